@@ -106,7 +106,7 @@ tfhex_status upload_bootstrap_key(tfx_queue *queue, const uint64_t *key, Placer<
 
 // words.cu
 tfhex_status linear(tfx_queue *queue, const tfx_linear *given);
-tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, bool centred);
+tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, tfx_rounding rounding);
 tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                             const size_t *coefficients, size_t count);
 

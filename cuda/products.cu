@@ -180,7 +180,7 @@ tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
     Gpu &gpu = gpu_of(queue);
     TRY(transforms_load(queue_of(queue))); // if cuFFT is missing, say so now
-    TRY(tfx_buffer_reserve(&gpu, &gpu.bootstrap_key, gpu.params.lwe_dimension,
+    TRY(tfx_buffer_reserve(&gpu, &gpu.bootstrap_key, bootstrap_key_ggsws(&gpu.params),
                            product_key_doubles(gpu.shape) * sizeof(double)));
     return upload_bootstrap_key(queue, key, place_spectra);
 }

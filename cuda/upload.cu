@@ -41,7 +41,7 @@ tfhex_status upload_bootstrap_key(tfx_queue *queue, const uint64_t *key, Placer<
         return portion;
     };
     const tfhex_status status =
-        upload(queue, gpu.params.lwe_dimension * product_key_polys(gpu.shape), item_bytes, spectra, place);
+        upload(queue, bootstrap_key_ggsws(&gpu.params) * product_key_polys(gpu.shape), item_bytes, spectra, place);
     free(memory);
     return status;
 }

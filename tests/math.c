@@ -43,12 +43,22 @@ static void modulus_switch_is_that_of_tfhe_rs(void **state) {
     static const uint64_t body = 0x07f8000000000000, correction = 0xfffc000000000001;
     tfx_drift drift = {0};
     for (size_t i = 0; i < COUNT(mask); i++)
-        assert_int_equal(switch_mask_word(mask[i], unit, &drift), switched[i] * unit);
-    assert_int_equal(switch_body(body, unit, true, drift), 127 * unit);
-    assert_int_equal(switch_body(body, unit, false, drift), 128 * unit);
+        assert_int_equal(switch_mask_word(mask[i], unit, TFX_ROUNDING_CENTRED, &drift), switched[i] * unit);
+    assert_int_equal(switch_body(body, unit, TFX_ROUNDING_CENTRED, drift), 127 * unit);
+    assert_int_equal(switch_body(body, unit, TFX_ROUNDING_STANDARD, drift), 128 * unit);
     /* Either side of the edge, which pins the correction to the last bit. */
-    assert_int_equal(switch_body(body - correction, unit, true, drift), 128 * unit);
-    assert_int_equal(switch_body(body - correction - 1, unit, true, drift), 127 * unit);
+    assert_int_equal(switch_body(body - correction, unit, TFX_ROUNDING_CENTRED, drift), 128 * unit);
+    assert_int_equal(switch_body(body - correction - 1, unit, TFX_ROUNDING_CENTRED, drift), 127 * unit);
+}
+
+static void groups_are_summed_and_then_rounded(void **state) {
+    static const uint64_t words[] = {0x1600, 0x0270, UINT64_MAX - 0x8f}, unit = 0x1000;
+    static const uint64_t sums[] = {0, 0, 0, 0, 0x1000, 0x1000, 0x2000, 0x1000};
+    for (unsigned pattern = 0; pattern < COUNT(sums); pattern++)
+        assert_int_equal(group_word(words, 3, pattern, unit), sums[pattern]);
+    tfx_drift drift = {0};
+    assert_int_equal(switch_mask_word(words[0], unit, TFX_ROUNDING_GROUPED, &drift), words[0]);
+    assert_int_equal(switch_body(0x1800, unit, TFX_ROUNDING_GROUPED, drift), 0x2000);
 }
 
 static void spectra_are_values_at_odd_roots(void **state) {
@@ -134,8 +144,10 @@ static void a_guard_limb_shrinks_the_error(void **state) {
 
 int math_suite(void) {
     const struct CMUnitTest tests[] = {
-        TEST(gadget_ties_fall_as_in_tfhe_rs),  TEST(every_gadget_recomposes),   TEST(modulus_switch_is_that_of_tfhe_rs),
-        TEST(spectra_are_values_at_odd_roots), TEST(limbs_make_products_exact), TEST(a_guard_limb_shrinks_the_error),
+        TEST(gadget_ties_fall_as_in_tfhe_rs),    TEST(every_gadget_recomposes),
+        TEST(modulus_switch_is_that_of_tfhe_rs), TEST(groups_are_summed_and_then_rounded),
+        TEST(spectra_are_values_at_odd_roots),   TEST(limbs_make_products_exact),
+        TEST(a_guard_limb_shrinks_the_error),
     };
     return cmocka_run_group_tests_name("math", tests, NULL, NULL);
 }

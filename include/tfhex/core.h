@@ -60,7 +60,10 @@ typedef enum tfhex_kind {
     TFHEX_LWE = 0,
     /** One value under the small key, as a keyswitch leaves it: n mask words, then the body. */
     TFHEX_LWE_SMALL = 1,
-    /** The same after a modulus switch: only the top log2(2N) bits of each word are in use. */
+    /**
+     * The same after a modulus switch: only the top log2(2N) bits of each word are in use. A multi-bit set's grouped
+     * switch leaves the mask whole, to be rounded once for each group of key bits; phases and noise bounds count that.
+     */
     TFHEX_LWE_SWITCHED = 2,
     /** N values: k mask polynomials, then the body, each with its constant term first. */
     TFHEX_GLWE = 3,

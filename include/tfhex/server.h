@@ -259,11 +259,11 @@ TFHEX_API tfhex_status tfhex_bootstrap(tfhex_stream *stream, tfhex_batch *out, c
 
 /** How a modulus switch rounds. */
 typedef enum tfhex_rounding {
-    /** As the parameter set says, which is what a lookup does. */
+    /** As the parameter set says, which is what a lookup does. A grouped switch rounds only the body. */
     TFHEX_ROUNDING_DEFAULT = 0,
     /** Every word goes to the nearest multiple of 2^64 / 2N. */
     TFHEX_ROUNDING_STANDARD = 1,
-    /** The body first takes up the expected error of the mask, which halves the variance added. */
+    /** The body first takes up the expected error of the mask, which halves the standard variance. */
     TFHEX_ROUNDING_CENTRED = 2
 } tfhex_rounding;
 

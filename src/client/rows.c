@@ -60,10 +60,27 @@ static void add_glwe_product(const tfhex_secret *secret, uint64_t *sum, const ui
         tfx_limb_inverse_add(secret->fft, limbs, sum, product + limb * size, limb);
 }
 
+/* The product as a blind rotation takes it, rounded once a step. That changes only a grouped switch's masks. */
+static uint64_t switched_product(const tfhex_secret *secret, const uint64_t *mask) {
+    const tfhex_params *params = &secret->owner.params;
+    uint64_t product = 0;
+    for (size_t first = 0; first < params->lwe_dimension; first += params->grouping) {
+        uint64_t sum = 0;
+        for (size_t i = first; i < first + params->grouping; i++)
+            sum += mask[i] * secret->small[i];
+        product += torus_round(sum, switch_unit(params));
+    }
+    return product;
+}
+
 /* sum += mask * key */
 static void add_key_product(const row_job *job, uint64_t *sum, const uint64_t *mask, size_t worker) {
     if (job->kind == TFHEX_GLWE) {
         add_glwe_product(job->secret, sum, mask, job->spectra + worker * spectra_doubles(job));
+        return;
+    }
+    if (job->kind == TFHEX_LWE_SWITCHED) {
+        *sum += switched_product(job->secret, mask);
         return;
     }
     const uint64_t *key = job->kind == TFHEX_LWE ? job->secret->large : job->secret->small;

@@ -12,8 +12,8 @@ static size_t key_bits(const tfhex_params *params) { return large_dimension(para
 static void derive_key_id(tfhex_secret *secret) {
     static const unsigned char domain[crypto_generichash_KEYBYTES_MIN] = "tfhex key id v1";
     const tfhex_params *p = &secret->owner.params;
-    const uint32_t shape[] = {p->lwe_dimension,    p->glwe_dimension,     p->polynomial_size, p->bootstrap.base_log,
-                              p->bootstrap.levels, p->keyswitch.base_log, p->keyswitch.levels};
+    const uint32_t shape[] = {p->lwe_dimension,    p->glwe_dimension,     p->polynomial_size,  p->bootstrap.base_log,
+                              p->bootstrap.levels, p->keyswitch.base_log, p->keyswitch.levels, p->grouping};
     crypto_generichash_state state;
     crypto_generichash_init(&state, domain, sizeof domain, TFX_KEY_ID_SIZE);
     crypto_generichash_update(&state, (const unsigned char *)shape, sizeof shape);
@@ -86,6 +86,25 @@ static tfhex_status encrypt_keyswitch_key(const tfhex_secret *secret, uint64_t *
     return tfx_encrypt_in_place(secret, TFHEX_LWE_SMALL, words, keyswitch_key_rows(params));
 }
 
+/* Each GGSW holds whether its step's key bits spell its pattern. A classic step stores only the pattern 1. */
+static tfhex_status encrypt_bootstrap_key(const tfhex_secret *secret, uint64_t *words) {
+    const tfhex_params *params = &secret->owner.params;
+    const unsigned grouping = params->grouping;
+    uint64_t *matches = NULL;
+    TRY(ALLOCATE_GUARDED(matches, bootstrap_key_ggsws(params)));
+    for (size_t ggsw = 0; ggsw < bootstrap_key_ggsws(params); ggsw++) {
+        const uint64_t *bits = secret->small + ggsw / step_ggsws(params) * grouping;
+        const unsigned pattern = grouping == 1 ? 1 : (unsigned)(ggsw % step_ggsws(params));
+        uint64_t differs = 0;
+        for (unsigned i = 0; i < grouping; i++)
+            differs |= bits[i] ^ pattern_bit(grouping, pattern, i);
+        matches[ggsw] = differs ^ 1;
+    }
+    const tfhex_status status = tfx_encrypt_ggsw(secret, words, matches, bootstrap_key_ggsws(params));
+    tfx_guarded_free(matches);
+    return status;
+}
+
 tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *secret) {
     CLEAR_OUTPUT(key);
     REQUIRE_GIVEN(secret);
@@ -93,7 +112,7 @@ tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *sec
     TRY(tfx_evalkey_new(&made, &secret->owner));
     tfhex_status status = encrypt_keyswitch_key(secret, made->keyswitch);
     if (status == TFHEX_OK)
-        status = tfx_encrypt_ggsw(secret, made->bootstrap, secret->small, secret->owner.params.lwe_dimension);
+        status = encrypt_bootstrap_key(secret, made->bootstrap);
     if (status == TFHEX_OK)
         *key = made;
     else

@@ -30,16 +30,29 @@ double tfx_keyswitch_variance(const tfhex_params *params) {
            (digit_noise(params->keyswitch, params->lwe_noise.deviation) + mask_rounding(params->keyswitch));
 }
 
-double tfx_switch_variance(const tfhex_params *params, bool centred) {
+double tfx_switch_variance(const tfhex_params *params, tfx_rounding rounding) {
     const double step = 1 / square(2.0 * params->polynomial_size), n = params->lwe_dimension;
-    return centred ? n * (step / 48 + GRAIN / 24) : n * (step / 24 + GRAIN / 48) + (step - GRAIN) / 12;
+    const double word = (step - GRAIN) / 12, zeros = exp2(-(double)params->grouping);
+    if (rounding == TFX_ROUNDING_GROUPED) /* one sum a group is rounded, unless its key bits are all 0 */
+        return (double)rotation_steps(params) * (1 - zeros) * (word + zeros * GRAIN / 4) + word;
+    return rounding == TFX_ROUNDING_CENTRED ? n * (step / 48 + GRAIN / 24) : n * (step / 24 + GRAIN / 48) + word;
 }
 
-double tfx_fft_variance(const tfhex_params *params) {
+/* TFHE-rs has no fit for groups of 5. Their bundles sum twice as many GGSWs as those of 4, so twice the variance. */
+static double step_fft_variance(const tfhex_params *params, unsigned grouping) {
+    static const struct {
+        double constant, terms_power, dimension_power;
+    } fits[TFX_MAX_GROUPING + 1] = {
+        [1] = {0.00705, 1.01827, 1.22003}, [2] = {0.0022, 1.04148, 1.94548},      [3] = {0.00492, 1.0111, 1.90722},
+        [4] = {0.00855, 1.00715, 1.90759}, [5] = {2 * 0.00855, 1.00715, 1.90759},
+    };
     const tfx_gadget gadget = params->bootstrap;
-    return 0.00705 * exp2(2.0 * gadget.base_log - 2 * 53) * pow(gadget.levels * (params->glwe_dimension + 1), 1.01827) *
-           pow((double)large_dimension(params), 1.22003) * params->polynomial_size;
+    return fits[grouping].constant * exp2(2.0 * gadget.base_log - 2 * 53) *
+           pow(gadget.levels * (params->glwe_dimension + 1), fits[grouping].terms_power) *
+           pow((double)large_dimension(params), fits[grouping].dimension_power) * params->polynomial_size;
 }
+
+double tfx_fft_variance(const tfhex_params *params) { return step_fft_variance(params, 1); }
 
 static double key_variance(const tfhex_params *params, double deviation) {
     return (double)tfhex_params_row_words(params, TFHEX_GLWE) * digit_noise(params->bootstrap, deviation);
@@ -55,15 +68,16 @@ double tfx_external_product_variance(const tfhex_params *params, double deviatio
     return 3 * key_variance(params, deviation) + square_of_value * rounding_variance(params) + tfx_fft_variance(params);
 }
 
-/* Half of the key's bits are 1. */
+/* A classic step passes on its rounding error if its key bit is 1, as half are. A multi-bit step always does. */
 double tfx_bootstrap_variance(const tfhex_params *params) {
-    return params->lwe_dimension * (key_variance(params, params->glwe_noise.deviation) + rounding_variance(params) / 2 +
-                                    tfx_fft_variance(params));
+    const double keys = (double)step_ggsws(params) * key_variance(params, params->glwe_noise.deviation);
+    const double rounding = rounding_variance(params) / (params->grouping == 1 ? 2 : 1);
+    return (double)rotation_steps(params) * (keys + rounding + step_fft_variance(params, params->grouping));
 }
 
 double tfx_lookup_variance(const tfhex_params *params, double weight) {
     return square(weight) * tfx_bootstrap_variance(params) + tfx_keyswitch_variance(params) +
-           tfx_switch_variance(params, params->centred);
+           tfx_switch_variance(params, params->rounding);
 }
 
 double tfx_max_weight(const tfhex_params *params) {

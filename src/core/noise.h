@@ -9,12 +9,12 @@ double tfx_tuniform_variance(unsigned bound_log);
 /* Whether the noise reaches the curve that TFHE-rs fitted to the lattice estimator, at 132 bits, for binary keys. */
 bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension);
 
-/* What each stage adds. */
+/* What each stage adds. A grouped switch counts the rounding of its mask's sums, which it leaves to the rotation. */
 double tfx_keyswitch_variance(const tfhex_params *params);
-double tfx_switch_variance(const tfhex_params *params, bool centred);
+double tfx_switch_variance(const tfhex_params *params, tfx_rounding rounding);
 double tfx_bootstrap_variance(const tfhex_params *params);
 
-/* The FFT's share of one step of a bootstrap: a fit to measurements, to which the tests hold every engine. */
+/* The FFT's share of a product with one GGSW: a fit to measurements, to which the tests hold every engine. */
 double tfx_fft_variance(const tfhex_params *params);
 
 /* What an external product adds, for a GGSW with that deviation and at most that squared value. */

@@ -20,7 +20,7 @@ tfhex_status tfx_evalkey_new(tfhex_evalkey **key, const tfx_owner *owner) {
     TRY(ALLOCATE(made, 1));
     made->owner = *owner;
     if (ALLOCATE(made->keyswitch, keyswitch_key_rows(params) * tfhex_params_row_words(params, TFHEX_LWE_SMALL)) ||
-        ALLOCATE(made->bootstrap, params->lwe_dimension * tfhex_params_row_words(params, TFHEX_GGSW))) {
+        ALLOCATE(made->bootstrap, bootstrap_key_ggsws(params) * tfhex_params_row_words(params, TFHEX_GGSW))) {
         tfhex_evalkey_free(made);
         return TFHEX_ERROR_MEMORY;
     }

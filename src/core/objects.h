@@ -18,7 +18,7 @@ tfhex_status tfx_check_owner(const tfx_owner *owner, const char *what, const tfx
 struct tfhex_evalkey {
     tfx_owner owner;
     uint64_t *keyswitch; /* [kN][levels][n + 1]: large key bit times gadget weight, under the small key */
-    uint64_t *bootstrap; /* [n] GGSW rows of the small key's bits */
+    uint64_t *bootstrap; /* GGSW rows: [n] of the key's bits, or [n / g][2^g] of whether g bits spell a pattern */
 };
 
 static inline size_t keyswitch_key_rows(const tfhex_params *params) {

@@ -29,6 +29,11 @@ tfhex_status tfx_params_validate(tfhex_params *params) {
     const uint64_t space = tfhex_params_space(params);
     TRY(check_gadget(params->bootstrap, "pbs"));
     TRY(check_gadget(params->keyswitch, "ks"));
+    REQUIRE(params->lwe_dimension % params->grouping == 0, TFHEX_ERROR_PARAMS,
+            "lwe_dimension must be a multiple of grouping, and %u is not a multiple of %u", params->lwe_dimension,
+            params->grouping);
+    REQUIRE(params->grouping > 1 || params->rounding != TFX_ROUNDING_GROUPED, TFHEX_ERROR_PARAMS,
+            "the grouped modulus switch needs a grouping of 2 or more; set one, or use centred or standard");
     REQUIRE(space <= params->polynomial_size / 2, TFHEX_ERROR_PARAMS,
             "message_modulus times carry_modulus must be at most half of polynomial_size");
     REQUIRE(external_product_shape(params, true).limbs.count, TFHEX_ERROR_PARAMS,
@@ -145,7 +150,7 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         {"lwe_deviation", params->lwe_noise.deviation},
         {"glwe_deviation", params->glwe_noise.deviation},
         {"keyswitch_variance", tfx_keyswitch_variance(params)},
-        {"modulus_switch_variance", tfx_switch_variance(params, params->centred)},
+        {"modulus_switch_variance", tfx_switch_variance(params, params->rounding)},
         {"bootstrap_variance", tfx_bootstrap_variance(params)},
         {"max_weight", tfx_max_weight(params)},
         {"failure_log2", params->failure_log2},

@@ -2,6 +2,7 @@
 #define TFX_CORE_PARAMS_H
 
 #include "core/error.h"
+#include "math/modulus_switch.h"
 #include "math/product.h"
 
 enum { TFX_NAME_SIZE = 64, TFX_MAX_SPACE_LOG = 32 };
@@ -19,10 +20,11 @@ struct tfhex_params {
     tfx_distribution lwe_noise, glwe_noise;
     tfx_gadget bootstrap, keyswitch;
     unsigned message_modulus, carry_modulus;
-    bool centred;        /* the modulus switch */
-    bool insecure;       /* the set admits that it is */
-    double failure_log2; /* a lookup or decryption that could fail more often is refused */
-    double margin;       /* the same limit, as standard deviations between a value and its neighbour's territory */
+    unsigned grouping;     /* key bits that a step of a blind rotation takes: 1 is classic, and more is multi-bit */
+    tfx_rounding rounding; /* of the modulus switch */
+    bool insecure;         /* the set admits that it is */
+    double failure_log2;   /* a lookup or decryption that could fail more often is refused */
+    double margin;         /* the same limit, as standard deviations between a value and its neighbour's territory */
 };
 
 /* kN, the dimension of the large key. */
@@ -33,8 +35,21 @@ static inline size_t large_dimension(const tfhex_params *params) {
 /* The step of a modulus-switched word, 2^64 / 2N. */
 static inline uint64_t switch_unit(const tfhex_params *params) { return torus_delta(params->polynomial_size); }
 
+static inline size_t rotation_steps(const tfhex_params *params) { return params->lwe_dimension / params->grouping; }
+
+/* A multi-bit step has a GGSW for each pattern of its key bits. */
+static inline size_t step_ggsws(const tfhex_params *params) {
+    return params->grouping == 1 ? 1 : (size_t)1 << params->grouping;
+}
+
+static inline size_t bootstrap_key_ggsws(const tfhex_params *params) {
+    return rotation_steps(params) * step_ggsws(params);
+}
+
+/* Of one GGSW. Exact limbs are narrow enough for the bundle of a whole step too. */
 static inline tfx_product_shape external_product_shape(const tfhex_params *params, bool exact) {
-    return product_shape(params->polynomial_size, params->glwe_dimension + 1, params->bootstrap, exact);
+    return bundle_shape(params->polynomial_size, params->glwe_dimension + 1, params->bootstrap, step_ggsws(params),
+                        exact);
 }
 
 /* The field of that name if it is a whole number, or null. */

@@ -30,7 +30,8 @@ static const field fields[] = {
     {"ks_level", AT(keyswitch.levels), COUNT, true, 1, 64},
     {"message_modulus", AT(message_modulus), POWER_OF_TWO, true, 2, 65536},
     {"carry_modulus", AT(carry_modulus), POWER_OF_TWO, true, 1, 65536},
-    {"modulus_switch", AT(centred), ROUNDING, false, 0, 0},
+    {"grouping", AT(grouping), COUNT, false, 1, TFX_MAX_GROUPING},
+    {"modulus_switch", AT(rounding), ROUNDING, false, 0, 0},
     {"failure_log2", AT(failure_log2), LOG2, false, 0, 0},
     {"insecure", AT(insecure), YES_OR_NO, false, 0, 0},
 };
@@ -63,6 +64,18 @@ static tfhex_status read_distribution(tfx_distribution *noise, char *value) {
     return TFHEX_OK;
 }
 
+static tfhex_status read_rounding(tfx_rounding *rounding, const char *value) {
+    if (tfx_text_equal(value, "centred") || tfx_text_equal(value, "centered"))
+        *rounding = TFX_ROUNDING_CENTRED;
+    else if (tfx_text_equal(value, "standard"))
+        *rounding = TFX_ROUNDING_STANDARD;
+    else if (tfx_text_equal(value, "grouped"))
+        *rounding = TFX_ROUNDING_GROUPED;
+    else
+        return FAIL(TFHEX_ERROR_PARAMS, "centred, standard or grouped");
+    return TFHEX_OK;
+}
+
 /* On failure the message says what the field must be. */
 static tfhex_status read_value(tfhex_params *params, const field *which, char *value) {
     void *place = (char *)params + which->offset;
@@ -83,9 +96,7 @@ static tfhex_status read_value(tfhex_params *params, const field *which, char *v
     case DISTRIBUTION:
         return read_distribution(place, value);
     case ROUNDING:
-        *(bool *)place = tfx_text_equal(value, "centred") || tfx_text_equal(value, "centered");
-        REQUIRE(*(bool *)place || tfx_text_equal(value, "standard"), TFHEX_ERROR_PARAMS, "centred or standard");
-        break;
+        return read_rounding(place, value);
     case YES_OR_NO:
         *(bool *)place = tfx_text_equal(value, "yes") || tfx_text_equal(value, "true");
         REQUIRE(*(bool *)place || tfx_text_equal(value, "no") || tfx_text_equal(value, "false"), TFHEX_ERROR_PARAMS,
@@ -132,8 +143,10 @@ tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t len
                              bool *answers) {
     char *text = NULL;
     TRY(tfx_text_decode(&text, bytes, length, TFHEX_ERROR_PARAMS));
-    *params = (tfhex_params){.name = "custom", .centred = true, .failure_log2 = -128};
+    *params = (tfhex_params){.name = "custom", .grouping = 1, .failure_log2 = -128};
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);
+    if (!params->rounding)
+        params->rounding = params->grouping == 1 ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_GROUPED;
     return status == TFHEX_OK ? tfx_params_validate(params) : status;
 }

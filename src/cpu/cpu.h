@@ -27,7 +27,8 @@ static inline size_t threads_for(const tfx_cpu *cpu, size_t work) {
 
 tfhex_status tfx_cpu_linear(tfx_queue *queue, const tfx_linear *map);
 tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);
-tfhex_status tfx_cpu_modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, bool centred);
+tfhex_status tfx_cpu_modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
+                                    tfx_rounding rounding);
 tfhex_status tfx_cpu_sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                                     const size_t *coefficients, size_t count);
 tfhex_status tfx_cpu_blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,

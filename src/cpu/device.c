@@ -89,12 +89,12 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const size_t row_bytes = tfhex_params_row_words(params, TFHEX_LWE_SMALL) * sizeof(uint64_t);
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->twiddles, fft_twiddle_count(params->polynomial_size), sizeof(double)));
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->keyswitch_key, keyswitch_key_rows(params), row_bytes));
-    TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, params->lwe_dimension,
+    TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, bootstrap_key_ggsws(params),
                            product_key_doubles(cpu->base.shape) * sizeof(double)));
     cpu->fft = tfx_fft_plan(cpu->twiddles.data, params->polynomial_size);
     memcpy(cpu->keyswitch_key.data, key->keyswitch, cpu->keyswitch_key.bytes);
     tfx_prepare_polys(cpu->base.threads, cpu->fft, cpu->base.shape.limbs, cpu->bootstrap_key.data, key->bootstrap,
-                      params->lwe_dimension * product_key_polys(cpu->base.shape));
+                      bootstrap_key_ggsws(params) * product_key_polys(cpu->base.shape));
     return TFHEX_OK;
 }
 

@@ -35,7 +35,7 @@ typedef struct row_job {
     size_t rows;
     size_t group;               /* keyswitch: rows a task; extraction: samples a row */
     const size_t *coefficients; /* extraction */
-    bool centred;               /* modulus switch */
+    tfx_rounding rounding;      /* modulus switch */
 } row_job;
 
 static void subtract_multiple(uint64_t *restrict row, const uint64_t *restrict key_row, uint64_t factor, size_t width) {
@@ -78,14 +78,15 @@ static void switch_row(const void *shared, size_t row, size_t worker) {
     const uint64_t unit = switch_unit(&job->cpu->base.params);
     tfx_drift drift = {0};
     for (size_t i = first; i < first + n; i++)
-        job->out[i] = switch_mask_word(job->in[i], unit, &drift);
-    job->out[first + n] = switch_body(job->in[first + n], unit, job->centred, drift);
+        job->out[i] = switch_mask_word(job->in[i], unit, job->rounding, &drift);
+    job->out[first + n] = switch_body(job->in[first + n], unit, job->rounding, drift);
 }
 
-tfhex_status tfx_cpu_modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, bool centred) {
+tfhex_status tfx_cpu_modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
+                                    tfx_rounding rounding) {
     const tfx_cpu *cpu = cpu_of(queue);
     tfx_parallel_for(threads_for(cpu, rows * cpu->base.params.lwe_dimension), rows, switch_row,
-                     &(row_job){.cpu = cpu, .out = out, .in = in, .centred = centred});
+                     &(row_job){.cpu = cpu, .out = out, .in = in, .rounding = rounding});
     return TFHEX_OK;
 }
 

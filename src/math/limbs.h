@@ -31,9 +31,14 @@ static inline tfx_limbs limbs_approximate(void) {
  * This is a worst-case bound. Each of the three transforms has log2(size) stages, and each stage adds a relative
  * error under 5 * 2^-53 (a sum, a complex product, a twiddle). So no coefficient is off by more than
  * 16 log2(size) * 2^-53 times the product of the factors' Euclidean norms.
+ *
+ * With `keys` above 1, the split factor is a bundle: a sum of that many spectra, each times roots of unity. Its norm is
+ * at most `keys` times that of one. In units of 2^-53, a root (two ulps) and the product by it add a relative error
+ * under 8, and each addend, whose multiply-add rounds twice, another 2.
  */
-static inline tfx_limbs limbs_exact(size_t size, size_t terms, unsigned factor_log) {
-    const double growth = log2((double)size * (double)terms * 16 * floor_log2(size));
+static inline tfx_limbs limbs_exact_bundled(size_t size, size_t terms, size_t keys, unsigned factor_log) {
+    const size_t error = (size_t)16 * floor_log2(size) + (keys > 1 ? 8 + 2 * keys : 0);
+    const double growth = log2((double)size * (double)(terms * keys * error));
     const double widest = floor(53 - growth - factor_log);
     tfx_limbs limbs = {0, 0, 0, 0};
     if (widest < 2)
@@ -43,6 +48,10 @@ static inline tfx_limbs limbs_exact(size_t size, size_t terms, unsigned factor_l
     for (unsigned top = limbs.bits - 1; top < 64; top += limbs.bits)
         limbs.offset += UINT64_C(1) << top;
     return limbs;
+}
+
+static inline tfx_limbs limbs_exact(size_t size, size_t terms, unsigned factor_log) {
+    return limbs_exact_bundled(size, terms, 1, factor_log);
 }
 
 /* An approximate limb under one as wide as those of `exact`: twice the work of one limb, with 2^-bits of its error. */

@@ -32,11 +32,16 @@ TFX_INLINE size_t product_key_doubles(tfx_product_shape shape) {
 
 TFX_INLINE size_t product_scratch_doubles(tfx_product_shape shape) { return (product_terms(shape) + 1) * shape.size; }
 
-static inline tfx_product_shape product_shape(size_t size, size_t polys, tfx_gadget gadget, bool exact) {
+/* For a key that may be a bundle of `keys` others. */
+static inline tfx_product_shape bundle_shape(size_t size, size_t polys, tfx_gadget gadget, size_t keys, bool exact) {
     tfx_product_shape shape = {size, polys, gadget, limbs_approximate()};
     if (exact)
-        shape.limbs = limbs_exact(size, product_terms(shape), gadget.base_log - 1);
+        shape.limbs = limbs_exact_bundled(size, product_terms(shape), keys, gadget.base_log - 1);
     return shape;
+}
+
+static inline tfx_product_shape product_shape(size_t size, size_t polys, tfx_gadget gadget, bool exact) {
+    return bundle_shape(size, polys, gadget, 1, exact);
 }
 
 /* Transforms the limbs of `count` polynomials, and divides by N/2 so that the inverse transform need not. */

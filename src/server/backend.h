@@ -115,7 +115,8 @@ typedef struct tfx_backend {
     tfhex_status (*linear)(tfx_queue *queue, const tfx_linear *map);
     tfhex_status (*keyswitch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);
     /* `out` may be `in`. */
-    tfhex_status (*modulus_switch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, bool centred);
+    tfhex_status (*modulus_switch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
+                                   tfx_rounding rounding);
     tfhex_status (*blind_rotate)(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
                                  size_t rows);
     tfhex_status (*sample_extract)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,

@@ -79,7 +79,7 @@ static tfhex_status shape_result(tfx_call *call, const request *ask) {
     TRY(tfx_call_rows(call, ask->goal == SAMPLES ? TFHEX_LWE : TFHEX_GLWE, rows));
 
     const double added = (in->kind == TFHEX_LWE ? tfx_keyswitch_variance(params) : 0) +
-                         (in->kind != TFHEX_LWE_SWITCHED ? tfx_switch_variance(params, params->centred) : 0);
+                         (in->kind != TFHEX_LWE_SWITCHED ? tfx_switch_variance(params, params->rounding) : 0);
     const double fresh = sqrt(tfx_bootstrap_variance(params));
     tfhex_bounds *next = call->bounds;
     for (size_t row = 0; row < in->rows; row++) {
@@ -125,7 +125,7 @@ static tfhex_status queue_stages(tfx_call *call, const tfhex_batch *in) {
             TRY(call->backend->keyswitch(call->queue, switched, words, in->rows));
             words = switched;
         }
-        TRY(call->backend->modulus_switch(call->queue, switched, words, in->rows, call->params->centred));
+        TRY(call->backend->modulus_switch(call->queue, switched, words, in->rows, call->params->rounding));
         words = switched;
     }
     return call->backend->blind_rotate(call->queue, call->stream->arguments.data, words, in->rows);

@@ -32,13 +32,15 @@ static tfhex_status modulus_switch(tfx_call *call, const tfhex_batch *in, tfhex_
     TRY(tfx_call_read(call, in, TFX_SMALL, "in"));
     REQUIRE((unsigned)rounding <= TFHEX_ROUNDING_CENTRED, TFHEX_ERROR_ARGUMENT, "%d is no tfhex_rounding",
             (int)rounding);
-    const bool centred =
-        rounding == TFHEX_ROUNDING_DEFAULT ? call->params->centred : rounding == TFHEX_ROUNDING_CENTRED;
-    TRY(add_variance(call, TFHEX_LWE_SWITCHED, in, tfx_switch_variance(call->params, centred)));
+    const tfx_rounding ways[] = {[TFHEX_ROUNDING_DEFAULT] = call->params->rounding,
+                                 [TFHEX_ROUNDING_STANDARD] = TFX_ROUNDING_STANDARD,
+                                 [TFHEX_ROUNDING_CENTRED] = TFX_ROUNDING_CENTRED};
+    const tfx_rounding way = ways[rounding];
+    TRY(add_variance(call, TFHEX_LWE_SWITCHED, in, tfx_switch_variance(call->params, way)));
     TRY(tfx_call_storage(call, false));
     if (in->rows == 0)
         return TFHEX_OK;
-    return call->backend->modulus_switch(call->queue, call->words, tfx_call_words(call, in, 0), in->rows, centred);
+    return call->backend->modulus_switch(call->queue, call->words, tfx_call_words(call, in, 0), in->rows, way);
 }
 
 tfhex_status tfhex_modulus_switch(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,

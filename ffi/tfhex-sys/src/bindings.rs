@@ -69,7 +69,8 @@ impl tfhex_kind {
     pub const TFHEX_LWE_SMALL: tfhex_kind = tfhex_kind(1);
 }
 impl tfhex_kind {
-    #[doc = " The same after a modulus switch: only the top log2(2N) bits of each word are in use."]
+    #[doc = " The same after a modulus switch: only the top log2(2N) bits of each word are in use. A multi-bit set's grouped"]
+    #[doc = " switch leaves the mask whole, to be rounded once for each group of key bits; phases and noise bounds count that."]
     pub const TFHEX_LWE_SWITCHED: tfhex_kind = tfhex_kind(2);
 }
 impl tfhex_kind {
@@ -694,7 +695,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 impl tfhex_rounding {
-    #[doc = " As the parameter set says, which is what a lookup does."]
+    #[doc = " As the parameter set says, which is what a lookup does. A grouped switch rounds only the body."]
     pub const TFHEX_ROUNDING_DEFAULT: tfhex_rounding = tfhex_rounding(0);
 }
 impl tfhex_rounding {
@@ -702,7 +703,7 @@ impl tfhex_rounding {
     pub const TFHEX_ROUNDING_STANDARD: tfhex_rounding = tfhex_rounding(1);
 }
 impl tfhex_rounding {
-    #[doc = " The body first takes up the expected error of the mask, which halves the variance added."]
+    #[doc = " The body first takes up the expected error of the mask, which halves the standard variance."]
     pub const TFHEX_ROUNDING_CENTRED: tfhex_rounding = tfhex_rounding(2);
 }
 #[repr(transparent)]

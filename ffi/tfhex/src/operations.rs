@@ -8,12 +8,12 @@ use tfhex_sys::tfhex_rounding;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rounding {
-    /// As the parameter set says, which is what a lookup does.
+    /// As the parameter set says, which is what a lookup does. A grouped switch rounds only the body.
     #[default]
     Default,
     /// Every word goes to the nearest step.
     Standard,
-    /// The body first takes up the expected error of the mask, which halves the variance added.
+    /// The body first takes up the expected error of the mask, which halves the standard variance.
     Centred,
 }
 

@@ -39,7 +39,8 @@ target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex_server_objects PRIVATE
         cuda/device.cu cuda/keyswitch.cu cuda/products.cu cuda/transfer.cu cuda/transforms.cu cuda/upload.cu
-        cuda/words.cu cuda/fused/engine.cu cuda/fused/solo.cu cuda/fused/team.cu cuda/fused/twiddles.cu)
+        cuda/words.cu cuda/fused/bundle.cu cuda/fused/engine.cu cuda/fused/kernels.cu cuda/fused/multibit.cu
+        cuda/fused/team.cu cuda/fused/twiddles.cu)
     set_source_files_properties(cuda/transforms.cu PROPERTIES
         COMPILE_DEFINITIONS TFX_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
     target_link_libraries(tfhex_server_objects PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -55,15 +55,39 @@ bool find_symbol(void *library, Function &function, const char *name) {
     return function != nullptr;
 }
 
+// The last two need sm_90.
+struct Grid {
+    dim3 blocks;
+    unsigned cluster = 1;
+    bool early = false; // see ptx::let_next_kernel_start
+};
+
+class Launch : public cudaLaunchConfig_t {
+  public:
+    Launch(Grid grid, unsigned threads, size_t shared_bytes, cudaStream_t stream)
+        : cudaLaunchConfig_t{grid.blocks, threads, shared_bytes, stream, attributes, 0} {
+        if (grid.cluster > 1)
+            add(cudaLaunchAttributeClusterDimension).clusterDim = {grid.cluster, 1, 1};
+        if (grid.early)
+            add(cudaLaunchAttributeProgrammaticStreamSerialization).programmaticStreamSerializationAllowed = 1;
+    }
+    Launch(const Launch &) = delete;
+    Launch &operator=(const Launch &) = delete;
+
+  private:
+    cudaLaunchAttributeValue &add(cudaLaunchAttributeID id) {
+        attributes[numAttrs].id = id;
+        return attributes[numAttrs++].val;
+    }
+
+    cudaLaunchAttribute attributes[2]{};
+};
+
 // Unlike <<<>>>, this reports its own error, never one that the caller's code left behind.
 template <class... Parameters, class... Arguments>
-tfhex_status launch(void (*kernel)(Parameters...), dim3 grid, unsigned threads, size_t shared_bytes, tfx_queue *queue,
+tfhex_status launch(void (*kernel)(Parameters...), Grid grid, unsigned threads, size_t shared_bytes, tfx_queue *queue,
                     Arguments... arguments) {
-    cudaLaunchConfig_t config{};
-    config.gridDim = grid;
-    config.blockDim = threads;
-    config.dynamicSmemBytes = shared_bytes;
-    config.stream = queue_of(queue).stream;
+    const Launch config(grid, threads, shared_bytes, queue_of(queue).stream);
     return check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 
@@ -85,7 +109,7 @@ __global__ void __launch_bounds__(BLOCK, 2) for_each_kernel(size_t count, const 
 // Runs body(0) to body(count - 1) on the GPU, one a thread.
 template <class Body>
 tfhex_status for_each(tfx_queue *queue, size_t count, Body body) {
-    return launch(for_each_kernel<Body>, unsigned(divide_up(count, BLOCK)), BLOCK, 0, queue, count, body);
+    return launch(for_each_kernel<Body>, {unsigned(divide_up(count, BLOCK))}, BLOCK, 0, queue, count, body);
 }
 
 // transfer.cu

@@ -159,7 +159,7 @@ tfhex_status tensor_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *i
     TRY(for_each(queue, rows * shape.width,
                  [=] __device__(size_t index) { out[index] = starting_word(shape, in, index); }));
     const dim3 grid(unsigned(shape.tiles_wide()), unsigned(row_tiles), unsigned(divide_up(shape.tiles_deep(), run)));
-    return launch(multiply_kernel, grid, BLOCK, STAGES * sizeof(Stage), queue, out, digits,
+    return launch(multiply_kernel, {grid}, BLOCK, STAGES * sizeof(Stage), queue, out, digits,
                   static_cast<const KeyTile *>(gpu.keyswitch_key.data), shape, rows, run);
 }
 

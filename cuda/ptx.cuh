@@ -3,8 +3,16 @@
 #define TFX_CUDA_PTX_CUH
 
 #include <cstdint>
+#include <cstring>
 
 namespace tfx::ptx {
+
+// Whether this is being compiled for sm_90 or newer.
+#if __CUDA_ARCH__ >= 900
+constexpr bool IS_HOPPER = true;
+#else
+constexpr bool IS_HOPPER = false;
+#endif
 
 __device__ inline unsigned shared_address(const void *pointer) { return unsigned(__cvta_generic_to_shared(pointer)); }
 
@@ -15,6 +23,39 @@ __device__ inline void barrier(unsigned id) {
     asm volatile("barrier.sync %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
 }
 
+// For all threads of the cluster. Signals that they have initialised are then ready for each other.
+__device__ inline void cluster_barrier() {
+    asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+}
+
+// Once every block has said so, a following kernel that was launched `early` may start beside this one.
+__device__ inline void let_next_kernel_start() {
+    if constexpr (IS_HOPPER)
+        asm volatile("griddepcontrol.launch_dependents;");
+}
+
+__device__ inline void wait_for_previous_kernel() {
+    if constexpr (IS_HOPPER)
+        asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
+// sums += a * b, for a 16 x 8 matrix and an 8 x 8 one. Lane 4 g + t has rows g and g + 8 of `sums` and `a`, and column g
+// of `b`. Its pairs are entries 2 t and 2 t + 1 of `sums`, and t and t + 4 of the others.
+__device__ inline void multiply_doubles(double2 (&sums)[2], const double2 (&a)[2], double2 b) {
+    if constexpr (IS_HOPPER) {
+        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+            "{%0, %1, %2, %3};"
+            : "+d"(sums[0].x), "+d"(sums[0].y), "+d"(sums[1].x), "+d"(sums[1].y)
+            : "d"(a[0].x), "d"(a[1].x), "d"(a[0].y), "d"(a[1].y), "d"(b.x), "d"(b.y));
+    } else {
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+                : "+d"(sums[i % 2].x), "+d"(sums[i % 2].y)
+                : "d"(i < 2 ? a[i % 2].x : a[i % 2].y), "d"(i < 2 ? b.x : b.y));
+    }
+}
+
 // sum += a * b, for a 16 x 32 matrix of int8 and a 32 x 8 matrix of uint8, each spread over the warp.
 __device__ inline void multiply_bytes(int (&sum)[4], uint4 a, unsigned b0, unsigned b1) {
     asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
@@ -23,7 +64,7 @@ __device__ inline void multiply_bytes(int (&sum)[4], uint4 a, unsigned b0, unsig
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
 }
 
-// A barrier in shared memory that counts arrivals and, from sm_90 on, the bytes of bulk copies. Only kernels that are
+// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Only kernels that are
 // chosen for sm_90 or newer may use it.
 class Signal {
   public:
@@ -36,10 +77,33 @@ class Signal {
         asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(&state)) : "memory");
     }
 
-    // Arrives, and has the copy engine complete the round once it has brought `bytes` from global memory.
-    __device__ void fetch(void *to, const void *from, unsigned bytes) {
+    // Arrives, and keeps the round open until `bytes` have come too. Some may have come already.
+    __device__ void expect(unsigned bytes) {
         asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(&state)), "r"(bytes)
                      : "memory");
+    }
+
+    // Stores to the same place in block `rank` of the cluster, and counts the bytes on that block's copy of the signal.
+    template <class Value>
+    __device__ void send(unsigned rank, Value *place, Value value) {
+        static_assert(sizeof value == 8 || sizeof value == 16);
+        uint64_t words[2] = {};
+        memcpy(words, &value, sizeof value);
+        if constexpr (sizeof value == 8)
+            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %2, [%1];" ::"r"(
+                             in_block(rank, place)),
+                         "r"(in_block(rank, &state)), "l"(words[0])
+                         : "memory");
+        else
+            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b64 [%0], {%2, %3}, [%1];" ::"r"(
+                             in_block(rank, place)),
+                         "r"(in_block(rank, &state)), "l"(words[0]), "l"(words[1])
+                         : "memory");
+    }
+
+    // Arrives, and has the copy engine complete the round once it has brought `bytes` from global memory.
+    __device__ void fetch(void *to, const void *from, unsigned bytes) {
+        expect(bytes);
         asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];" ::"r"(
                          shared_address(to)),
                      "l"(from), "r"(bytes), "r"(shared_address(&state))
@@ -53,6 +117,12 @@ class Signal {
     }
 
   private:
+    __device__ static unsigned in_block(unsigned rank, const void *place) {
+        unsigned address = 0;
+        asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(address) : "r"(shared_address(place)), "r"(rank));
+        return address;
+    }
+
     __device__ bool is_over(unsigned round) {
         unsigned over = 0;
         asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"

@@ -1,9 +1,11 @@
 #include "select.h"
 
 enum {
-    /* The fused kernel converts sums to int64 in units of 2^-32. With wider digits they could overflow. */
-    FUSED_MAX_BASE_LOG = 23,
-    FUSED_SIZE = 2048,
+    BUNDLE_BYTES = 1 << 30,
+    LEAST_LEG = 40, /* steps: a shorter one spends its time starting and stopping */
+    FIRST_LEG_SHARE = 12,
+    LEG_GROWTH = 2,
+    BUNDLE_BLOCK_ROWS = 256,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */
     CUFFT_ACCURATE_SIZE = 2048,
     INT8_MAX_BASE_LOG = 7, /* digits reach B/2, both signs */
@@ -12,13 +14,25 @@ enum {
     MIN_DEPTH = 512,     /* shallower blocks spend their time filling the pipeline */
 };
 
+/* The kernels convert sums to int64. With wider digits, or more GGSWs in a bundle, those could overflow. */
+static const struct {
+    unsigned size, glwe_dimension, levels, sum_bits, max_grouping;
+} FUSED[] = {{512, 4, 1, 24, 1}, {2048, 1, 1, 24, TFX_MAX_GROUPING}, {8192, 1, 2, 16, TFX_MAX_GROUPING}};
+
+static bool has_fused_kernel(const tfhex_params *params) {
+    for (size_t i = 0; i < sizeof FUSED / sizeof *FUSED; i++)
+        if (params->polynomial_size == FUSED[i].size)
+            return params->glwe_dimension == FUSED[i].glwe_dimension && params->bootstrap.levels == FUSED[i].levels &&
+                   params->grouping <= FUSED[i].max_grouping &&
+                   params->bootstrap.base_log + divide_up(params->grouping, 2) <= FUSED[i].sum_bits;
+    return false;
+}
+
 tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params) {
-    const bool fits = params->polynomial_size == FUSED_SIZE && params->glwe_dimension == 1 &&
-                      params->bootstrap.levels == 1 && params->bootstrap.base_log <= FUSED_MAX_BASE_LOG;
+    const bool fits = has_fused_kernel(params);
     REQUIRE(fits || *engine != TFX_ENGINE_FUSED, TFHEX_ERROR_UNSUPPORTED,
-            "the fused engine has no kernel for %s: it needs polynomial_size %d, glwe_dimension 1, pbs_level 1 and "
-            "pbs_base_log up to %d; use engine=cufft",
-            params->name, FUSED_SIZE, FUSED_MAX_BASE_LOG);
+            "the fused engine has no kernel for %s (docs/architecture.md lists its shapes); use engine=cufft",
+            params->name);
     if (*engine == TFX_ENGINE_AUTO)
         *engine = fits ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT;
     return TFHEX_OK;
@@ -26,17 +40,61 @@ tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params) {
 
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params) {
     tfx_product_shape shape = external_product_shape(params, true);
+    const bool guarded = engine == TFX_ENGINE_CUFFT && shape.size > CUFFT_ACCURATE_SIZE;
     if (engine != TFX_ENGINE_EXACT)
-        shape.limbs = shape.size > CUFFT_ACCURATE_SIZE ? limbs_guarded(shape.limbs) : limbs_approximate();
+        shape.limbs = guarded ? limbs_guarded(shape.limbs) : limbs_approximate();
     return shape;
 }
 
-tfx_rotation_kernel tfx_select_rotation(tfx_gpu_traits gpu, size_t rows) {
-    if (gpu.portable || gpu.capability < 90 || gpu.shared_bytes < TFX_STAGED_BYTES)
-        return TFX_ROTATE_PORTABLE;
-    if (rows <= gpu.multiprocessors)
-        return TFX_ROTATE_SOLO;
-    return rows <= (size_t)gpu.multiprocessors * TFX_TEAM_ROWS ? TFX_ROTATE_ONE_TEAM : TFX_ROTATE_TWO_TEAMS;
+bool tfx_select_usable(tfx_gpu_traits gpu, bool staged, size_t shared_bytes) {
+    return shared_bytes <= gpu.shared_bytes && (!staged || (gpu.capability >= 90 && !gpu.portable));
+}
+
+/* Each kernel in turn takes all the rows, or its full waves and leaves the rest to narrower ones. */
+tfx_share tfx_select_share(const tfx_wave *kernels, size_t count, size_t rows) { /* NOLINT(misc-no-recursion) */
+    tfx_share best = {0, rows, SIZE_MAX};
+    for (size_t i = 0; i < count; i++) {
+        const size_t full = rows / kernels[i].rows, rest = rows % kernels[i].rows;
+        tfx_share share = {i, rows, divide_up(rows, kernels[i].rows) * kernels[i].cost};
+        if (full && rest && i + 1 < count) {
+            const size_t split = full * kernels[i].cost + tfx_select_share(kernels + i + 1, count - i - 1, rest).cost;
+            if (split < share.cost)
+                share = (tfx_share){i, rows - rest, split};
+        }
+        if (share.cost < best.cost)
+            best = share;
+    }
+    return best;
+}
+
+static size_t bundle_bytes(const tfhex_params *params) {
+    return product_key_doubles(external_product_shape(params, false)) * sizeof(double);
+}
+
+size_t tfx_select_multibit_rows(const tfhex_params *params, size_t wave, size_t rows) {
+    const size_t waves = BUNDLE_BYTES / (LEAST_LEG * bundle_bytes(params) * wave);
+    return smaller(rows, (waves ? waves : 1) * wave);
+}
+
+size_t tfx_select_bundle_bytes(const tfhex_params *params, size_t rows) {
+    return smaller(BUNDLE_BYTES, rows * rotation_steps(params) * bundle_bytes(params));
+}
+
+bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows, unsigned cluster) {
+    return 2 * rows * cluster <= gpu.multiprocessors &&
+           rows * rotation_steps(params) * bundle_bytes(params) <= BUNDLE_BYTES;
+}
+
+size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool overlap) {
+    const size_t steps = rotation_steps(params), left = steps - done;
+    if (overlap) /* nothing hides the first leg's bundling, and each leg hides that of a longer one */
+        return smaller(left, LEG_GROWTH * done + divide_up(steps, FIRST_LEG_SHARE));
+    return tfx_select_portion(left, rows * bundle_bytes(params), BUNDLE_BYTES, 1);
+}
+
+size_t tfx_select_bundle_tasks(tfx_gpu_traits gpu, size_t rounds, size_t rows) {
+    /* Enough to pay for loading the roots, while every multiprocessor still gets a few blocks. */
+    return smaller(divide_up(BUNDLE_BLOCK_ROWS, rows + 16), divide_up(rounds, (size_t)4 * gpu.multiprocessors));
 }
 
 bool tfx_select_tensor_keyswitch(const tfhex_params *params) { return params->keyswitch.base_log <= INT8_MAX_BASE_LOG; }

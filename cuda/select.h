@@ -13,23 +13,46 @@ typedef struct tfx_gpu_traits {
 
 enum { TFX_OLDEST_CAPABILITY = 80 };
 
+/* The shared memory that a block can have on every GPU, and on an H100. */
+enum { TFX_LEAST_SHARED_BYTES = 99 << 10, TFX_HOPPER_SHARED_BYTES = 227 << 10 };
+
 /* Settles TFX_ENGINE_AUTO, or refuses an engine that declines the set. */
 tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params);
 
 /* How the engine splits the bootstrap key's words. */
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params);
 
-/* For wide batches, the fused engine works in teams of four warps, each with two rows. */
-enum { TFX_TEAM_ROWS = 2, TFX_STAGED_BYTES = 223 << 10 };
+/* Whether a fused kernel may run. A staged one needs bulk copies and clusters, which came with sm_90. */
+bool tfx_select_usable(tfx_gpu_traits gpu, bool staged, size_t shared_bytes);
 
-typedef enum tfx_rotation_kernel {
-    TFX_ROTATE_PORTABLE,  /* one team a block, reading the key through the cache */
-    TFX_ROTATE_SOLO,      /* a whole block a row, with each step's key staged in shared memory by a bulk copy */
-    TFX_ROTATE_ONE_TEAM,  /* one team a block, with the key staged */
-    TFX_ROTATE_TWO_TEAMS, /* two teams that share the staged key */
-} tfx_rotation_kernel;
+/* A kernel runs this many rows at once, in a time that hardly depends on whether it has them all. */
+typedef struct tfx_wave {
+    size_t rows;
+    unsigned cost;
+} tfx_wave;
 
-tfx_rotation_kernel tfx_select_rotation(tfx_gpu_traits gpu, size_t rows);
+typedef struct tfx_share {
+    size_t kernel, rows;
+    size_t cost; /* of the whole batch */
+} tfx_share;
+
+/* The first launch of the quickest way to run `rows`. Kernels are listed from the widest to the narrowest. */
+tfx_share tfx_select_share(const tfx_wave *kernels, size_t count, size_t rows);
+
+/* How many rows of a multi-bit batch share one pass over the key, given how many the widest kernel runs at once. */
+size_t tfx_select_multibit_rows(const tfhex_params *params, size_t wave, size_t rows);
+
+/* The scratch space for that many rows' bundles. It never shrinks as the rows grow. */
+size_t tfx_select_bundle_bytes(const tfhex_params *params, size_t rows);
+
+/* Whether to bundle while rotating, which takes idle multiprocessors, and room for the bundles of every step. */
+bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows, unsigned cluster);
+
+/* How many steps to bundle and run next, after `done`. */
+size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool overlap);
+
+/* How many of the `rounds` of a bundling, each a task for every warp, one block takes. */
+size_t tfx_select_bundle_tasks(tfx_gpu_traits gpu, size_t rounds, size_t rows);
 
 /* A block of the tensor-core keyswitch makes this many rows and words of output, this many digits at a time. */
 enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };

@@ -31,11 +31,11 @@ static void staged_kernels_need_hopper_and_its_shared_memory(void **state) {
                                      {89, 128, 99 << 10, false},
                                      {120, 170, 99 << 10, false},
                                      {90, 132, 227 << 10, true}};
-    for (size_t i = 0; i < COUNT(others); i++)
-        assert_int_equal(tfx_select_rotation(others[i], 1000), TFX_ROTATE_PORTABLE);
-    assert_int_equal(tfx_select_rotation(hopper, 132), TFX_ROTATE_SOLO);
-    assert_int_equal(tfx_select_rotation(hopper, 264), TFX_ROTATE_ONE_TEAM);
-    assert_int_equal(tfx_select_rotation(hopper, 265), TFX_ROTATE_TWO_TEAMS);
+    for (size_t i = 0; i < COUNT(others); i++) {
+        assert_false(tfx_select_usable(others[i], true, 150 << 10));
+        assert_true(tfx_select_usable(others[i], false, TFX_LEAST_SHARED_BYTES));
+    }
+    assert_true(tfx_select_usable(hopper, true, TFX_HOPPER_SHARED_BYTES));
 }
 
 static void keyswitch_sums_fit_int32(void **state) {

@@ -1,73 +1,118 @@
-// The fused engine on the host: it lays out the key and the twiddles, and launches the kernel that suits a batch.
-#include "rotation.cuh"
+// The fused engine on the host: it lays out the key and the roots, and launches the kernels that suit a batch.
+#include "engine.cuh"
 
 namespace tfx::fused {
 namespace {
 
-Kernel kernel_for(tfx_gpu_traits traits, size_t rows) {
-    const tfx_rotation_kernel which = tfx_select_rotation(traits, rows);
-    return which == TFX_ROTATE_SOLO ? solo_kernel() : team_kernel(which);
-}
-
-// The engine's state on the host.
-struct Twiddles {
-    Constants constants;
-    Tables tables;
-};
-
-StepKey *device_steps(const Gpu &gpu) {
-    return reinterpret_cast<StepKey *>(static_cast<Tables *>(gpu.bootstrap_key.data) + 1);
-}
-
+template <class Shape>
 tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first, size_t count) {
-    StepKey *keys = device_steps(gpu_of(queue));
-    return for_each(queue, count * POINTS, [=] __device__(size_t index) {
-        const size_t poly = first + index / POINTS;
-        keys[poly / 4].set(poly % 4, index % POINTS, spectra + index / POINTS * SIZE);
+    using Layout = KeyLayout<Shape, false>;
+    auto *keys = const_cast<double2 *>(engine_of(queue).job.keys);
+    return for_each(queue, count * Shape::POINTS, [=] __device__(size_t index) {
+        const size_t poly = first + index / Shape::POINTS, p = index % Shape::POINTS;
+        keys[poly / Shape::KEY_POLYS * Layout::VALUES + Layout::at(0, unsigned(p), poly % Shape::KEY_POLYS)] =
+            key_value<Shape>(spectra + index / Shape::POINTS * Shape::SIZE, p);
     });
 }
 
-tfhex_status load_kernels(Gpu &gpu) {
-    // A build for older GPUs alone reaches a newer one as PTX that lacks the staged kernels.
-    cudaFuncAttributes attributes{};
-    TRY(check(cudaFuncGetAttributes(&attributes, team_kernel(TFX_ROTATE_PORTABLE).function), "loading a kernel"));
-    gpu.traits.capability = unsigned(smaller(gpu.traits.capability, size_t(attributes.ptxVersion)));
-    for (size_t rows_each = 1; rows_each <= 4; rows_each++) {
-        const Kernel kernel = kernel_for(gpu.traits, rows_each * gpu.traits.multiprocessors);
-        TRY(allow_shared_bytes(kernel.function, kernel.shared_bytes));
+// How many rows the GPU runs at once with this kernel, which may be none.
+tfhex_status count_rows(size_t &rows, const Gpu &gpu, const Kernel &kernel) {
+    int count = 0;
+    TRY(allow_shared_bytes(kernel.function, kernel.shared_bytes));
+    if (kernel.cluster > 1) {
+        const Launch config({kernel.cluster, kernel.cluster}, kernel.threads, kernel.shared_bytes, nullptr);
+        TRY(check(cudaOccupancyMaxActiveClusters(&count, kernel.function, &config), "loading a kernel"));
+    } else {
+        TRY(check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, kernel.function, int(kernel.threads),
+                                                                kernel.shared_bytes),
+                  "loading a kernel"));
+        count *= int(gpu.traits.multiprocessors);
     }
+    rows = size_t(count) * kernel.rows;
     return TFHEX_OK;
+}
+
+tfhex_status load_kernels(Engine &engine, const Gpu &gpu) {
+    for (Kernel kernel : kernels_for(gpu.params).at) {
+        if (!kernel.function || !tfx_select_usable(gpu.traits, kernel.staged, kernel.shared_bytes))
+            continue;
+        if (kernel.staged) // any other block on its multiprocessor would slow the whole chain of steps
+            kernel.shared_bytes = gpu.traits.shared_bytes;
+        tfx_wave wave = {0, kernel.cost};
+        TRY(count_rows(wave.rows, gpu, kernel));
+        engine.kernels[engine.count] = kernel;
+        engine.waves[engine.count] = wave;
+        engine.count += wave.rows > 0;
+    }
+    REQUIRE(engine.count, TFHEX_ERROR_UNSUPPORTED, "no fused kernel for %s fits on the %s; use engine=cufft",
+            gpu.params.name, gpu.hardware);
+    return TFHEX_OK;
+}
+
+// The bootstrap key's buffer has these ahead of the steps.
+tfhex_status load_tables(tfx_queue *queue, size_t key_values) {
+    Gpu &gpu = gpu_of(queue);
+    const size_t roots = 2 * gpu.shape.size, values = 2 * roots + sizeof(TeamTables) / sizeof(double2);
+    TRY(tfx_buffer_reserve(&gpu, &gpu.bootstrap_key, values + key_values, sizeof(double2)));
+    const auto *device = static_cast<const double2 *>(gpu.bootstrap_key.data);
+    Job &job = engine_of(queue).job;
+    job.roots = {device, reinterpret_cast<const Twiddle *>(device + roots)};
+    job.team_tables = reinterpret_cast<const TeamTables *>(device + 2 * roots);
+    job.keys = device + values;
+
+    double2 *host = nullptr;
+    TRY(ALLOCATE(host, values));
+    make_roots(host, reinterpret_cast<Twiddle *>(host + roots), int(gpu.shape.size));
+    make_twiddles(*reinterpret_cast<TeamTables *>(host + 2 * roots));
+    const tfhex_status status = copy(queue, gpu.bootstrap_key.data, host, values * sizeof *host);
+    free(host);
+    return status;
 }
 
 } // namespace
 
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
     Gpu &gpu = gpu_of(queue);
-    const size_t steps = gpu.params.lwe_dimension;
-    TRY(load_kernels(gpu));
-    TRY(tfx_buffer_reserve(&gpu, &gpu.bootstrap_key, sizeof(Tables) + steps * sizeof(StepKey), 1));
-    Twiddles *twiddles = nullptr;
-    TRY(ALLOCATE(twiddles, 1));
-    gpu.engine_state = twiddles;
-    make_twiddles(twiddles->constants);
-    make_twiddles(twiddles->tables.team);
-    make_twiddles(twiddles->tables.solo);
-    TRY(copy(queue, gpu.bootstrap_key.data, &twiddles->tables, sizeof(Tables)));
-    return upload_bootstrap_key(queue, key, place_spectra);
+    Engine *engine = nullptr;
+    TRY(ALLOCATE(engine, 1));
+    gpu.engine_state = engine;
+    engine->job.n = gpu.params.lwe_dimension;
+    engine->job.steps = unsigned(rotation_steps(&gpu.params));
+    engine->job.base_log = gpu.params.bootstrap.base_log;
+    make_twiddles(engine->constants);
+    TRY(load_kernels(*engine, gpu));
+    if (gpu.params.grouping > 1) {
+        TRY(load_tables(queue, bootstrap_key_ggsws(&gpu.params) * product_key_doubles(gpu.shape) / 2));
+        return prepare_bundling(queue, key);
+    }
+    return with_shape(gpu.params, [&](auto shape) {
+        TRY(load_tables(queue, size_t(engine->job.steps) * KeyLayout<decltype(shape), false>::VALUES));
+        return upload_bootstrap_key(queue, key, place_spectra<decltype(shape)>);
+    });
+}
+
+tfhex_status launch_rotation(tfx_queue *queue, const Kernel &kernel, const Job &job) {
+    const Grid grid = {unsigned(divide_up(job.rows, kernel.rows)) * kernel.cluster, kernel.cluster};
+    return launch(kernel.function, grid, kernel.threads, kernel.shared_bytes, queue, job, engine_of(queue).constants);
 }
 
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {
-    const Gpu &gpu = gpu_of(queue);
-    const Kernel kernel = kernel_for(gpu.traits, rows);
-    const Job job = {rotations,
-                     switched,
-                     static_cast<const Tables *>(gpu.bootstrap_key.data),
-                     device_steps(gpu),
-                     rows,
-                     gpu.params.lwe_dimension,
-                     32 - gpu.params.bootstrap.base_log};
-    return launch(kernel.function, unsigned(divide_up(rows, kernel.rows)), kernel.threads, kernel.shared_bytes, queue,
-                  job, static_cast<const Twiddles *>(gpu.engine_state)->constants);
+    const Engine &engine = engine_of(queue);
+    const tfhex_params &params = gpu_of(queue).params;
+    const bool multibit = params.grouping > 1;
+    const size_t most = multibit ? tfx_select_multibit_rows(&params, engine.waves[0].rows, rows) : rows;
+    if (multibit)
+        TRY(reserve_multibit(queue, most));
+    for (size_t done = 0; done < rows;) {
+        const tfx_share share = tfx_select_share(engine.waves, engine.count, smaller(most, rows - done));
+        Job job = engine.job;
+        job.rotations = rotations + done;
+        job.switched = switched + done * (job.n + 1);
+        job.rows = share.rows;
+        TRY((multibit ? rotate_multibit : launch_rotation)(queue, engine.kernels[share.kernel], job));
+        done += share.rows;
+    }
+    return TFHEX_OK;
 }
 
 } // namespace tfx::fused

@@ -81,7 +81,10 @@ TFX_EVERYWHERE void descend(double2 *values, Twiddles twiddles, Sink sink) {
 // done.
 template <int BITS, int TURN, int POLYS = 1, class Twiddles, class Sink>
 TFX_EVERYWHERE void evaluate(double2 *values, Twiddles twiddles, Sink sink) {
-    descend<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
+    if constexpr (BITS == 0)
+        sink(0, values[0]);
+    else
+        descend<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
 }
 
 // Twiddles in a table, STRIDE apart.

@@ -1,14 +1,35 @@
-// The fused blind rotation for wide batches: a block is one or two teams, as team.cuh describes them.
-#include "rotation.cuh"
+// The blind rotation for wide batches: a block is one or two teams, as team.cuh describes them.
+#include "engine.cuh"
 
 namespace tfx::fused {
 namespace {
 
-template <int TEAMS, class Key>
+template <int TEAMS, unsigned STAGES>
 struct Shared {
-    Key key;
+    KeyRing<TeamKey::VALUES, STAGES> keys;
+    ptx::Signal drained;
     TeamTables tables;
     TeamTiles tiles[TEAMS];
+
+    __device__ void start_keys(const Job &job) {
+        if (STAGES > 0 && threadIdx.x == 0) {
+            keys.init();
+            drained.init(TEAMS * TEAM);
+            keys.fetch(job.keys, 0);
+        }
+    }
+
+    // The teams are never both idle, so one warp `fetches` the next key, and has to wait for the others.
+    __device__ void release_key(const Job &job, unsigned step, bool fetches) {
+        if (STAGES == 0)
+            return;
+        drained.arrive();
+        if (!fetches || step + 1 == job.steps)
+            return;
+        drained.wait(step);
+        if (threadIdx.x % 32 == 0)
+            keys.fetch(job.keys + size_t(step + 1) * TeamKey::VALUES, step + 1);
+    }
 };
 
 // Each scheduler has one warp of either team. If both teams are in the same phase, the FP64 units idle while they use
@@ -21,37 +42,41 @@ __device__ void meet_other_team(bool here) {
 
 template <int TEAMS>
 __device__ size_t row_of(unsigned warp) {
-    return size_t(blockIdx.x) * TEAMS * TFX_TEAM_ROWS + warp / 2;
+    return size_t(blockIdx.x) * TEAMS * TEAM_ROWS + warp / 2;
 }
 
-template <int TEAMS, class Key>
-__device__ void rotate(const Job &job, const Constants &constants) {
+template <int TEAMS, unsigned STAGES>
+__device__ void rotate_by_teams(const Job &job, const Constants &constants) {
     extern __shared__ __align__(128) unsigned char memory[];
-    auto &shared = *reinterpret_cast<Shared<TEAMS, Key> *>(memory);
-    shared.key.start(job);
+    auto &shared = *reinterpret_cast<Shared<TEAMS, STAGES> *>(memory);
+    shared.start_keys(job);
     for (unsigned i = threadIdx.x; i < sizeof(TeamTables) / sizeof(double2); i += TEAMS * TEAM)
-        reinterpret_cast<double2 *>(&shared.tables)[i] = reinterpret_cast<const double2 *>(&job.tables->team)[i];
+        reinterpret_cast<double2 *>(&shared.tables)[i] = reinterpret_cast<const double2 *>(job.team_tables)[i];
     __syncthreads();
 
     const unsigned warp = warp_index(), team = warp / 4;
-    const size_t row = smaller(row_of<TEAMS>(warp), job.rows - 1); // past the end of the batch, repeat its last row
-    const uint64_t *lwe = job.switched + row * (job.steps + 1);
+    const uint64_t *lwe = job.switched + smaller(row_of<TEAMS>(warp), job.rows - 1) * (job.n + 1);
     TeamThread thread(shared.tiles[team], int(warp % 4), int(threadIdx.x % 32));
-    load_table(thread.column, job, row, warp % 2);
-    unsigned power = power_at(lwe);
+    const Source<TeamShape> source(job, row_of<TEAMS>(warp));
+#pragma unroll
+    for (int m = 0; m < 64; m++)
+        thread.column.words[m] = source.word(warp % 2, thread.column.coefficient(m));
+    thread.column.publish();
+    unsigned power = power_at<TeamShape>(lwe);
     for (unsigned step = 0; step < job.steps; step++) {
         meet_other_team<TEAMS>(team == 1);
         __syncwarp();
-        thread.decompose(power, job.dropped);
-        power = power_at(lwe + step + 1);
+        thread.decompose(power, job.base_log);
+        power = power_at<TeamShape>(lwe + step + 1);
         __syncwarp();
         meet_other_team<TEAMS>(team == 0);
         thread.forward_outer(constants);
         ptx::barrier<TEAM>(1 + team);
         thread.gather_line(shared.tables);
         __syncwarp();
-        thread.multiply_line(shared.key.acquire(job, step), shared.tables, constants);
-        shared.key.release(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait
+        thread.multiply_line(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step), shared.tables,
+                             constants);
+        shared.release_key(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait
         ptx::barrier<TEAM>(1 + team);
         thread.gather_column(shared.tables);
         __syncwarp();
@@ -59,38 +84,30 @@ __device__ void rotate(const Job &job, const Constants &constants) {
     }
 
     const unsigned again = warp_index(); // the loop has no register to keep this in
-    auto *glwe = reinterpret_cast<uint64_t *>(shared.tiles[again / 4].tile[again / 2 % 2]);
-    store_result(thread.column, job, row_of<TEAMS>(again), again % 2, glwe, [=] { ptx::barrier<TEAM>(1 + again / 4); });
+    store_result<TeamShape, 64>(job, row_of<TEAMS>(again), again % 2, thread.column.coefficient(0),
+                                [&](int m) { return thread.column.words[m]; });
 }
 
-__global__ void __launch_bounds__(TEAM, 1)
-    portable_kernel(const __grid_constant__ Job job, const __grid_constant__ Constants constants) {
-    rotate<1, CachedKey>(job, constants);
-}
-
-template <int TEAMS>
+template <int TEAMS, unsigned STAGES>
 __global__ void __launch_bounds__(TEAMS *TEAM, 1)
-    staged_kernel(const __grid_constant__ Job job, const __grid_constant__ Constants constants) {
-#if __CUDA_ARCH__ >= 900
-    rotate<TEAMS, StagedKey>(job, constants);
-#else
-    __trap(); // never chosen
-#endif
+    team_rotation(const __grid_constant__ Job job, const __grid_constant__ Constants constants) {
+    if constexpr (STAGES == 0 || ptx::IS_HOPPER)
+        rotate_by_teams<TEAMS, STAGES>(job, constants);
+    else
+        __trap(); // never chosen
 }
 
 } // namespace
 
-Kernel team_kernel(tfx_rotation_kernel which) {
-    static_assert(sizeof(Shared<2, StagedKey>) <= TFX_STAGED_BYTES);
-    static_assert(sizeof(Shared<1, CachedKey>) <= 99 << 10, "the least that a GPU from sm_80 on allows a block");
-    switch (which) {
-    case TFX_ROTATE_ONE_TEAM:
-        return {staged_kernel<1>, TEAM, TFX_TEAM_ROWS, sizeof(Shared<1, StagedKey>)};
-    case TFX_ROTATE_TWO_TEAMS:
-        return {staged_kernel<2>, 2 * TEAM, 2 * TFX_TEAM_ROWS, sizeof(Shared<2, StagedKey>)};
-    default:
-        return {portable_kernel, TEAM, TFX_TEAM_ROWS, sizeof(Shared<1, CachedKey>)};
-    }
+template <int TEAMS, unsigned STAGES>
+Kernel team_kernel(unsigned cost) {
+    constexpr size_t BYTES = sizeof(Shared<TEAMS, STAGES>);
+    static_assert(BYTES <= (STAGES ? TFX_HOPPER_SHARED_BYTES : TFX_LEAST_SHARED_BYTES));
+    return {team_rotation<TEAMS, STAGES>, TEAMS * TEAM, 1, TEAMS * TEAM_ROWS, BYTES, STAGES > 0, cost};
 }
+
+template Kernel team_kernel<2, 1>(unsigned);
+template Kernel team_kernel<1, 1>(unsigned);
+template Kernel team_kernel<1, 0>(unsigned);
 
 } // namespace tfx::fused

@@ -19,7 +19,68 @@
 
 namespace tfx::fused {
 
-constexpr int TEAM = 128;
+constexpr int TEAM = 128, TEAM_ROWS = 2;
+
+using TeamShape = Shape2048;
+using TeamKey = KeyLayout<TeamShape, false>;
+
+// One polynomial of the accumulator in shared memory, where threads find each other's words to rotate it.
+struct Published {
+    uint32_t words[TeamShape::SIZE + TeamShape::POINTS]; // its words, then the lower half negated
+};
+
+// A lane's share of the accumulator, in registers: every 32nd word of one polynomial.
+class Column {
+    static constexpr int SIZE = TeamShape::SIZE, POINTS = TeamShape::POINTS;
+
+  public:
+    uint32_t words[64];
+
+    // Neighbouring lanes are 16 apart, which a transform's middle stage joins.
+    TFX_EVERYWHERE static constexpr int first_of(int lane) { return lane / 2 + lane % 2 * 16; }
+
+    TFX_EVERYWHERE Column(Published &published, int lane) : published(published), first(first_of(lane)) {}
+
+    TFX_EVERYWHERE unsigned coefficient(int m) const { return unsigned(first + 32 * m); }
+
+    // Before the first step; `add` does it from then on.
+    TFX_EVERYWHERE void publish() {
+#pragma unroll
+        for (int m = 0; m < 32; m++)
+            publish(m);
+    }
+
+    // The digits of (X^power - 1) * accumulator. With the published extension, each half of a rotated column is one run
+    // with one sign, so a word takes one multiply-add.
+    TFX_EVERYWHERE void decompose(double2 (&digits)[32], unsigned power, unsigned base_log) const {
+        const unsigned low = first - power, high = low + POINTS;
+        const uint32_t *re = published.words + low % SIZE, *im = published.words + high % SIZE;
+        const uint32_t re_sign = low & SIZE ? ~0U : 1, im_sign = high & SIZE ? ~0U : 1;
+        const auto digit = [=](uint32_t word) { return Digits<TeamShape, false>(word, base_log).take(0); };
+#pragma unroll
+        for (int m = 0; m < 32; m++)
+            digits[m] = {digit(re_sign * re[32 * m] - words[m]), digit(im_sign * im[32 * m] - words[32 + m])};
+    }
+
+    // Adds value m of the product. The transform has untwisted it by z^-first, through its leading twiddles.
+    TFX_EVERYWHERE void add(int m, double2 value, const Constants &constants) {
+        const double2 untwisted = m ? multiply(value, constants.untwist[m]) : value;
+        words[m] += low_word<uint32_t>(untwisted.x);
+        words[32 + m] += low_word<uint32_t>(untwisted.y);
+        publish(m);
+    }
+
+  private:
+    TFX_EVERYWHERE void publish(int m) {
+        uint32_t *word = published.words + first + 32 * m;
+        word[0] = words[m];
+        word[POINTS] = words[32 + m];
+        word[SIZE] = 0 - words[m];
+    }
+
+    Published &published;
+    int first;
+};
 
 // Padded so that no access has a bank conflict: lines begin one bank group apart, and the two rows' tiles four.
 union Tile {
@@ -47,7 +108,7 @@ TFX_EVERYWHERE constexpr int return_place(int half, int j) { return half ? 16 + 
 
 class TeamThread {
   public:
-    Column<32> column;
+    Column column;
 
     TFX_EVERYWHERE TeamThread(TeamTiles &tiles, int warp, int lane)
         : column(tiles.tile[warp / 2][warp % 2].published, lane), lane(lane),
@@ -55,7 +116,7 @@ class TeamThread {
           pair(tiles.tile[lane / 2 % 2]) {}
 
     // Then synchronise the warp.
-    TFX_EVERYWHERE void decompose(unsigned power, unsigned dropped) { column.decompose(x, power, dropped); }
+    TFX_EVERYWHERE void decompose(unsigned power, unsigned base_log) { column.decompose(x, power, base_log); }
 
     // Then synchronise the team.
     TFX_EVERYWHERE void forward_outer(const Constants &constants) {
@@ -78,22 +139,24 @@ class TeamThread {
 
     // The inner stages forward, the product with the key, and the inner stages back. Two threads write to the line that
     // only they have read. Then synchronise the team.
-    TFX_EVERYWHERE void multiply_line(const StepKey &key, const TeamTables &tables, const Constants &constants) {
+    TFX_EVERYWHERE void multiply_line(const double2 *key, const TeamTables &tables, const Constants &constants) {
         const Twiddle *twiddles = &tables.forward_inner[0][half_line];
+        const unsigned start = TeamKey::place(16 * half_line);
         double2 y[2][16];
         evaluate<4, +1, 2>(x, Table<64>{twiddles, twiddles}, [&](int q, double2 mask) {
             if (q % 4 == 0)
                 keep_order();
 #pragma unroll
             for (int poly = 0; poly < 2; poly++)
-                y[poly][reversed<4>(q)] = key.product(poly, q, half_line, mask, x[16 + q]);
+                y[poly][reversed(q, 4)] = multiply_add(mask, key[TeamKey::at(start, q, poly)],
+                                                       multiply(x[16 + q], key[TeamKey::at(start, q, 2 + poly)]));
         });
 #pragma unroll
         for (int poly = 0; poly < 2; poly++) {
             double2 *line = pair[poly].lines[half_line / 2];
             double2 *const starts[2] = {line + return_place(half_line % 2, 0), line + return_place(half_line % 2, 2)};
             evaluate<4, -1>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
-                const int j = reversed<4>(position);
+                const int j = reversed(position, 4);
                 if (position % 4 == 0)
                     keep_order();
                 starts[j / 2 % 2][j & ~2] = value;
@@ -106,7 +169,7 @@ class TeamThread {
         const double2 root = tables.merge[lane];
 #pragma unroll
         for (int k = 0; k < 32; k++) {
-            const double2 *line = own.lines[reversed<5>(k)];
+            const double2 *line = own.lines[reversed(k, 5)];
             x[k] = multiply_add(root, line[return_place(1, lane / 2)], line[return_place(0, lane / 2)]);
         }
     }
@@ -118,7 +181,7 @@ class TeamThread {
                         [&](int position, double2 value) {
                             if (position % 16 == 0)
                                 keep_order();
-                            column.add(reversed<5>(position), value, constants);
+                            column.add(reversed(position, 5), value, constants);
                         });
     }
 

@@ -1,0 +1,270 @@
+// One thread's part in a step, for any plan of plan.cuh.
+#ifndef TFX_CUDA_FUSED_CREW_CUH
+#define TFX_CUDA_FUSED_CREW_CUH
+
+#include "factors.cuh"
+#include "step.cuh"
+
+namespace tfx::fused {
+
+// Calls action(Index<FIRST>) to action(Index<LAST>).
+template <int FIRST, int LAST, class Action>
+TFX_EVERYWHERE void for_passes(Action action) {
+    action(Index<FIRST>{});
+    if constexpr (FIRST < LAST)
+        for_passes<FIRST + 1, LAST>(action);
+}
+
+// Coefficients j and j + N/2 of the accumulator.
+template <class Word>
+struct alignas(2 * sizeof(Word)) Pair {
+    Word re, im;
+};
+
+// A block's shared memory, apart from the key.
+template <class Plan>
+struct CrewTiles {
+    using Words = Pair<typename Plan::Shape::Word>;
+    static constexpr int LEVELS = Plan::Shape::LEVELS, POINTS = Plan::Shape::POINTS;
+    static constexpr int INNER = Plan::extent(Side::INNER), OUTER = Plan::CLUSTER > 1 ? Plan::extent(Side::OUTER) : 0;
+    static constexpr int ROTATED = (Plan::ROWS * Plan::Shape::POLYS * POINTS) / Plan::CLUSTER;
+
+    // A warp that has a whole polynomial can rotate it in its own tile.
+    static constexpr bool ROTATES_IN_PLACE = Plan::reach_after(Plan::LAST) == Reach::WARP;
+
+    // Several rows leave a thread no registers for its factors.
+    static constexpr bool HAS_FACTORS = Plan::ROWS > 1;
+
+    double2 values[LEVELS * (INNER + OUTER)];
+    double2 factors[HAS_FACTORS ? FactorList<Plan>::start(Plan::LAST + 1, true) : 1];
+    Words rotated[ROTATES_IN_PLACE ? 1 : ROTATED];
+
+    // These are places in `values`.
+    template <Side SIDE>
+    TFX_EVERYWHERE static constexpr unsigned level(int level) {
+        return unsigned(SIDE == Side::INNER ? level * INNER : LEVELS * INNER + level * OUTER);
+    }
+
+    TFX_EVERYWHERE Words &rotated_at(unsigned element) {
+        // The lanes of the last pass's gap would share banks.
+        constexpr Range GAP = Plan::gap_of(Plan::LAST);
+        constexpr int BANK_BITS = sizeof(Words) == 8 ? 4 : 3, MOVED = GAP.low - Plan::CLASS_BITS >= 4 ? GAP.bits : 0;
+        const unsigned swizzle = field(element, GAP.low, MOVED) << (BANK_BITS - MOVED);
+        const unsigned j = field(element, 0, Plan::BITS) >> Plan::CLASS_BITS ^ swizzle;
+        if constexpr (ROTATES_IN_PLACE)
+            return reinterpret_cast<Words *>(values + Plan::template place<Side::INNER>(element & -POINTS))[j];
+        return rotated[j + (Plan::CLUSTER == 1 ? element & -POINTS : 0)];
+    }
+};
+
+// `Link` stores what a pass leaves: link.store<PASS>(rank, place in this block's tiles, value).
+template <class Plan, bool BUNDLED, class Link>
+class CrewThread {
+    using Shape = typename Plan::Shape;
+    using Word = typename Shape::Word;
+    using Tiles = CrewTiles<Plan>;
+    using List = FactorList<Plan>;
+    static constexpr int BITS = Plan::BITS, WIDTH = Plan::WIDTH, MIDDLE = Plan::MIDDLE, LAST = Plan::LAST;
+    static constexpr int LEVELS = Shape::LEVELS, ORDERED = 4;
+
+  public:
+    static constexpr int COUNT = 1 << WIDTH;
+    Pair<Word> accumulator[COUNT];
+
+    // Then synchronise the block.
+    TFX_EVERYWHERE CrewThread(Tiles &tiles, Link link, Roots roots, unsigned thread, unsigned rank)
+        : tiles(tiles), link(link), thread(thread), rank(rank) {
+        for_passes<1, LAST>([&](auto pass) {
+            constexpr int PASS = decltype(pass)::value, FACTORS = List::count(PASS), SPAN = Plan::span(PASS);
+#pragma unroll
+            for (int i = 0; i < FACTORS; i++)
+                if (!Tiles::HAS_FACTORS || thread < SPAN)
+                    factors<PASS>()[i] = List::template pick<PASS>(roots, first<PASS>(), i);
+        });
+    }
+
+    // Of accumulator[m].
+    TFX_EVERYWHERE unsigned element(int m) const { return first<0>() + unsigned(m << (BITS - WIDTH)); }
+
+    // Sends X^power * accumulator to the threads that will decompose it. X^(N/2) is i.
+    TFX_EVERYWHERE void rotate(unsigned power) {
+        const unsigned unit = element(0) & -Shape::POINTS;
+#pragma unroll
+        for (int m = 0; m < COUNT; m++) {
+            const unsigned to = field(element(m), 0, BITS) + power, turns = to >> BITS;
+            const Pair<Word> own = accumulator[m];
+            const Word re = turns & 1 ? own.im : own.re, im = turns & 1 ? own.re : own.im;
+            const unsigned target = unit | field(to, 0, BITS);
+            link.template store<LAST>(Plan::rank_of(Side::OUTER, target), &tiles.rotated_at(target),
+                                      Pair<Word>{(turns + 1) & 2 ? 0 - re : re, turns & 2 ? 0 - im : im});
+        }
+    }
+
+    // `key` is the block's share of the step's key, which only the middle pass reads.
+    template <int PASS>
+    TFX_EVERYWHERE void pass(const double2 *key, unsigned base_log, const Constants &constants) {
+        if constexpr (PASS == 0)
+            decompose(base_log, constants);
+        else if constexpr (PASS < MIDDLE)
+            forward<PASS>();
+        else if constexpr (PASS == MIDDLE)
+            multiply_by(key, constants);
+        else
+            inverse<PASS>(constants);
+    }
+
+  private:
+    TFX_EVERYWHERE void decompose(unsigned base_log, const Constants &constants) {
+        double2 x[LEVELS][COUNT];
+#pragma unroll
+        for (int m = 0; m < COUNT; m++) {
+            Pair<Word> words = accumulator[m];
+            if constexpr (!BUNDLED) {
+                const Pair<Word> rotated = tiles.rotated_at(element(m));
+                words = {rotated.re - words.re, rotated.im - words.im};
+            }
+            Digits<Shape, BUNDLED> re(words.re, base_log), im(words.im, base_log);
+#pragma unroll
+            for (int level = 0; level < LEVELS; level++)
+                x[level][m] = {re.take(level), im.take(level)};
+        }
+        if (Tiles::ROTATES_IN_PLACE)
+            sync_warp();
+        spread<0>(x, Table<1>{constants.forward_outer, constants.forward_outer});
+    }
+
+    template <int PASS>
+    TFX_EVERYWHERE void forward() {
+        double2 x[LEVELS][COUNT];
+#pragma unroll
+        for (int level = 0; level < LEVELS; level++)
+            gather<PASS>(x[level], level, 0);
+        end_loads<PASS>();
+        spread<PASS>(x, factors<PASS>());
+    }
+
+    template <int PASS, class Twiddles>
+    TFX_EVERYWHERE void spread(double2 (&x)[LEVELS][COUNT], Twiddles twiddles) {
+#pragma unroll
+        for (int level = 0; level < LEVELS; level++)
+            evaluate<WIDTH, +1>(x[level], twiddles, [&](int q, double2 value) { put<PASS>(level, 0, q, value); });
+    }
+
+    TFX_EVERYWHERE void multiply_by(const double2 *key, const Constants &constants) {
+        constexpr int STAGES = Plan::field_of(MIDDLE).bits, VALUES = 1 << STAGES, SPAN = Plan::span(MIDDLE);
+        constexpr int POLYS = Shape::POLYS, TERMS = Shape::TERMS, ROWS = Plan::ROWS;
+        using Layout = KeyLayout<Shape, BUNDLED>;
+        if (SPAN < Plan::THREADS && thread >= SPAN)
+            return;
+        double2 x[ROWS * TERMS * VALUES];
+#pragma unroll
+        for (int i = 0; i < ROWS * TERMS; i++)
+            gather<MIDDLE>(x + i * VALUES, i % TERMS / POLYS, i / TERMS * POLYS + i % POLYS);
+        end_loads<MIDDLE>();
+        evaluate<STAGES, +1, ROWS * TERMS>(x, factors<MIDDLE>(), [](int, double2) {});
+
+        const unsigned start = Layout::place(field(first<MIDDLE>(), 0, BITS - Plan::RANK_BITS));
+#pragma unroll
+        for (int poly = 0; poly < POLYS; poly++) {
+            double2 y[ROWS][VALUES];
+#pragma unroll
+            for (int i = 0; i < TERMS * VALUES; i++) {
+                const int term = i / VALUES, q = i % VALUES;
+                const double2 factor = key[Layout::at(start, q, term * POLYS + poly)];
+#pragma unroll
+                for (int row = 0; row < ROWS; row++) {
+                    const double2 value = x[row * TERMS * VALUES + i];
+                    double2 &sum = y[row][reversed(q, STAGES)];
+                    sum = term ? multiply_add(value, factor, sum) : multiply(value, factor);
+                }
+            }
+#pragma unroll
+            for (int row = 0; row < ROWS; row++)
+                evaluate<STAGES, -1>(y[row], PlainTable{constants.inverse_inner}, [&](int q, double2 value) {
+                    put<MIDDLE>(0, row * POLYS + poly, reversed(q, STAGES), value);
+                });
+        }
+    }
+
+    template <int PASS>
+    TFX_EVERYWHERE void inverse(const Constants &constants) {
+        constexpr int UNTWIST = List::count(PASS) - 1;
+        double2 x[COUNT];
+        gather<PASS>(x, 0, 0);
+        end_loads<PASS>();
+        if (PASS == LAST)
+            x[0] = multiply(x[0], factors<PASS>()[UNTWIST]);
+        evaluate<WIDTH, -1>(x, factors<PASS>(), [&](int q, double2 value) {
+            const int m = int(reversed(q, WIDTH));
+            if constexpr (PASS < LAST) {
+                put<PASS>(0, 0, m, value);
+            } else {
+                const double2 sum = m ? multiply(value, constants.untwist[32 / COUNT * m]) : value;
+                const Pair<Word> kept = BUNDLED ? Pair<Word>{} : accumulator[m];
+                accumulator[m] = {kept.re + low_word<Word>(sum.x), kept.im + low_word<Word>(sum.y)};
+            }
+        });
+    }
+
+    // Loads the pass's values of one polynomial, and does the gap's stages. On the way back, an index's bits stand for
+    // those of the frequency in reverse.
+    template <int PASS>
+    TFX_EVERYWHERE void gather(double2 *x, int level, int unit) {
+        constexpr Side SIDE = Plan::side_of(PASS);
+        constexpr Range FIELD = Plan::field_of(PASS), GAP = Plan::gap_of(PASS);
+        const double2 *from = tiles.values + Tiles::template level<SIDE>(level) +
+                              Plan::template place<SIDE>(first<PASS>() & ~(((1U << GAP.bits) - 1) << GAP.low));
+#pragma unroll
+        for (unsigned m = 0; m < 1 << FIELD.bits; m++)
+#pragma unroll
+            for (unsigned g = 0; g < 1 << GAP.bits; g++) {
+                const unsigned index = PASS <= MIDDLE ? m << FIELD.low | g << GAP.low
+                                                      : reversed(m, FIELD.bits) << FIELD.low |
+                                                            reversed(g, GAP.bits) << GAP.low;
+                const double2 value = from[Plan::template place<SIDE>(unit << BITS | index)];
+                x[m] = g ? multiply_add(factors<PASS>()[g - 1], value, x[m]) : value;
+            }
+    }
+
+    // A lane is about to overwrite what its neighbours load.
+    template <int PASS>
+    TFX_EVERYWHERE void end_loads() {
+        constexpr Range GAP = Plan::gap_of(PASS);
+        if (GAP.bits || (PASS == LAST && Tiles::ROTATES_IN_PLACE))
+            sync_warp();
+    }
+
+    template <int PASS>
+    TFX_EVERYWHERE void put(int level, int unit, int m, double2 value) {
+        constexpr Side SIDE = Plan::side_of(PASS + 1);
+        constexpr Range FIELD = Plan::field_of(PASS);
+        const unsigned own = first<PASS>(), offset = unsigned(unit << BITS | m << FIELD.low);
+        if (FIELD.bits >= ORDERED && (PASS < MIDDLE ? m : reversed(m, FIELD.bits)) % 4 == 0)
+            keep_order();
+        link.template store<PASS>(Plan::rank_of(SIDE, own) + Plan::rank_of(SIDE, offset),
+                                  tiles.values + Tiles::template level<SIDE>(level) + Plan::template place<SIDE>(own) +
+                                      Plan::template place<SIDE>(offset),
+                                  value);
+    }
+
+    template <int PASS>
+    TFX_EVERYWHERE unsigned first() const {
+        return Plan::template first_element<PASS>(thread, rank);
+    }
+
+    template <int PASS>
+    TFX_EVERYWHERE auto factors() {
+        constexpr int START = List::start(PASS, Tiles::HAS_FACTORS), SPAN = Plan::span(PASS);
+        return Factors<Tiles::HAS_FACTORS ? SPAN : 1, List::leaders(PASS), List::others(PASS)>{
+            START + (Tiles::HAS_FACTORS ? tiles.factors + thread % SPAN : own_factors)};
+    }
+
+    Tiles &tiles;
+    Link link;
+    unsigned thread, rank;
+    double2 own_factors[List::start(LAST + 1, false)];
+};
+
+} // namespace tfx::fused
+
+#endif

@@ -1,0 +1,163 @@
+// The blind rotation by crews: the loop around the passes of crew.cuh, and what each waits for.
+//
+// Between blocks, a value travels by an asynchronous store that counts its bytes on the receiver's signal. Nothing
+// guards a tile against being overwritten, because no block can send again before it has heard from all its readers.
+#ifndef TFX_CUDA_FUSED_CREW_KERNEL_CUH
+#define TFX_CUDA_FUSED_CREW_KERNEL_CUH
+
+#include "crew.cuh"
+#include "rotation.cuh"
+
+namespace tfx::fused {
+
+template <class Plan>
+struct ClusterLink {
+    ptx::Signal *arrived; // on the way in, on the way out, and after the rotation
+
+    template <int PASS>
+    __device__ ptx::Signal &signal() const {
+        return arrived[PASS == Plan::LAST ? 2 : PASS >= Plan::MIDDLE];
+    }
+
+    template <int PASS, class Value>
+    __device__ void store(unsigned rank, Value *place, Value value) const {
+        constexpr Reach REACH = Plan::reach_after(PASS);
+        if constexpr (REACH == Reach::CLUSTER)
+            signal<PASS>().send(rank, place, value);
+        else
+            *place = value;
+    }
+
+    // Waits for what all threads have stored in PASS.
+    template <int PASS>
+    __device__ void wait(unsigned step) const {
+        constexpr Reach REACH = Plan::reach_after(PASS);
+        constexpr unsigned VALUE_BYTES = PASS == Plan::LAST    ? sizeof(Pair<typename Plan::Shape::Word>)
+                                         : PASS < Plan::MIDDLE ? Plan::Shape::LEVELS * sizeof(double2)
+                                                               : sizeof(double2);
+        if constexpr (REACH == Reach::WARP) {
+            __syncwarp();
+        } else if constexpr (REACH == Reach::BLOCK) {
+            __syncthreads();
+        } else {
+            if (threadIdx.x == 0)
+                signal<PASS>().expect(VALUE_BYTES * Plan::THREADS << Plan::WIDTH);
+            signal<PASS>().wait(step);
+        }
+    }
+};
+
+template <class Plan, bool BUNDLED, unsigned STAGES>
+struct CrewShared {
+    static constexpr unsigned STEP = KeyLayout<typename Plan::Shape, BUNDLED>::VALUES, SHARE = STEP / Plan::CLUSTER;
+
+    KeyRing<SHARE, STAGES> keys;
+    alignas(128) CrewTiles<Plan> tiles;
+    ptx::Signal arrived[3];
+};
+
+// The first pass from `pass` on, in either direction, after which a whole block waits. The key's turns fall there.
+template <class Plan>
+TFX_EVERYWHERE constexpr int next_pause(int pass, int direction) {
+    constexpr Reach WIDEST = Plan::CLUSTER > 1 ? Reach::CLUSTER : Reach::BLOCK;
+    return Plan::reach_after(pass) == WIDEST ? pass : next_pause<Plan>(pass + direction, direction);
+}
+
+template <class Plan, bool BUNDLED, unsigned STAGES>
+__device__ void rotate_by_crew(const Job &job, const Constants &constants) {
+    using Shape = typename Plan::Shape;
+    using Shared = CrewShared<Plan, BUNDLED, STAGES>;
+    using Thread = CrewThread<Plan, BUNDLED, ClusterLink<Plan>>;
+    constexpr int LAST = Plan::LAST, REFILL = next_pause<Plan>(Plan::MIDDLE, +1);
+    constexpr int ACQUIRE = Plan::CLUSTER > 1 ? next_pause<Plan>(Plan::MIDDLE - 1, -1) : Plan::MIDDLE - 1;
+    static_assert(Plan::is_valid() && (!BUNDLED || Plan::ROWS == 1) && (Plan::CLUSTER == 1 || STAGES > 0));
+    extern __shared__ __align__(128) unsigned char memory[];
+    auto &shared = *reinterpret_cast<Shared *>(memory);
+
+    const unsigned rank = blockIdx.x % Plan::CLUSTER, crew = blockIdx.x / Plan::CLUSTER;
+    const auto key_of = [&](unsigned step) {
+        return job.keys + (BUNDLED ? step * job.rows + crew : step) * Shared::STEP + rank * Shared::SHARE;
+    };
+    const auto fetch = [&](unsigned step) {
+        if (step < job.steps)
+            shared.keys.fetch(key_of(step), step);
+    };
+    if (BUNDLED)
+        ptx::let_next_kernel_start();
+    if (STAGES > 0 && threadIdx.x == 0) {
+        shared.keys.init();
+        for (ptx::Signal &signal : shared.arrived)
+            signal.init(1);
+        for (unsigned step = 0; step != STAGES; step++)
+            fetch(step);
+    }
+
+    const ClusterLink<Plan> link{shared.arrived};
+    Thread thread(shared.tiles, link, job.roots, threadIdx.x, rank);
+    const unsigned unit = thread.element(0) >> Plan::BITS, first = field(thread.element(0), 0, Plan::BITS);
+    const size_t row = size_t(crew) * Plan::ROWS + unit / Shape::POLYS;
+    const Source<Shape> source(job, row);
+#pragma unroll
+    for (int m = 0; m < Thread::COUNT; m++) {
+        const unsigned j = field(thread.element(m), 0, Plan::BITS);
+        thread.accumulator[m] = {source.word(unit % Shape::POLYS, j),
+                                 source.word(unit % Shape::POLYS, j + Shape::POINTS)};
+    }
+    if constexpr (Plan::CLUSTER > 1)
+        ptx::cluster_barrier();
+    else
+        __syncthreads();
+
+    // The body comes after the last power, so the loop ends on a rotation that nothing reads.
+    const uint64_t *lwe = job.switched + smaller(row, job.rows - 1) * (job.n + 1);
+    if constexpr (!BUNDLED) {
+        thread.rotate(power_at<Shape>(lwe));
+        link.template wait<LAST>(0);
+    }
+#pragma unroll 1
+    for (unsigned step = 0; step < job.steps; step++) {
+        const unsigned power = BUNDLED ? 0 : power_at<Shape>(lwe + step + 1);
+        const double2 *key = nullptr;
+        for_passes<0, LAST - 1>([&](auto pass) {
+            constexpr int PASS = decltype(pass)::value;
+            thread.template pass<PASS>(key, job.base_log, constants);
+            if (PASS == ACQUIRE)
+                key = shared.keys.acquire(key_of(step), step);
+            if (PASS == REFILL) { // a cluster has time for this while its values travel
+                __syncthreads();
+                if (threadIdx.x == Plan::THREADS - 32)
+                    fetch(step + STAGES);
+            }
+            if (PASS != REFILL || Plan::CLUSTER > 1)
+                link.template wait<PASS>(step);
+        });
+        thread.template pass<LAST>(key, job.base_log, constants);
+        if constexpr (!BUNDLED) {
+            thread.rotate(power);
+            link.template wait<LAST>(step + 1);
+        }
+    }
+    store_result<Shape, 2 * Thread::COUNT>(job, row, unit % Shape::POLYS, first, [&](int m) {
+        return m < Thread::COUNT ? thread.accumulator[m].re : thread.accumulator[m - Thread::COUNT].im;
+    });
+}
+
+template <class Plan, bool BUNDLED, unsigned STAGES>
+__global__ void __launch_bounds__(Plan::THREADS, 1)
+    crew_rotation(const __grid_constant__ Job job, const __grid_constant__ Constants constants) {
+    if constexpr (STAGES == 0 || ptx::IS_HOPPER)
+        rotate_by_crew<Plan, BUNDLED, STAGES>(job, constants);
+    else
+        __trap(); // never chosen
+}
+
+template <class Plan, bool BUNDLED, unsigned STAGES>
+Kernel crew_kernel(unsigned cost) {
+    constexpr size_t BYTES = sizeof(CrewShared<Plan, BUNDLED, STAGES>);
+    static_assert(BYTES <= (STAGES ? TFX_HOPPER_SHARED_BYTES : TFX_LEAST_SHARED_BYTES));
+    return {crew_rotation<Plan, BUNDLED, STAGES>, Plan::THREADS, Plan::CLUSTER, Plan::ROWS, BYTES, STAGES > 0, cost};
+}
+
+} // namespace tfx::fused
+
+#endif

@@ -1,0 +1,51 @@
+// A multi-bit rotation: bundle some steps, run them, and repeat.
+//
+// If the rotation leaves multiprocessors free, they bundle its next steps meanwhile. That kernel may start once all the
+// rotation's blocks have, and no kernel ever waits for one that comes after it, so no mix of streams can deadlock.
+#include "engine.cuh"
+
+namespace tfx::fused {
+namespace {
+
+struct Scratch {
+    size_t bundle_bytes, accumulator_bytes, power_bytes;
+
+    Scratch(const Gpu &gpu, size_t rows)
+        : bundle_bytes(tfx_select_bundle_bytes(&gpu.params, rows)),
+          accumulator_bytes(rows * gpu.shape.polys * gpu.shape.size * sizeof(uint64_t)),
+          power_bytes(powers_count(gpu.params, rows) * sizeof(uint16_t)) {}
+};
+
+} // namespace
+
+tfhex_status reserve_multibit(tfx_queue *queue, size_t rows) {
+    const Scratch sizes(gpu_of(queue), rows);
+    return tfx_buffer_reserve(queue->device, &queue_of(queue).scratch,
+                              sizes.bundle_bytes + sizes.accumulator_bytes + sizes.power_bytes, 1);
+}
+
+tfhex_status rotate_multibit(tfx_queue *queue, const Kernel &kernel, const Job &job) {
+    const Gpu &gpu = gpu_of(queue);
+    const Scratch sizes(gpu, job.rows);
+    char *memory = static_cast<char *>(queue_of(queue).scratch.data);
+    auto *bundles = reinterpret_cast<double2 *>(memory);
+    auto *accumulators = reinterpret_cast<uint64_t *>(memory + sizes.bundle_bytes);
+    auto *powers = reinterpret_cast<uint16_t *>(memory + sizes.bundle_bytes + sizes.accumulator_bytes);
+    TRY(list_powers(queue, powers, job.switched, job.rows));
+
+    const bool overlap = kernel.staged && tfx_select_overlap(&gpu.params, gpu.traits, job.rows, kernel.cluster);
+    for (size_t done = 0; done < job.steps;) {
+        Job leg = job;
+        leg.steps = unsigned(tfx_select_leg(&gpu.params, job.rows, done, overlap));
+        leg.resume = done ? accumulators : nullptr;
+        leg.suspend = done + leg.steps < job.steps ? accumulators : nullptr;
+        double2 *own = bundles + (overlap ? done * job.rows * product_key_doubles(gpu.shape) / 2 : 0);
+        leg.keys = own;
+        TRY(bundle(queue, {own, powers, job.rows, done, leg.steps, overlap && done > 0}));
+        TRY(launch_rotation(queue, kernel, leg));
+        done += leg.steps;
+    }
+    return TFHEX_OK;
+}
+
+} // namespace tfx::fused

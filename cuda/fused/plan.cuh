@@ -1,0 +1,192 @@
+// How a crew, which is a block or a cluster of blocks, divides a step among its threads.
+//
+// Both transforms work in place, one bit of a value's index at a time: forward from the top, and back from the bottom.
+// A plan cuts the index into fields of WIDTH bits with a gap below each, and a last field of whatever remains:
+//
+//     Plan<Shape2048, 1, 1, 3, 0, 1, 1>     9 8 7 | 6 | 5 4 3 | 2 | 1 0
+//
+// In a pass, a thread holds the values that differ in one field, and does that field's stages in registers. The passes
+// go down the fields and back up. The middle one, on the last field, multiplies by the key between its two halves.
+//
+// A gap's stages are done while loading: neighbouring lanes read the same values, and each forms its own sum of them.
+// For one bit that is free, because shared memory serves such loads at twice the rate.
+//
+// In a cluster, the first CUT passes and the last CUT are on the outer side, where a block has one polynomial, or those
+// of its coefficients that agree in their lowest bits. On the inner side it has a range of positions of all of them.
+#ifndef TFX_CUDA_FUSED_PLAN_CUH
+#define TFX_CUDA_FUSED_PLAN_CUH
+
+#include "shape.cuh"
+
+namespace tfx::fused {
+
+struct Range {
+    int low, bits;
+
+    TFX_EVERYWHERE constexpr bool has(int bit) const { return bit >= low && bit < low + bits; }
+};
+
+// The bit of an element that each bit of a thread's number stands for.
+struct ThreadBits {
+    int at[16] = {}, count = 0;
+
+    TFX_EVERYWHERE constexpr int find(int bit) const {
+        int i = 0;
+        while (i < count && at[i] != bit)
+            i++;
+        return i;
+    }
+
+    TFX_EVERYWHERE constexpr void add(int bit) {
+        if (find(bit) == count)
+            at[count++] = bit;
+    }
+
+    // Has the colours of the lowest lanes' bits take turns, as far as the warp's own bits allow.
+    TFX_EVERYWHERE constexpr void alternate(int index_bits) {
+        for (int i = 1; i < 4; i++)
+            for (int j = i; j < 5 && j < count; j++)
+                if (at[j] < index_bits && colour(at[j]) == colour(at[0] + i)) {
+                    const int chosen = at[j];
+                    for (; j > i; j--)
+                        at[j] = at[j - 1];
+                    at[i] = chosen;
+                    break;
+                }
+    }
+};
+
+enum class Side { OUTER, INNER };
+
+// Who has to wait for whom, between one pass's stores and the next one's loads.
+enum class Reach { WARP, BLOCK, CLUSTER };
+
+// An element names a value: its index, and above that its unit, which is row * POLYS + polynomial.
+template <class Shape_, int CLUSTER_, int ROWS_, int WIDTH_, int CUT, int... GAPS>
+struct Plan {
+    using Shape = Shape_;
+    static constexpr int CLUSTER = CLUSTER_, ROWS = ROWS_, WIDTH = WIDTH_, BITS = Shape::BITS;
+    static constexpr int MIDDLE = sizeof...(GAPS), LAST = 2 * MIDDLE;
+    static constexpr int THREADS = (ROWS * Shape::POLYS * Shape::POINTS >> WIDTH) / CLUSTER;
+    static constexpr int RANK_BITS = CLUSTER == 8 ? 3 : CLUSTER / 2, CLASS_BITS = CLUSTER / 4;
+
+    TFX_EVERYWHERE static constexpr int depth(int pass) { return pass <= MIDDLE ? pass : LAST - pass; }
+
+    TFX_EVERYWHERE static constexpr Range field_of(int pass) {
+        const int gaps[] = {GAPS...};
+        int top = BITS;
+        for (int i = 0; i < depth(pass); i++)
+            top -= WIDTH + gaps[i];
+        return pass == MIDDLE ? Range{0, top} : Range{top - WIDTH, WIDTH};
+    }
+
+    TFX_EVERYWHERE static constexpr Range gap_of(int pass) {
+        const int gaps[] = {0, GAPS...};
+        const Range own = field_of(pass);
+        if (pass <= MIDDLE)
+            return {own.low + own.bits, gaps[pass]};
+        return {own.low - gaps[depth(pass) + 1], gaps[depth(pass) + 1]};
+    }
+
+    TFX_EVERYWHERE static constexpr Side side_of(int pass) { return depth(pass) < CUT ? Side::OUTER : Side::INNER; }
+
+    // The index's bits that are the same throughout a block.
+    TFX_EVERYWHERE static constexpr Range shared_by(Side side) {
+        return side == Side::OUTER ? Range{0, CLASS_BITS} : Range{BITS - RANK_BITS, RANK_BITS};
+    }
+
+    TFX_EVERYWHERE static constexpr int units_on(Side side) { return side == Side::OUTER ? 1 : ROWS * Shape::POLYS; }
+
+    TFX_EVERYWHERE static constexpr unsigned rank_of(Side side, unsigned element) {
+        if (side == Side::OUTER)
+            return element >> BITS << CLASS_BITS | field(element, 0, CLASS_BITS);
+        return field(element, BITS - RANK_BITS, RANK_BITS);
+    }
+
+    // The class comes last, so that what one block sends to another is contiguous.
+    TFX_EVERYWHERE static constexpr int in_order(int i) { return (i + CLASS_BITS) % BITS; }
+
+    TFX_EVERYWHERE static constexpr Strides strides(Side side) {
+        Strides strides;
+        for (int i = 0; i < BITS; i++) {
+            const int bit = in_order(i < 3 ? (i + 3 - colour(CLASS_BITS)) % 3 : i); // the first three, by colour
+            if (!shared_by(side).has(bit))
+                strides.append(bit);
+        }
+        return strides;
+    }
+
+    // Of one level of all the block's polynomials.
+    TFX_EVERYWHERE static constexpr int extent(Side side) { return units_on(side) * strides(side).extent; }
+
+    template <Side SIDE>
+    TFX_EVERYWHERE static constexpr unsigned place(unsigned element) {
+        constexpr Strides STRIDES = strides(SIDE);
+        return STRIDES.place(field(element, 0, BITS)) + (SIDE == Side::INNER ? (element >> BITS) * STRIDES.extent : 0);
+    }
+
+    // Lanes take the gap, then low bits. Warps take what they take in the middle pass, so that data stays in a warp.
+    // The accumulator stays in registers, so the first pass has the last one's threads.
+    TFX_EVERYWHERE static constexpr ThreadBits thread_bits(int pass) {
+        if (pass == 0)
+            return thread_bits(LAST);
+        const ThreadBits middle = pass == MIDDLE ? ThreadBits{} : thread_bits(MIDDLE);
+        ThreadBits bits;
+        for (int i = 0; i < gap_of(pass).bits; i++)
+            bits.add(gap_of(pass).low + i);
+        for (int round = 0; round < 2; round++) {
+            for (int i = 0; i < BITS; i++) {
+                const int bit = in_order(i), in_middle = middle.find(bit);
+                const bool of_warps = in_middle >= 5 && in_middle < middle.count;
+                if (!field_of(pass).has(bit) && !shared_by(side_of(pass)).has(bit) && (round == 1 || !of_warps))
+                    bits.add(bit);
+            }
+            if (Shape::POLYS == 2 && pass != MIDDLE && side_of(pass) == Side::INNER)
+                bits.add(BITS);
+        }
+        bits.alternate(BITS);
+        return bits;
+    }
+
+    // Threads that are this far apart do the same to different units. In the middle pass, there are no others at work.
+    TFX_EVERYWHERE static constexpr int span(int pass) { return 1 << thread_bits(pass).count; }
+
+    // A thread's element whose field is 0.
+    template <int PASS>
+    TFX_EVERYWHERE static constexpr unsigned first_element(unsigned thread, unsigned rank) {
+        constexpr ThreadBits MAP = thread_bits(PASS);
+        constexpr bool HAS_POLY = MAP.find(BITS) < MAP.count;
+        unsigned element = thread >> MAP.count << (BITS + HAS_POLY);
+#pragma unroll
+        for (int i = 0; i < MAP.count; i++)
+            element |= field(thread, i, 1) << MAP.at[i];
+        if (side_of(PASS) == Side::OUTER)
+            return element | rank >> CLASS_BITS << BITS | field(rank, 0, CLASS_BITS);
+        return element | rank << (BITS - RANK_BITS);
+    }
+
+    // After the last pass comes the rotation, which can take a word to any thread of its polynomial.
+    TFX_EVERYWHERE static constexpr Reach reach_after(int pass) {
+        if (pass == LAST)
+            return CLASS_BITS ? Reach::CLUSTER : Shape::POINTS >> WIDTH <= 32 ? Reach::WARP : Reach::BLOCK;
+        if (side_of(pass) != side_of(pass + 1))
+            return Reach::CLUSTER;
+        const ThreadBits from = thread_bits(pass), to = thread_bits(pass + 1);
+        bool same = from.count == to.count && (depth(pass) + depth(pass + 1) < LAST - 1 || span(MIDDLE) == THREADS);
+        for (int i = 5; i < from.count; i++)
+            same = same && from.at[i] == to.at[i];
+        return same ? Reach::WARP : Reach::BLOCK;
+    }
+
+    TFX_EVERYWHERE static constexpr bool is_valid() {
+        const bool divides = field_of(MIDDLE).bits >= 0 && span(MIDDLE) <= THREADS && THREADS % 32 == 0;
+        if (CLUSTER == 1)
+            return divides && CUT == 0;
+        return divides && Shape::POLYS == 2 && ROWS == 1 && CUT >= 1 && CUT <= MIDDLE &&
+               gap_of(CUT).low >= CLASS_BITS && field_of(CUT - 1).low <= BITS - RANK_BITS;
+    }
+};
+
+} // namespace tfx::fused
+
+#endif

@@ -36,6 +36,11 @@ enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 get_target_property(TFHEX_CUDA_RUNTIME CUDA::cudart_static IMPORTED_LOCATION)
 
+# The check links a program, so it needs a runtime.
+include(CheckCompilerFlag)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+check_compiler_flag(CUDA -Xcompiler=-fno-gnu-unique TFHEX_HOST_HAS_NO_GNU_UNIQUE)
+
 set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_RUNTIME_LIBRARY None)
@@ -43,6 +48,9 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY None)
 # With these three features off, the library needs no libstdc++.
 set(cuda_flags --extended-lambda -Xcompiler=-fno-exceptions,-fno-rtti,-fno-threadsafe-statics
     -Xcompiler=-Wall,-Wextra,-Wno-unknown-pragmas -Xptxas=-warn-spills,-warn-lmem-usage)
+if(TFHEX_HOST_HAS_NO_GNU_UNIQUE) # or GCC makes a symbol for NVTX that the static libraries cannot hide
+    list(APPEND cuda_flags -Xcompiler=-fno-gnu-unique)
+endif()
 if(TFHEX_WERROR)
     list(APPEND cuda_flags -Werror=all-warnings -Xcompiler=-Werror)
 endif()

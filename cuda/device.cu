@@ -2,6 +2,7 @@
 #include "transforms.cuh"
 
 #include <cstdio>
+#include <nvtx3/nvToolsExt.h>
 
 namespace tfx {
 
@@ -59,6 +60,20 @@ auto on_gpu(Handle *handle, Arguments... arguments) -> decltype(entry(handle, ar
     return entry(handle, arguments...);
 }
 
+// The same, as a range that profilers show with the kernels and copies that it queues.
+template <auto entry, const char *name, class... Arguments>
+tfhex_status phase(tfx_queue *queue, Arguments... arguments) {
+    nvtxRangePushA(name);
+    const tfhex_status status = on_gpu<entry>(queue, arguments...);
+    nvtxRangePop();
+    return status;
+}
+
+constexpr char WAIT[] = "tfhex wait", UPLOAD[] = "tfhex upload", DOWNLOAD[] = "tfhex download", COPY[] = "tfhex copy",
+               LINEAR[] = "tfhex linear map", KEYSWITCH[] = "tfhex keyswitch", SWITCH[] = "tfhex modulus switch",
+               ROTATION[] = "tfhex blind rotation", EXTRACTION[] = "tfhex sample extraction",
+               PRODUCTS[] = "tfhex gadget products", KEY[] = "tfhex key preparation";
+
 void close_device(tfx_device *device) {
     tfx_buffer_release(device, &gpu_of(device).keyswitch_key);
     tfx_buffer_release(device, &gpu_of(device).bootstrap_key);
@@ -89,11 +104,9 @@ tfhex_status sync_queue(tfx_queue *queue) {
 }
 
 // A replayed graph would skip the checks, and read row descriptions that later calls have overwritten.
-tfhex_status ready(tfx_queue *handle) {
-    const Queue &queue = queue_of(handle);
+tfhex_status ready(tfx_queue *queue) {
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    if (!queue.owns_stream)
-        TRY(check(cudaStreamIsCapturing(queue.stream, &capture), "looking at the caller's stream"));
+    TRY(check(cudaStreamIsCapturing(queue_of(queue).stream, &capture), "looking at the caller's stream"));
     REQUIRE(capture == cudaStreamCaptureStatusNone, TFHEX_ERROR_UNSUPPORTED,
             "tfhex cannot be captured in a CUDA graph; end the capture first");
     return TFHEX_OK;
@@ -168,20 +181,22 @@ constexpr tfx_backend BACKEND = [] {
     backend.store = on_gpu<store>;
     backend.queue_new = on_gpu<queue_new>;
     backend.queue_free = on_gpu<queue_free>;
-    backend.sync = on_gpu<sync_queue>;
+    backend.sync = phase<sync_queue, WAIT>;
     backend.ready = on_gpu<ready>;
     backend.event_passed = on_gpu<event_passed>;
     backend.event_new = on_gpu<event_new>;
     backend.event_free = on_gpu<event_free>;
     backend.event_record = on_gpu<event_record>;
     backend.event_wait = on_gpu<event_wait>;
-    backend.copy = on_gpu<copy>;
-    backend.linear = on_gpu<linear>;
-    backend.keyswitch = on_gpu<keyswitch>;
-    backend.modulus_switch = on_gpu<modulus_switch>;
-    backend.blind_rotate = on_gpu<blind_rotate>;
-    backend.sample_extract = on_gpu<sample_extract>;
-    backend.products = on_gpu<batched::products>;
+    backend.upload = phase<copy_in, UPLOAD>;
+    backend.download = phase<copy_out, DOWNLOAD>;
+    backend.copy = phase<copy, COPY>;
+    backend.linear = phase<linear, LINEAR>;
+    backend.keyswitch = phase<keyswitch, KEYSWITCH>;
+    backend.modulus_switch = phase<modulus_switch, SWITCH>;
+    backend.blind_rotate = phase<blind_rotate, ROTATION>;
+    backend.sample_extract = phase<sample_extract, EXTRACTION>;
+    backend.products = phase<batched::products, PRODUCTS>;
     return backend;
 }();
 
@@ -235,7 +250,7 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     (void)gpu.get_context(&gpu.context);
     tfx_queue *queue = nullptr;
     TRY(queue_new(&gpu, &queue, nullptr));
-    const tfhex_status status = load_key(queue, key);
+    const tfhex_status status = phase<load_key, KEY>(queue, key);
     queue_free(queue);
     return status;
 }

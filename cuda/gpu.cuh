@@ -28,9 +28,9 @@ struct Gpu : tfx_device {
 
 // Pinned host memory that transfers pass through, as a ring of segments.
 struct Staging {
-    static constexpr size_t SEGMENTS = 4, SEGMENT_BYTES = 4 << 20;
+    static constexpr size_t SEGMENTS = 2, SEGMENT_BYTES = 16 << 20; // enough to repay starting threads for each
     char *memory;
-    cudaEvent_t done[SEGMENTS]; // after the last copy that uses the segment
+    cudaEvent_t done[SEGMENTS]; // after the copies that used the segment before its present turn
     size_t segment, used;
 };
 
@@ -91,6 +91,8 @@ tfhex_status for_each(tfx_queue *queue, size_t count, Body body) {
 // transfer.cu
 tfhex_status staging_new(Staging &staging);
 void staging_free(Staging &staging);
+tfhex_status copy_in(tfx_queue *handle, void *to, const void *from, size_t bytes);
+tfhex_status copy_out(tfx_queue *handle, void *to, const void *from, size_t bytes);
 tfhex_status copy(tfx_queue *handle, void *to, const void *from, size_t bytes);
 
 // upload.cu: keys reach the scratch space a portion at a time, and a kernel moves each portion to its layout.

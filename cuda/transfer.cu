@@ -2,6 +2,10 @@
 // host fills or drains one segment while the GPU moves another.
 #include "gpu.cuh"
 
+extern "C" {
+#include "core/parallel.h"
+}
+
 namespace tfx {
 
 tfhex_status staging_new(Staging &staging) {
@@ -20,44 +24,33 @@ void staging_free(Staging &staging) {
 
 namespace {
 
-// Small uploads share a segment. The host waits only when a whole ring's worth is still in the queue.
-tfhex_status upload(Queue &queue, char *to, const char *from, size_t bytes) {
-    Staging &ring = queue.staging;
-    for (size_t done = 0; done < bytes;) {
-        const size_t piece = smaller(bytes - done, Staging::SEGMENT_BYTES);
-        if (ring.used + piece > Staging::SEGMENT_BYTES) {
-            ring.segment = (ring.segment + 1) % Staging::SEGMENTS;
-            ring.used = 0;
-            TRY(check(cudaEventSynchronize(ring.done[ring.segment]), "running a stream's work"));
-        }
-        char *pinned = ring.memory + ring.segment * Staging::SEGMENT_BYTES + ring.used;
-        memcpy(pinned, from + done, piece);
-        TRY(check(cudaMemcpyAsync(to + done, pinned, piece, cudaMemcpyHostToDevice, queue.stream), "uploading"));
-        TRY(check(cudaEventRecord(ring.done[ring.segment], queue.stream), "uploading"));
-        ring.used += piece;
-        done += piece;
-    }
-    return TFHEX_OK;
+// One core copies at a fraction of the bus's speed, and eight match it. A slice takes longer than starting a thread.
+constexpr size_t COPYING_THREADS = 8, SLICE_BYTES = 1 << 20;
+
+void copy_on_host(const Queue &queue, char *to, const char *from, size_t bytes) {
+    const struct Job {
+        char *to;
+        const char *from;
+        size_t bytes;
+    } whole = {to, from, bytes};
+    const auto copy_slice = [](const void *shared, size_t slice, size_t) {
+        const Job &job = *static_cast<const Job *>(shared);
+        const size_t first = slice * SLICE_BYTES;
+        memcpy(job.to + first, job.from + first, smaller(SLICE_BYTES, job.bytes - first));
+    };
+    const size_t threads = smaller(smaller(queue.device->threads, COPYING_THREADS), bytes / SLICE_BYTES);
+    tfx_parallel_for(threads, divide_up(bytes, SLICE_BYTES), copy_slice, &whole);
 }
 
-// The stream runs earlier uploads before these copies overwrite their segments.
-tfhex_status download(Queue &queue, char *to, const char *from, size_t bytes) {
-    Staging &ring = queue.staging;
-    const size_t pieces = divide_up(bytes, Staging::SEGMENT_BYTES);
-    const auto pinned = [&](size_t piece) { return ring.memory + piece % Staging::SEGMENTS * Staging::SEGMENT_BYTES; };
-    const auto offset = [](size_t piece) { return piece * Staging::SEGMENT_BYTES; };
-    const auto length = [&](size_t piece) { return smaller(Staging::SEGMENT_BYTES, bytes - offset(piece)); };
-    for (size_t asked = 0, drained = 0; drained < pieces; drained++) {
-        for (; asked < smaller(pieces, drained + Staging::SEGMENTS); asked++) {
-            TRY(check(cudaMemcpyAsync(pinned(asked), from + offset(asked), length(asked), cudaMemcpyDeviceToHost,
-                                      queue.stream),
-                      "downloading"));
-            TRY(check(cudaEventRecord(ring.done[asked % Staging::SEGMENTS], queue.stream), "downloading"));
-        }
-        TRY(check(cudaEventSynchronize(ring.done[drained % Staging::SEGMENTS]), "running a stream's work"));
-        memcpy(to + offset(drained), pinned(drained), length(drained));
-    }
-    return TFHEX_OK;
+// The row descriptions of a narrow batch travel as a kernel's argument. The kernels that read them then follow
+// another kernel, and need no hand-over from a copy engine.
+struct Parcel {
+    static constexpr size_t WORDS = 128;
+    uint64_t words[WORDS];
+};
+
+__global__ void unpack_kernel(uint64_t *to, const __grid_constant__ Parcel parcel) {
+    to[threadIdx.x] = parcel.words[threadIdx.x];
 }
 
 tfhex_status locate(bool &on_host, const void *pointer) {
@@ -69,16 +62,63 @@ tfhex_status locate(bool &on_host, const void *pointer) {
 
 } // namespace
 
-tfhex_status copy(tfx_queue *handle, void *to, const void *from, size_t bytes) {
+// Uploads share a segment while they fit. The host waits only when over a segment's worth is in the queue.
+tfhex_status copy_in(tfx_queue *handle, void *to, const void *from, size_t bytes) {
+    if (bytes <= sizeof(Parcel) && (bytes | reinterpret_cast<uintptr_t>(to)) % sizeof(uint64_t) == 0) {
+        Parcel parcel{};
+        memcpy(parcel.words, from, bytes);
+        return launch(unpack_kernel, 1, unsigned(bytes / sizeof(uint64_t)), 0, handle, static_cast<uint64_t *>(to),
+                      parcel);
+    }
     Queue &queue = queue_of(handle);
+    Staging &ring = queue.staging;
+    for (size_t done = 0; done < bytes;) {
+        const size_t piece = smaller(bytes - done, Staging::SEGMENT_BYTES);
+        if (ring.used + piece > Staging::SEGMENT_BYTES) {
+            TRY(check(cudaEventRecord(ring.done[ring.segment], queue.stream), "uploading"));
+            ring.segment = (ring.segment + 1) % Staging::SEGMENTS;
+            ring.used = 0;
+            TRY(check(cudaEventSynchronize(ring.done[ring.segment]), "running a stream's work"));
+        }
+        char *pinned = ring.memory + ring.segment * Staging::SEGMENT_BYTES + ring.used;
+        copy_on_host(queue, pinned, static_cast<const char *>(from) + done, piece);
+        TRY(check(cudaMemcpyAsync(static_cast<char *>(to) + done, pinned, piece, cudaMemcpyHostToDevice, queue.stream),
+                  "uploading"));
+        ring.used += piece;
+        done += piece;
+    }
+    return TFHEX_OK;
+}
+
+// The stream runs earlier uploads before these copies overwrite their segments, and the ring is idle afterwards.
+tfhex_status copy_out(tfx_queue *handle, void *to, const void *from, size_t bytes) {
+    Queue &queue = queue_of(handle);
+    Staging &ring = queue.staging;
+    const size_t pieces = divide_up(bytes, Staging::SEGMENT_BYTES);
+    const auto pinned = [&](size_t piece) { return ring.memory + piece % Staging::SEGMENTS * Staging::SEGMENT_BYTES; };
+    const auto offset = [](size_t piece) { return piece * Staging::SEGMENT_BYTES; };
+    const auto length = [&](size_t piece) { return smaller(Staging::SEGMENT_BYTES, bytes - offset(piece)); };
+    for (size_t asked = 0, drained = 0; drained < pieces; drained++) {
+        for (; asked < smaller(pieces, drained + Staging::SEGMENTS); asked++) {
+            TRY(check(cudaMemcpyAsync(pinned(asked), static_cast<const char *>(from) + offset(asked), length(asked),
+                                      cudaMemcpyDeviceToHost, queue.stream),
+                      "downloading"));
+            TRY(check(cudaEventRecord(ring.done[asked % Staging::SEGMENTS], queue.stream), "downloading"));
+        }
+        TRY(check(cudaEventSynchronize(ring.done[drained % Staging::SEGMENTS]), "running a stream's work"));
+        copy_on_host(queue, static_cast<char *>(to) + offset(drained), pinned(drained), length(drained));
+    }
+    ring.used = 0;
+    return TFHEX_OK;
+}
+
+tfhex_status copy(tfx_queue *handle, void *to, const void *from, size_t bytes) {
     bool from_host = false, to_host = false;
     TRY(locate(from_host, from));
     TRY(locate(to_host, to));
-    if (from_host)
-        return upload(queue, static_cast<char *>(to), static_cast<const char *>(from), bytes);
-    if (to_host)
-        return download(queue, static_cast<char *>(to), static_cast<const char *>(from), bytes);
-    return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue.stream), "copying on the GPU");
+    if (from_host || to_host)
+        return (from_host ? copy_in : copy_out)(handle, to, from, bytes);
+    return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue_of(handle).stream), "copying on the GPU");
 }
 
 } // namespace tfx

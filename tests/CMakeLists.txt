@@ -4,11 +4,12 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 
 # It links the library's objects, so that it can reach what is internal too.
 add_executable(tfhex-tests
-    client.c contexts.c main.c math.c noise.c params.c select.c sets.c support.c
+    client.c contexts.c main.c math.c noise.c params.c queues.c select.c sets.c support.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
-    conformance/repeatability.c conformance/sharing.c conformance/suite.c
+    conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c
     vectors/files.c vectors/keys.c vectors/suite.c)
 target_link_libraries(tfhex-tests PRIVATE tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
+target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}")
 # CMocka hands every test a state. The vectors' noise must round as in Rust, which never fuses a multiply and an add.
 target_compile_options(tfhex-tests PRIVATE "$<$<COMPILE_LANGUAGE:C>:-Wno-unused-parameter;-ffp-contract=off>")

@@ -1,4 +1,4 @@
-// What only a GPU can show: the caller's own streams and memory, wide batches, a full card and a missing cuFFT.
+// What only a GPU can show: the caller's streams and memory, overlap, wide batches, a full card and a missing cuFFT.
 #include <cuda_runtime.h>
 
 #include <cstdlib>
@@ -14,9 +14,11 @@ namespace {
 
 const uint64_t next[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0};
 
-// Spins until the host lets it go, so that whatever is queued behind it has not run.
+// Spins until the host lets it go, so that whatever is queued behind it has not run. It gives up after some seconds,
+// so a call that waits for it fails its test rather than hanging.
 __global__ void hold_kernel(const volatile int *released) {
-    while (!*released) {
+    const long long start = clock64();
+    while (!*released && clock64() - start < 10'000'000'000) {
     }
 }
 
@@ -60,12 +62,9 @@ void callers_bring_their_own_stream_and_memory(void **) {
     tfhex_stream_free(stream);
 }
 
-// If a repeated call waited for the stream, this would never end.
-void repeated_calls_only_queue(void **) {
-    const uint64_t *values = random_values(5, 16);
-    tfhex_batch *x = encrypt(TFHEX_LWE, values, 5, 15);
-    const tfhex_ciphertext *input = download(x);
-    const tfhex_table *table = table_of(next, 16);
+// Runs queue(stream) and then verify() twice: to warm up, and with the stream held up until queue has returned.
+template <class Queue, class Verify>
+void while_held(Queue queue, Verify verify) {
     cudaStream_t own = nullptr;
     tfhex_stream *stream = nullptr;
     int *released = nullptr;
@@ -75,17 +74,71 @@ void repeated_calls_only_queue(void **) {
     for (int held = 0; held < 2; held++) {
         *released = !held;
         hold_kernel<<<1, 1, 0, own>>>(released);
-        OK(tfhex_batch_assign(stream, x, input));
-        OK(tfhex_multiply_plain(stream, x, x, reinterpret_cast<const int64_t *>(next), 1));
-        OK(tfhex_lookup(stream, x, x, table));
-        const cudaError_t state = cudaStreamQuery(own);
+        cudaEvent_t passed = nullptr;
+        CUDA(cudaEventCreate(&passed));
+        CUDA(cudaEventRecord(passed, own));
+        queue(stream);
+        const cudaError_t state = cudaEventQuery(passed);
         *released = 1;
         assert_true(!held || state == cudaErrorNotReady);
-        HOLDS(x, applied(next, values, 5), 5);
+        verify();
+        CUDA(cudaStreamSynchronize(own));
+        CUDA(cudaEventDestroy(passed));
     }
     tfhex_stream_free(stream);
     CUDA(cudaStreamDestroy(own));
     CUDA(cudaFreeHost(released));
+}
+
+// The row descriptions of 5 rows travel as a kernel's argument, and those of 70 through pinned memory.
+void repeated_calls_only_queue(void **) {
+    for (size_t rows = 5; rows <= 70; rows += 65) {
+        const uint64_t *values = random_values(rows, 16);
+        tfhex_batch *x = encrypt(TFHEX_LWE, values, rows, 15);
+        const tfhex_ciphertext *input = download(x);
+        const tfhex_table *table = table_of(next, 16);
+        const auto queue = [&](tfhex_stream *stream) {
+            OK(tfhex_batch_assign(stream, x, input));
+            OK(tfhex_multiply_plain(stream, x, x, reinterpret_cast<const int64_t *>(next), 1));
+            OK(tfhex_lookup(stream, x, x, table));
+        };
+        while_held(queue, [&] { HOLDS(x, applied(next, values, rows), rows); });
+    }
+}
+
+void large_transfers_wait_only_for_their_batch(void **) {
+    constexpr size_t ROWS = 200;
+    const uint64_t *first = random_values(ROWS, 16), *second = random_values(ROWS, 16);
+    tfhex_batch *gate = encrypt(TFHEX_LWE, next, 1, 15), *idle = empty(), *busy = empty(), *copied = empty();
+    const tfhex_ciphertext *before = download(encrypt(TFHEX_LWE, first, ROWS, 15));
+    const tfhex_ciphertext *after = download(encrypt(TFHEX_LWE, second, ROWS, 15));
+    const auto *one = reinterpret_cast<const int64_t *>(next);
+    const auto queue = [&](tfhex_stream *held) {
+        OK(tfhex_batch_assign(us.stream, busy, before));
+        OK(tfhex_multiply_plain(held, gate, gate, one, 1));
+        OK(tfhex_multiply_plain(us.stream, gate, gate, one, 1)); // so our stream is held up too
+        OK(tfhex_batch_assign(us.stream, idle, after));
+        HOLDS(idle, second, ROWS);
+        OK(tfhex_multiply_plain(us.stream, copied, busy, one, 1));
+        OK(tfhex_batch_assign(us.stream, busy, after));
+    };
+    while_held(queue, [&] {
+        HOLDS(copied, first, ROWS);
+        HOLDS(busy, second, ROWS);
+    });
+}
+
+// Rows of 32 bytes, on both sides of a kernel's argument, a thread's slice and a pinned segment.
+void copies_of_any_size_are_whole(void **) {
+    const size_t sizes[] = {1, 32, 33, (1 << 16) + 1, 1 << 19, (1 << 19) + 1, (3 << 19) + 5, 7};
+    for (const size_t rows : sizes) {
+        const uint64_t *words = random_words(4 * rows);
+        tfhex_batch *x = nullptr;
+        OK(tfhex_batch_new_polynomials(us.stream, &x, 4, rows));
+        OK(tfhex_batch_write(us.stream, keep_batch(x), words, 4 * rows, nullptr, 0));
+        assert_true(memcmp(words_of(x), words, 4 * rows * sizeof *words) == 0);
+        end_test(nullptr);
+    }
 }
 
 // Repeats 61 encryptions over the rows, on the device.
@@ -203,6 +256,8 @@ int gpu_suite() {
     const CMUnitTest tests[] = {
         TEST(callers_bring_their_own_stream_and_memory),
         TEST(repeated_calls_only_queue),
+        TEST(large_transfers_wait_only_for_their_batch),
+        TEST(copies_of_any_size_are_whole),
         TEST(one_team_has_a_block),
         TEST(two_teams_share_a_block),
         TEST(widths_around_a_wave_are_right),

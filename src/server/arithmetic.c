@@ -5,13 +5,11 @@
 #include "server/call.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const int64_t PLUS = 1, MINUS = -1;
 
 /* With no rows, there is no term for the linear map to check, or to take its kind from. */
 static tfhex_status combine_nothing(tfhex_stream *stream, tfhex_batch *out, const tfx_operand *operands, size_t count) {
-    REQUIRE_GIVEN(stream);
     const tfhex_batch *first = operands[0].batch;
     for (size_t i = 0; i < count; i++)
         if (operands[i].batch) {
@@ -22,6 +20,7 @@ static tfhex_status combine_nothing(tfhex_stream *stream, tfhex_batch *out, cons
 }
 
 tfhex_status tfx_combine(tfhex_stream *stream, tfhex_batch *out, const tfx_operand *operands, size_t count) {
+    REQUIRE_GIVEN(stream);
     const tfhex_batch *first = operands[0].batch;
     for (size_t i = 1; i < count; i++)
         if (operands[i].batch)
@@ -30,14 +29,12 @@ tfhex_status tfx_combine(tfhex_stream *stream, tfhex_batch *out, const tfx_opera
         return combine_nothing(stream, out, operands, count);
 
     tfhex_term *terms = NULL;
-    TRY(ALLOCATE(terms, first->rows * count));
+    TRY(TAKE_SCRATCH(&stream->operands[0], terms, first->rows * count));
     for (size_t row = 0; row < first->rows; row++)
         for (size_t i = 0; i < count; i++)
             terms[row * count + i] =
                 (tfhex_term){row, operands[i].weights[one_or_each(operands[i].count, row)], operands[i].batch, row};
-    const tfhex_status status = tfhex_linear(stream, out, first->rows, terms, first->rows * count);
-    free(terms);
-    return status;
+    return tfhex_linear(stream, out, first->rows, terms, first->rows * count);
 }
 
 tfhex_status tfhex_add(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *a, const tfhex_batch *b) {
@@ -71,21 +68,17 @@ static tfhex_status set_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex_ki
     const size_t width = tfhex_params_row_words(params, kind), size = row_values(params, kind);
     uint64_t *words = NULL;
     tfhex_bounds *bounds = NULL;
-    tfhex_status status = TFHEX_ERROR_MEMORY;
-    if (!ALLOCATE(words, size_product(rows, width)) && !ALLOCATE(bounds, rows)) {
-        for (size_t i = 0; i < rows * size; i++) {
-            const size_t row = i / size;
-            const tfhex_bounds value = {.min = values[i % count],
-                                        .max = values[i % count],
-                                        .space = like ? like->bounds[row].space : tfhex_params_space(params)};
-            bounds[row] = i % size ? tfx_bounds_either(bounds[row], value) : value;
-            words[(row + 1) * width - size + i % size] = (uint64_t)value.min * torus_delta(value.space);
-        }
-        status = tfx_batch_set(stream, out, (tfx_rows){kind, rows, width, words, bounds, rows});
+    TRY(TAKE_SCRATCH(&stream->operands[0], words, size_product(rows, width)));
+    TRY(TAKE_SCRATCH(&stream->operands[1], bounds, rows));
+    for (size_t i = 0; i < rows * size; i++) {
+        const size_t row = i / size;
+        const tfhex_bounds value = {.min = values[i % count],
+                                    .max = values[i % count],
+                                    .space = like ? like->bounds[row].space : tfhex_params_space(params)};
+        bounds[row] = i % size ? tfx_bounds_either(bounds[row], value) : value;
+        words[(row + 1) * width - size + i % size] = (uint64_t)value.min * torus_delta(value.space);
     }
-    free(words);
-    free(bounds);
-    return status;
+    return tfx_batch_set(stream, out, (tfx_rows){kind, rows, width, words, bounds, rows});
 }
 
 tfhex_status tfhex_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex_kind kind, const uint64_t *values,

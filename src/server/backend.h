@@ -37,6 +37,7 @@ typedef struct tfx_device {
 
 typedef struct tfx_queue {
     tfx_device *device;
+    uint64_t id; /* set by the server, and never reused within a context */
 } tfx_queue;
 
 /* One row of a linear map: its addends, plus `constant` on every word of the body. */
@@ -87,6 +88,8 @@ typedef struct tfx_products {
     size_t share; /* each key serves this many consecutive items; it divides `count` */
 } tfx_products;
 
+typedef tfhex_status tfx_copy(tfx_queue *queue, void *to, const void *from, size_t bytes);
+
 typedef struct tfx_backend {
     void (*close)(tfx_device *device);
     tfhex_status (*allocate)(tfx_device *device, void **memory, size_t bytes);
@@ -99,7 +102,7 @@ typedef struct tfx_backend {
     tfhex_status (*queue_new)(tfx_device *device, tfx_queue **queue, void *const *native);
     void (*queue_free)(tfx_queue *queue);
     tfhex_status (*sync)(tfx_queue *queue);
-    /* Fails if the queue cannot take work just now. It may be null. */
+    /* Fails if a caller's own queue cannot take work just now. It is null if queue_new takes none. */
     tfhex_status (*ready)(tfx_queue *queue);
 
     /* Points in a queue's order. All five are null if operations are done by the time they return. */
@@ -109,8 +112,10 @@ typedef struct tfx_backend {
     tfhex_status (*event_record)(tfx_queue *queue, void *event);
     tfhex_status (*event_wait)(tfx_queue *queue, void *event);
 
-    /* One side may be host memory, and the call is done with that side when it returns. */
-    tfhex_status (*copy)(tfx_queue *queue, void *to, const void *from, size_t bytes);
+    /* From host memory, and to it. Each is done with that memory when it returns. */
+    tfx_copy *upload, *download;
+    /* Finds out whether it is one of those two, or a copy within the device. */
+    tfx_copy *copy;
 
     tfhex_status (*linear)(tfx_queue *queue, const tfx_linear *map);
     tfhex_status (*keyswitch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);

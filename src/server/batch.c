@@ -56,7 +56,9 @@ tfhex_status tfhex_batch_new_polynomials(tfhex_stream *stream, tfhex_batch **bat
 }
 
 tfhex_status tfhex_batch_upload(tfhex_stream *stream, tfhex_batch **batch, const tfhex_ciphertext *ciphertext) {
-    TRY(tfhex_batch_new(stream, batch, TFHEX_LWE, 0));
+    CLEAR_OUTPUT(batch);
+    REQUIRE_GIVEN(stream);
+    TRY(tfx_batch_empty(batch, stream->context, TFHEX_LWE, 0));
     return keep_if_filled(batch, tfhex_batch_assign(stream, *batch, ciphertext));
 }
 

@@ -1,5 +1,8 @@
+/* Memory that grows as needed and stays, on the device and on the host. */
 #include "core/memory.h"
-#include "server/backend.h"
+#include "server/handles.h"
+
+#include <stdlib.h>
 
 tfhex_status tfx_buffer_reserve(tfx_device *device, tfx_buffer *buffer, size_t count, size_t size) {
     const size_t bytes = size_product(count, size);
@@ -24,4 +27,13 @@ void tfx_buffer_release(tfx_device *device, tfx_buffer *buffer) {
     device->backend->release(device, buffer->data);
     __atomic_sub_fetch(&device->bytes, buffer->bytes, __ATOMIC_RELAXED);
     *buffer = (tfx_buffer){0};
+}
+
+void *tfx_scratch_take(tfx_scratch *scratch, size_t count, size_t size) {
+    const size_t bytes = size_product(count, size);
+    if (scratch->data && bytes <= scratch->bytes)
+        return memset(scratch->data, 0, bytes);
+    free(scratch->data);
+    *scratch = (tfx_scratch){tfx_allocate(count, size), bytes};
+    return scratch->data;
 }

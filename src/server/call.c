@@ -12,14 +12,15 @@ tfhex_status tfx_call_begin(tfx_call *call, bool writes) {
     call->params = &stream->context->owner.params;
     call->device = stream->context->device;
     call->backend = call->device->backend;
-    call->queue = stream->queue;
-    if (call->backend->ready)
+    if (!call->queue)
+        call->queue = stream->queue;
+    if (stream->borrowed)
         TRY(call->backend->ready(call->queue));
     if (!writes)
         return TFHEX_OK;
     REQUIRE(call->out, TFHEX_ERROR_ARGUMENT, "the output batch is null; make one with tfhex_batch_new");
     TRY(tfx_check_context(call->out->context, "the output batch", stream->context));
-    return tfx_history_wait(call->out->history, stream, true);
+    return tfx_history_wait(call->out->history, call->queue, true);
 }
 
 static tfhex_status make_room_to_read(tfhex_stream *stream, size_t used) {
@@ -46,7 +47,7 @@ tfhex_status tfx_call_read(tfx_call *call, const tfhex_batch *batch, unsigned ki
         if (stream->read[i] == batch)
             return TFHEX_OK;
     TRY(make_room_to_read(stream, call->inputs));
-    TRY(tfx_history_wait(batch->history, stream, false));
+    TRY(tfx_history_wait(batch->history, call->queue, false));
     stream->read[call->inputs++] = batch;
     return TFHEX_OK;
 }
@@ -55,7 +56,9 @@ tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t
     call->kind = kind;
     call->rows = rows;
     call->width = width;
-    return ALLOCATE(call->bounds, rows);
+    if (rows > call->out->bounds_capacity)
+        TRY(ALLOCATE(call->grown_bounds, rows));
+    return CALL_SCRATCH(call, call->bounds, rows);
 }
 
 tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows) {
@@ -83,27 +86,32 @@ const uint64_t *tfx_call_words(const tfx_call *call, const tfhex_batch *batch, s
 }
 
 void *tfx_call_scratch(tfx_call *call, size_t count, size_t size) {
-    return call->scratch[call->scratch_count++] = tfx_allocate(count, size);
+    return tfx_scratch_take(&call->stream->arrays[call->arrays++], count, size);
 }
 
-tfhex_status tfx_call_publish(tfx_call *call, size_t offset, const void *from, size_t bytes) {
-    return bytes ? call->backend->copy(call->queue, (char *)call->stream->arguments.data + offset, from, bytes)
-                 : TFHEX_OK;
+tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes) {
+    TRY(tfx_buffer_reserve(call->device, &call->stream->arguments, bytes, 1));
+    return call->backend->upload(call->queue, call->stream->arguments.data, from, bytes);
 }
 
 static tfhex_status commit(tfx_call *call) {
     tfhex_batch *out = call->out;
     for (size_t i = 0; i < call->inputs; i++)
-        TRY(tfx_history_record(call->stream->read[i]->history, call->stream, false));
+        TRY(tfx_history_record(call->stream->read[i]->history, call->queue, false));
     if (!out)
         return TFHEX_OK;
-    TRY(tfx_history_record(out->history, call->stream, true));
+    TRY(tfx_history_record(out->history, call->queue, true));
     const tfhex_batch old = *out;
     out->kind = call->kind;
     out->rows = call->rows;
     out->width = call->width;
-    out->bounds = call->bounds;
-    call->bounds = old.bounds;
+    if (call->grown_bounds) {
+        out->bounds = call->grown_bounds;
+        out->bounds_capacity = call->rows;
+        call->grown_bounds = old.bounds;
+    }
+    for (size_t row = 0; row < call->rows; row++)
+        out->bounds[row] = call->bounds[row];
     if (call->grown.data) {
         out->storage = call->grown;
         call->grown = old.storage;
@@ -115,9 +123,7 @@ tfhex_status tfx_call_end(tfx_call *call, tfhex_status status) {
     if (status == TFHEX_OK)
         status = commit(call);
     tfx_buffer_release(call->device, &call->grown);
-    free(call->bounds);
-    while (call->scratch_count > 0)
-        free(call->scratch[--call->scratch_count]);
+    free(call->grown_bounds);
     return status;
 }
 

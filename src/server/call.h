@@ -15,12 +15,12 @@
 typedef struct tfx_call {
     tfhex_stream *stream;
     tfhex_batch *out; /* null for a call that only reads */
+    tfx_queue *queue; /* null stands for the stream's first */
 
     /* From tfx_call_begin. */
     const tfhex_params *params;
     tfx_device *device;
     const tfx_backend *backend;
-    tfx_queue *queue;
 
     /* The result. It becomes the output's when the call ends well. */
     tfhex_kind kind;
@@ -28,11 +28,11 @@ typedef struct tfx_call {
     tfhex_bounds *bounds;
     uint64_t *words;
 
-    tfx_buffer grown;         /* new storage, if the result outgrows the old */
-    const uint64_t *previous; /* where the output's old words can be read */
-    size_t inputs;            /* how much of stream->read is in use */
-    void *scratch[3];
-    size_t scratch_count;
+    tfx_buffer grown;           /* new storage, if the result outgrows the old */
+    tfhex_bounds *grown_bounds; /* likewise */
+    const uint64_t *previous;   /* where the output's old words can be read */
+    size_t inputs;              /* how much of stream->read is in use */
+    size_t arrays;              /* and of stream->arrays */
 } tfx_call;
 
 /* Checks the stream, and the output if the call `writes`. */
@@ -59,8 +59,8 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size);
 #define CALL_SCRATCH(call, pointer, count)                                                                             \
     (((pointer) = tfx_call_scratch(call, count, sizeof *(pointer))) ? TFHEX_OK : TFHEX_ERROR_MEMORY)
 
-/* Queues a copy of host memory to `offset` in the stream's argument buffer, which the caller has reserved. */
-tfhex_status tfx_call_publish(tfx_call *call, size_t offset, const void *from, size_t bytes);
+/* Queues a copy of host memory to the stream's argument buffer. `bytes` is not 0. */
+tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes);
 
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);

@@ -9,7 +9,7 @@
 
 struct tfhex_context {
     atomic_size_t references;
-    atomic_uint_fast64_t streams_made;
+    atomic_uint_fast64_t queues_made;
     tfx_owner owner;
     tfx_device *device;
     char description[2 * TFX_MESSAGE_SIZE];
@@ -21,19 +21,40 @@ tfhex_context *tfx_context_share(const tfhex_context *context);
 /* Fails unless `what`, made for `own`, can be used in `context`. */
 tfhex_status tfx_check_context(const tfhex_context *own, const char *what, const tfhex_context *context);
 
+/* Host memory that is kept from call to call. It starts zeroed, which means empty. */
+typedef struct tfx_scratch {
+    void *data;
+    size_t bytes;
+} tfx_scratch;
+
+/* Gives `count` zeroed elements in place of what it held. Null, with the message set, if there is no memory. */
+void *tfx_scratch_take(tfx_scratch *scratch, size_t count, size_t size);
+
+#define TAKE_SCRATCH(scratch, pointer, count)                                                                          \
+    (((pointer) = tfx_scratch_take(scratch, count, sizeof *(pointer))) ? TFHEX_OK : TFHEX_ERROR_MEMORY)
+
+enum { TFX_CALL_ARRAYS = 3 };
+
 struct tfhex_stream {
     tfhex_context *context;
     tfx_queue *queue;
-    uint64_t id; /* never reused within a context */
+    tfx_queue *side; /* for large transfers; null until the first */
+    bool borrowed;   /* `queue` is the caller's own */
+    bool exposed;    /* `queue` may hold a copy to or from the caller's memory */
 
-    /* Scratch space. It grows as needed and stays, so that repeating a call allocates nothing on the device. */
-    tfx_buffer arguments;     /* the current operation's row descriptions */
-    tfx_buffer switched;      /* a lookup's rows between keyswitch and blind rotation */
-    tfx_buffer snapshot;      /* what an output held, while it is also read as an input */
-    tfhex_batch *temporary;   /* an operand of a call that is made of other calls */
-    const tfhex_batch **read; /* the current call's inputs */
+    /* Scratch space. It grows as needed and stays, so that repeating a call allocates nothing. */
+    tfx_buffer arguments;                /* the current operation's row descriptions */
+    tfx_buffer switched;                 /* a lookup's rows between keyswitch and blind rotation */
+    tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
+    tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
+    tfx_scratch operands[2];             /* the arrays that such a call passes on */
+    tfx_scratch arrays[TFX_CALL_ARRAYS]; /* the current call's own */
+    const tfhex_batch **read;            /* the current call's inputs */
     size_t read_capacity;
 };
+
+/* The stream's second queue, or null if it can have none. */
+tfx_queue *tfx_stream_side(tfhex_stream *stream);
 
 struct tfhex_batch {
     tfhex_context *context;
@@ -41,6 +62,7 @@ struct tfhex_batch {
     size_t rows, width;
     tfx_buffer storage;
     tfhex_bounds *bounds;
+    size_t bounds_capacity;
     struct tfx_history *history;
 };
 

@@ -5,12 +5,16 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* A stream's latest read of the batch, or its latest write. */
+/* Beyond this many uses, a new one takes the place of one that is over, or they would pile up as streams come and go.
+ */
+enum { USES_KEPT = 8 };
+
+/* A queue's latest read of the batch, or its latest write. */
 typedef struct use {
     struct use *next;
-    uint64_t stream;
+    uint64_t queue;
     bool writes;
-    bool recorded; /* not while its call is still queueing */
+    enum { QUEUEING, QUEUED, OVER } stage;
     void *event;
 } use;
 
@@ -25,77 +29,79 @@ tfhex_status tfx_history_new(tfx_history **history) {
     return TFHEX_OK;
 }
 
-static void forget(use **link, tfx_device *device) {
-    use *old = *link;
-    *link = old->next;
-    device->backend->event_free(device, old->event);
-    free(old);
-}
-
 void tfx_history_free(tfx_history *history, tfx_device *device) {
     if (!history)
         return;
-    while (history->uses)
-        forget(&history->uses, device);
+    while (history->uses) {
+        use *old = history->uses;
+        history->uses = old->next;
+        device->backend->event_free(device, old->event);
+        free(old);
+    }
     pthread_mutex_destroy(&history->lock);
     free(history);
 }
 
-static use *use_by(const tfx_history *history, const tfhex_stream *stream, bool writes) {
+static use *use_by(const tfx_history *history, const tfx_queue *queue, bool writes) {
     use *own = history->uses;
-    while (own && (own->stream != stream->id || own->writes != writes))
+    while (own && (own->queue != queue->id || own->writes != writes))
         own = own->next;
     return own;
 }
 
-/* Other streams' finished uses need no waiting for, and would pile up as streams come and go. */
-static void forget_finished(tfx_history *history, const tfhex_stream *stream) {
-    tfx_device *device = stream->context->device;
-    for (use **link = &history->uses; *link;)
-        if ((*link)->stream != stream->id && (*link)->recorded && device->backend->event_passed(device, (*link)->event))
-            forget(link, device);
-        else
-            link = &(*link)->next;
+static bool is_over(use *some, tfx_device *device) {
+    if (some->stage == QUEUED && device->backend->event_passed(device, some->event))
+        some->stage = OVER;
+    return some->stage == OVER;
 }
 
-static tfhex_status wait_locked(tfx_history *history, const tfhex_stream *stream, bool writes) {
-    tfx_device *device = stream->context->device;
-    forget_finished(history, stream);
-    for (const use *other = history->uses; other; other = other->next)
-        if (other->stream != stream->id && (writes || other->writes))
-            TRY(device->backend->event_wait(stream->queue, other->event));
-    use *own = use_by(history, stream, writes);
-    if (own) {
-        own->recorded = false;
-        return TFHEX_OK;
-    }
-    TRY(ALLOCATE(own, 1));
-    *own = (use){.next = history->uses, .stream = stream->id, .writes = writes};
-    const tfhex_status status = device->backend->event_new(device, &own->event);
+static tfhex_status find_room(use **room, tfx_history *history, tfx_device *device) {
+    size_t count = 0;
+    for (const use *some = history->uses; some; some = some->next)
+        count++;
+    for (*room = history->uses; *room && count >= USES_KEPT; *room = (*room)->next)
+        if (is_over(*room, device))
+            return TFHEX_OK;
+    TRY(ALLOCATE(*room, 1));
+    (*room)->next = history->uses;
+    const tfhex_status status = device->backend->event_new(device, &(*room)->event);
     if (status == TFHEX_OK)
-        history->uses = own;
+        history->uses = *room;
     else
-        free(own);
+        free(*room);
     return status;
 }
 
-tfhex_status tfx_history_wait(tfx_history *history, const tfhex_stream *stream, bool writes) {
-    if (!stream->context->device->backend->event_new)
+static tfhex_status wait_locked(tfx_history *history, tfx_queue *queue, bool writes) {
+    tfx_device *device = queue->device;
+    for (use *other = history->uses; other; other = other->next)
+        if (other->queue != queue->id && (writes || other->writes) && !is_over(other, device))
+            TRY(device->backend->event_wait(queue, other->event));
+    use *own = use_by(history, queue, writes);
+    if (!own)
+        TRY(find_room(&own, history, device));
+    own->queue = queue->id;
+    own->writes = writes;
+    own->stage = QUEUEING;
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool writes) {
+    if (!queue->device->backend->event_new)
         return TFHEX_OK;
     pthread_mutex_lock(&history->lock);
-    const tfhex_status status = wait_locked(history, stream, writes);
+    const tfhex_status status = wait_locked(history, queue, writes);
     pthread_mutex_unlock(&history->lock);
     return status;
 }
 
-tfhex_status tfx_history_record(tfx_history *history, const tfhex_stream *stream, bool wrote) {
-    tfx_device *device = stream->context->device;
+tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote) {
     pthread_mutex_lock(&history->lock);
-    use *own = use_by(history, stream, wrote);
+    use *own = use_by(history, queue, wrote);
     tfhex_status status = TFHEX_OK;
     if (own) {
-        status = device->backend->event_record(stream->queue, own->event);
-        own->recorded = true;
+        status = queue->device->backend->event_record(queue, own->event);
+        own->stage = QUEUED;
     }
     pthread_mutex_unlock(&history->lock);
     return status;

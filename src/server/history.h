@@ -1,6 +1,6 @@
 /*
- * Orders the streams that use one batch, so that no stream sees half-written rows. A read waits for the last write,
- * and a write for every earlier use. The waiting is done on the device, and streams that only read run side by side.
+ * Orders the queues that use one batch, so that no queue sees half-written rows. A read waits for the last write,
+ * and a write for every earlier use. The waiting is done on the device, and queues that only read run side by side.
  */
 #ifndef TFX_SERVER_HISTORY_H
 #define TFX_SERVER_HISTORY_H
@@ -14,9 +14,9 @@ tfhex_status tfx_history_new(tfx_history **history);
 void tfx_history_free(tfx_history *history, tfx_device *device);
 
 /* Before queueing work that uses the batch. */
-tfhex_status tfx_history_wait(tfx_history *history, const tfhex_stream *stream, bool writes);
+tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool writes);
 
 /* After queueing it. This needs no memory. */
-tfhex_status tfx_history_record(tfx_history *history, const tfhex_stream *stream, bool wrote);
+tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote);
 
 #endif

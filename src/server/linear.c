@@ -60,10 +60,14 @@ static tfhex_status bound_term(tfx_call *call, const tfhex_term *term, tally *ro
 
 /* Sorts the terms by row, counting-sort fashion, into the backend's form. */
 static tfhex_status queue_map(tfx_call *call, map given, tally *rows) {
-    tfx_sum *sums = NULL;
-    tfx_addend *addends = NULL;
-    TRY(CALL_SCRATCH(call, sums, call->rows));
-    TRY(CALL_SCRATCH(call, addends, given.count));
+    /* The sums follow the addends, so that one copy takes both. */
+    size_t addend_bytes = 0;
+    for (size_t row = 0; row < call->rows; row++)
+        addend_bytes += rows[row].addends * sizeof(tfx_addend);
+    char *arguments = NULL;
+    TRY(CALL_SCRATCH(call, arguments, addend_bytes + call->rows * sizeof(tfx_sum)));
+    tfx_addend *addends = (tfx_addend *)arguments;
+    tfx_sum *sums = (tfx_sum *)(arguments + addend_bytes);
     size_t sum_count = 0, addend_count = 0;
     for (size_t row = 0; row < call->rows; row++)
         if (rows[row].named || !given.update) {
@@ -82,14 +86,11 @@ static tfhex_status queue_map(tfx_call *call, map given, tally *rows) {
     if (sum_count == 0)
         return TFHEX_OK;
 
-    const size_t sum_bytes = sum_count * sizeof *sums, addend_bytes = addend_count * sizeof *addends;
-    TRY(tfx_buffer_reserve(call->device, &call->stream->arguments, sum_bytes + addend_bytes, 1));
-    TRY(tfx_call_publish(call, 0, sums, sum_bytes));
-    TRY(tfx_call_publish(call, sum_bytes, addends, addend_bytes));
-    const tfx_sum *published = call->stream->arguments.data;
+    TRY(tfx_call_publish(call, arguments, addend_bytes + sum_count * sizeof *sums));
+    const tfx_addend *published = call->stream->arguments.data;
     return call->backend->linear(call->queue,
-                                 &(tfx_linear){published, (const void *)(published + sum_count), sum_count, call->width,
-                                               call->width - row_values(call->params, call->kind)});
+                                 &(tfx_linear){(const void *)(published + addend_count), published, sum_count,
+                                               call->width, call->width - row_values(call->params, call->kind)});
 }
 
 static tfhex_status linear(tfx_call *call, size_t rows, map given) {

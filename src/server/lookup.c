@@ -111,8 +111,7 @@ static tfhex_status publish_rotations(tfx_call *call, const request *ask) {
         };
         out += table.functions * call->width;
     }
-    TRY(tfx_buffer_reserve(call->device, &call->stream->arguments, rows, sizeof *rotations));
-    return tfx_call_publish(call, 0, rotations, rows * sizeof *rotations);
+    return tfx_call_publish(call, rotations, rows * sizeof *rotations);
 }
 
 static tfhex_status queue_stages(tfx_call *call, const tfhex_batch *in) {

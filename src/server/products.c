@@ -1,10 +1,8 @@
 /* External products, CMux and polynomial products: each is a gadget product with its own bounds. */
-#include "core/memory.h"
 #include "core/noise.h"
 #include "server/call.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* This gadget keeps all 64 bits, so with exact limbs its product is the plain one. */
 static const tfx_gadget WHOLE_WORD = {.base_log = 16, .levels = 4};
@@ -89,13 +87,11 @@ tfhex_status tfhex_cmux(tfhex_stream *stream, tfhex_batch *out, const tfhex_batc
 static tfhex_status spread_over_gadget(tfhex_stream *stream, const tfhex_batch *factors) {
     const size_t rows = factors->rows * WHOLE_WORD.levels;
     tfhex_term *terms = NULL;
-    TRY(ALLOCATE(terms, rows));
+    TRY(TAKE_SCRATCH(&stream->operands[0], terms, rows));
     for (size_t row = 0; row < rows; row++)
         terms[row] = (tfhex_term){row, (int64_t)gadget_weight(WHOLE_WORD, (unsigned)(row % WHOLE_WORD.levels)), factors,
                                   row / WHOLE_WORD.levels};
-    const tfhex_status status = tfhex_linear(stream, stream->temporary, rows, terms, rows);
-    free(terms);
-    return status;
+    return tfhex_linear(stream, stream->temporary, rows, terms, rows);
 }
 
 /* Each coefficient of a product is a sum of the row's values, with the factor's coefficients as weights. */

@@ -3,14 +3,20 @@
 
 #include <stdlib.h>
 
+static tfhex_status queue_new(tfx_queue **queue, tfhex_context *context, void *const *native) {
+    TRY(context->device->backend->queue_new(context->device, queue, native));
+    (*queue)->id = atomic_fetch_add(&context->queues_made, 1);
+    return TFHEX_OK;
+}
+
 static tfhex_status stream_new(tfhex_stream **stream, const tfhex_context *context, void *const *native) {
     CLEAR_OUTPUT(stream);
     REQUIRE_GIVEN(context);
     tfhex_stream *made = NULL;
     TRY(ALLOCATE(made, 1));
     made->context = tfx_context_share(context);
-    made->id = atomic_fetch_add(&made->context->streams_made, 1);
-    tfhex_status status = context->device->backend->queue_new(context->device, &made->queue, native);
+    made->borrowed = native != NULL;
+    tfhex_status status = queue_new(&made->queue, made->context, native);
     if (status == TFHEX_OK)
         status = tfx_batch_empty(&made->temporary, context, TFHEX_POLYNOMIAL, 0);
     if (status == TFHEX_OK)
@@ -28,15 +34,28 @@ tfhex_status tfhex_stream_from_cuda(tfhex_stream **stream, const tfhex_context *
     return stream_new(stream, context, &cuda_stream);
 }
 
+/* A caller's own queue holds work of which the library knows nothing, so nothing may overtake it. */
+tfx_queue *tfx_stream_side(tfhex_stream *stream) {
+    if (!stream->side && !stream->borrowed && stream->context->device->backend->event_new)
+        (void)queue_new(&stream->side, stream->context, NULL); /* without it, a full card can still be emptied */
+    return stream->side;
+}
+
 tfhex_status tfhex_stream_sync(tfhex_stream *stream) {
     REQUIRE_GIVEN(stream);
-    return stream->context->device->backend->sync(stream->queue);
+    const tfx_backend *backend = stream->context->device->backend;
+    if (stream->side) /* first, since it is mostly idle, and asking then adds nothing to the wait */
+        TRY(backend->sync(stream->side));
+    stream->exposed = false;
+    return backend->sync(stream->queue);
 }
 
 void tfhex_stream_free(tfhex_stream *stream) {
     if (!stream)
         return;
     tfx_device *device = stream->context->device;
+    if (stream->side)
+        device->backend->queue_free(stream->side);
     if (stream->queue)
         device->backend->queue_free(stream->queue);
     tfx_buffer_release(device, &stream->arguments);
@@ -44,6 +63,10 @@ void tfhex_stream_free(tfhex_stream *stream) {
     tfx_buffer_release(device, &stream->snapshot);
     tfhex_batch_free(stream->temporary);
     tfhex_context_free(stream->context);
+    free(stream->operands[0].data);
+    free(stream->operands[1].data);
+    for (size_t i = 0; i < TFX_CALL_ARRAYS; i++)
+        free(stream->arrays[i].data);
     free((void *)stream->read);
     free(stream);
 }

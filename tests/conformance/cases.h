@@ -42,7 +42,9 @@
     /* sharing.c */                                                                                                    \
     X(streams_share_batches)                                                                                           \
     X(threads_share_a_context)                                                                                         \
-    X(objects_are_freed_in_any_order)
+    X(objects_are_freed_in_any_order)                                                                                  \
+    /* steady.c */                                                                                                     \
+    X(repeated_calls_neither_allocate_nor_wait)
 
 #define DECLARE(name) void name(void **state);
 CONFORMANCE_CASES(DECLARE)

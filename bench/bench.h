@@ -15,6 +15,7 @@ extern const char *const operation_names[OPERATION_COUNT];
 typedef struct options {
     const char *device, *engine, *kernels, *params, *json;
     size_t threads, runs; /* 0 where not given */
+    double seconds;       /* for each series of runs, if `runs` is 0 */
     operation op;
     size_t batches[MAX_BATCHES], batch_count;
 } options;
@@ -25,6 +26,7 @@ options options_read(int argc, char **argv);
 typedef struct setup {
     operation op;
     size_t runs;
+    double seconds;
     tfhex_secret *secret;
     tfhex_context *context;
     tfhex_stream *stream;
@@ -33,7 +35,7 @@ typedef struct setup {
 
 typedef struct result {
     size_t batch, runs, checked, wrong;
-    double median_ms, with_transfers_ms;
+    double median_ms, with_transfers_ms, pipelined_ms;
     double variance, model_variance; /* of the results' noise */
     size_t peak_bytes;
 } result;

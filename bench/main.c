@@ -23,7 +23,7 @@ static void check_writable(const char *path) {
 }
 
 static setup set_up(const options *chosen) {
-    setup bench = {.op = chosen->op, .runs = chosen->runs};
+    setup bench = {.op = chosen->op, .runs = chosen->runs, .seconds = chosen->seconds};
     tfhex_params *params = NULL;
     tfhex_evalkey *key = NULL;
     const bool is_path = strpbrk(chosen->params, "/.") != NULL;

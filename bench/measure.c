@@ -1,12 +1,11 @@
-/* One batch size: a warm-up, timed runs with the data on the device, and timed runs from host to host. */
+/* One batch size: timed runs with the data on the device, from host to host, and from host to host in a pipeline. */
 #include "bench.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 21 };
-static const double SECONDS_A_SERIES = 2;
+enum { FEWEST_RUNS = 3, MOST_RUNS = 21, PIPELINE_LENGTH = 8 };
 
 void must(tfhex_status status) {
     if (status == TFHEX_OK)
@@ -76,6 +75,13 @@ static void check(trial *t, const tfhex_ciphertext *output) {
     t->row.checked += t->row.batch;
 }
 
+static void operate(const trial *t, tfhex_batch *out, const tfhex_batch *in) {
+    if (t->bench->op == KEYSWITCH)
+        must(tfhex_keyswitch(t->bench->stream, out, in));
+    else
+        must((t->bench->op == LOOKUP ? tfhex_lookup : tfhex_bootstrap)(t->bench->stream, out, in, t->table));
+}
+
 static double run_once(trial *t, bool with_transfers) {
     tfhex_stream *stream = t->bench->stream;
     tfhex_ciphertext *output = NULL;
@@ -85,10 +91,7 @@ static double run_once(trial *t, bool with_transfers) {
     const double start = seconds_now();
     if (with_transfers)
         must(tfhex_batch_assign(stream, t->in, t->input));
-    if (t->bench->op == KEYSWITCH)
-        must(tfhex_keyswitch(stream, t->out, t->in));
-    else
-        must((t->bench->op == LOOKUP ? tfhex_lookup : tfhex_bootstrap)(stream, t->out, t->in, t->table));
+    operate(t, t->out, t->in);
     must(with_transfers ? tfhex_batch_download(stream, &output, t->out) : tfhex_stream_sync(stream));
     const double elapsed = seconds_now() - start;
 
@@ -99,16 +102,47 @@ static double run_once(trial *t, bool with_transfers) {
     return elapsed;
 }
 
+/*
+ * The loop of docs/api.md, from the first upload to the last download, in seconds a batch. It works in place, so a
+ * transfer out of turn leaves a row with the table applied twice or not at all.
+ */
+static double run_pipeline(trial *t, size_t length) {
+    tfhex_stream *stream = t->bench->stream;
+    tfhex_batch *const pair[] = {t->in, t->out};
+    tfhex_ciphertext *outputs[PIPELINE_LENGTH];
+    const double start = seconds_now();
+    for (size_t i = 0; i <= length; i++) {
+        if (i < length) {
+            must(tfhex_batch_assign(stream, pair[i % 2], t->input));
+            operate(t, pair[i % 2], pair[i % 2]);
+        }
+        if (i > 0)
+            must(tfhex_batch_download(stream, &outputs[i - 1], pair[(i - 1) % 2]));
+    }
+    const double elapsed = seconds_now() - start;
+
+    for (size_t i = 0; i < length; i++) {
+        check(t, outputs[i]);
+        tfhex_ciphertext_free(outputs[i]);
+    }
+    return elapsed / (double)length;
+}
+
+static double resident(trial *t) { return run_once(t, false); }
+
+static double one_shot(trial *t) { return run_once(t, true); }
+
+static double pipelined(trial *t) { return run_pipeline(t, PIPELINE_LENGTH); }
+
 static int by_value(const void *a, const void *b) {
     const double x = *(const double *)a, y = *(const double *)b;
     return (x > y) - (x < y);
 }
 
-static double median_ms(trial *t, bool with_transfers) {
-    const size_t runs = t->row.runs;
+static double median_ms(trial *t, double (*time_one)(trial *), size_t runs) {
     double *times = zeroed(runs, sizeof *times);
     for (size_t run = 0; run < runs; run++)
-        times[run] = run_once(t, with_transfers);
+        times[run] = time_one(t);
     qsort(times, runs, sizeof *times, by_value);
     const double median = (times[(runs - 1) / 2] + times[runs / 2]) / 2;
     free(times);
@@ -122,10 +156,13 @@ result measure(const setup *bench, size_t batch) {
     t.phases = zeroed(batch, sizeof *t.phases);
     prepare(&t);
 
-    const double warm_up = run_once(&t, false);
-    t.row.runs = bench->runs ? bench->runs : (size_t)fmin(fmax(SECONDS_A_SERIES / warm_up, FEWEST_RUNS), MOST_RUNS);
-    t.row.median_ms = median_ms(&t, false);
-    t.row.with_transfers_ms = median_ms(&t, true);
+    const double warm_up = resident(&t);
+    t.row.runs = bench->runs ? bench->runs : (size_t)fmin(fmax(bench->seconds / warm_up, FEWEST_RUNS), MOST_RUNS);
+    t.row.median_ms = median_ms(&t, resident, t.row.runs);
+    t.row.with_transfers_ms = median_ms(&t, one_shot, t.row.runs);
+    if (bench->op != LOOKUP) /* its input and output differ in size, so working in place needs a new warm-up */
+        (void)run_pipeline(&t, 2);
+    t.row.pipelined_ms = median_ms(&t, pipelined, (t.row.runs + PIPELINE_LENGTH - 1) / PIPELINE_LENGTH);
     t.row.peak_bytes = tfhex_context_peak_memory(bench->context);
     must(tfhex_params_get(&t.row.model_variance, params,
                           bench->op == KEYSWITCH ? "keyswitch_variance" : "bootstrap_variance"));

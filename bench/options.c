@@ -16,7 +16,8 @@ static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "  --op OP          lookup (the default), bootstrap or keyswitch\n"
                             "  --batch 1,8,...  the batch sizes; the default suits the device\n"
                             "  --json FILE      also write the results to FILE\n"
-                            "  --runs R         timed runs a batch; the default is 3 to 21, as two seconds allow\n"
+                            "  --runs R         timed runs a batch; the default is 3 to 21, as the time allows\n"
+                            "  --seconds S      that time, for each series of runs; the default is 2\n"
                             "  --threads T      CPU threads; the default is one a core\n"
                             "  --kernels K      auto (the default), or portable to rule out Hopper's instructions\n"
                             "\n"
@@ -44,6 +45,14 @@ static size_t read_one_count(const char *problem, const char *argument) {
     return count;
 }
 
+static double read_seconds(const char *argument) {
+    char *end = NULL;
+    const double seconds = strtod(argument, &end);
+    if (*end || !(seconds > 0))
+        refuse("--seconds takes a positive number", argument);
+    return seconds;
+}
+
 static void read_batches(options *chosen, const char *argument) {
     const char *rest = argument;
     chosen->batch_count = 0;
@@ -64,19 +73,14 @@ static operation read_operation(const char *argument) {
 
 options options_read(int argc, char **argv) {
     static const struct option known[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"engine", required_argument, NULL, 'e'},
-        {"params", required_argument, NULL, 'p'},
-        {"op", required_argument, NULL, 'o'},
-        {"batch", required_argument, NULL, 'b'},
-        {"json", required_argument, NULL, 'j'},
-        {"runs", required_argument, NULL, 'r'},
-        {"threads", required_argument, NULL, 't'},
-        {"kernels", required_argument, NULL, 'k'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"device", required_argument, NULL, 'd'},  {"engine", required_argument, NULL, 'e'},
+        {"params", required_argument, NULL, 'p'},  {"op", required_argument, NULL, 'o'},
+        {"batch", required_argument, NULL, 'b'},   {"json", required_argument, NULL, 'j'},
+        {"runs", required_argument, NULL, 'r'},    {"seconds", required_argument, NULL, 's'},
+        {"threads", required_argument, NULL, 't'}, {"kernels", required_argument, NULL, 'k'},
+        {"help", no_argument, NULL, 'h'},          {0},
     };
-    options chosen = {.device = "auto", .engine = "auto", .kernels = "auto", .params = "default"};
+    options chosen = {.device = "auto", .engine = "auto", .kernels = "auto", .params = "default", .seconds = 2};
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
         switch (letter) {
         case 'd':
@@ -99,6 +103,9 @@ options options_read(int argc, char **argv) {
             break;
         case 'r':
             chosen.runs = read_one_count("--runs takes a positive number", optarg);
+            break;
+        case 's':
+            chosen.seconds = read_seconds(optarg);
             break;
         case 't':
             chosen.threads = read_one_count("--threads takes a positive number", optarg);

@@ -9,16 +9,20 @@ void print_heading(const setup *bench) {
     printf("engine  %s\n", tfhex_context_engine(bench->context));
     printf("timing  %s with %s; the keys took %.2f s\n\n", operation_names[bench->op], set_name(bench),
            bench->keygen_seconds);
-    printf("%8s  %23s  %23s\n", "", "on the device", "with transfers");
-    printf("%8s  %11s %11s  %11s %11s  %5s  %8s\n", "batch", "median ms", "a second", "median ms", "a second", "wrong",
-           "peak MiB");
+    printf("%8s  %23s  %23s  %23s\n", "", "on the device", "with transfers", "pipelined transfers");
+    printf("%8s", "batch");
+    for (int series = 0; series < 3; series++)
+        printf("  %11s %11s", "median ms", "a second");
+    printf("  %5s  %8s\n", "wrong", "peak MiB");
     (void)fflush(stdout);
 }
 
 void print_result(result row) {
-    printf("%8zu  %11.3f %11.1f  %11.3f %11.1f  %5zu  %8zu\n", row.batch, row.median_ms,
-           per_second(row.batch, row.median_ms), row.with_transfers_ms, per_second(row.batch, row.with_transfers_ms),
-           row.wrong, row.peak_bytes >> 20);
+    const double series[] = {row.median_ms, row.with_transfers_ms, row.pipelined_ms};
+    printf("%8zu", row.batch);
+    for (size_t i = 0; i < sizeof series / sizeof *series; i++)
+        printf("  %11.3f %11.1f", series[i], per_second(row.batch, series[i]));
+    printf("  %5zu  %8zu\n", row.wrong, row.peak_bytes >> 20);
     (void)fflush(stdout);
 }
 
@@ -46,11 +50,11 @@ void write_json(FILE *file, const setup *bench, const result *rows, size_t count
         write_member(file, "params", set_name(bench));
         (void)fprintf(file,
                       "\"batch\": %zu, \"median_ms\": %.4f, \"per_second\": %.2f, \"with_transfers_ms\": %.4f, "
-                      "\"runs\": %zu, \"checked\": %zu, \"wrong\": %zu, \"variance\": %.4g, \"model_variance\": %.4g, "
-                      "\"peak_bytes\": %zu}%s\n",
+                      "\"pipelined_ms\": %.4f, \"runs\": %zu, \"checked\": %zu, \"wrong\": %zu, \"variance\": %.4g, "
+                      "\"model_variance\": %.4g, \"peak_bytes\": %zu}%s\n",
                       row->batch, row->median_ms, per_second(row->batch, row->median_ms), row->with_transfers_ms,
-                      row->runs, row->checked, row->wrong, row->variance, row->model_variance, row->peak_bytes,
-                      row + 1 < rows + count ? "," : "");
+                      row->pipelined_ms, row->runs, row->checked, row->wrong, row->variance, row->model_variance,
+                      row->peak_bytes, row + 1 < rows + count ? "," : "");
     }
     (void)fputs("]}\n", file);
 }

@@ -32,6 +32,9 @@ endforeach()
 ]])
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
 
+add_test(NAME results COMMAND ${CMAKE_COMMAND} -DRESULTS=${PROJECT_SOURCE_DIR}/bench/results
+    -P ${PROJECT_SOURCE_DIR}/bench/cliffs.cmake)
+
 if(TFHEX_PROGRAMS)
     add_test(NAME example.lookup COMMAND lookup)
     add_test(NAME example.private_choice COMMAND private_choice)

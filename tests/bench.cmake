@@ -21,15 +21,21 @@ foreach(op lookup bootstrap keyswitch)
     expect_member(op ${op})
     expect_member(params insecure-test)
     expect_member(batch 5)
-    expect_member(checked 25)
+    if(op STREQUAL lookup) # a warm-up, two runs of two kinds, and a pipeline of eight
+        expect_member(checked 65)
+    else() # and a warm-up of two for the pipeline
+        expect_member(checked 75)
+    endif()
     expect_member(wrong 0)
     expect_member(median_ms "[0-9.]*[1-9][0-9.]*")
+    expect_member(pipelined_ms "[0-9.]*[1-9][0-9.]*")
     expect_member(per_second "[0-9.]*[1-9][0-9.]*")
 endforeach()
 
 bench(0 "Usage" --help)
 bench(2 "--batch takes" --batch 1,,2)
 bench(2 "--batch takes" --batch -4)
+bench(2 "--seconds takes" --seconds 0)
 bench(2 "--op is" --op divide)
 bench(2 "no parameter set" --params 5bit --json bench.json)
 bench(2 "no device" --params insecure-test --device tpu)
@@ -37,8 +43,26 @@ bench(3 "does not run on" --params insecure-test --device cpu --engine fused)
 bench(3 "cannot write" --json no/such/folder.json)
 expect_member(op keyswitch) # a run that failed has left the earlier results
 
+bench(0 "pipelined" --params insecure-test --batch 1,2 --seconds 1e-9 --json bench.json)
+expect_member(runs 3)
+
 # A set that admits to failing one lookup in three.
 file(WRITE weak.params "lwe_dimension = 40\nglwe_dimension = 1\npolynomial_size = 64\nlwe_noise = tuniform 3
 glwe_noise = tuniform 3\npbs_base_log = 23\npbs_level = 1\nks_base_log = 4\nks_level = 6\nmessage_modulus = 4
 carry_modulus = 8\ninsecure = yes\nfailure_log2 = -1\n")
 bench(1 "results were wrong" --params weak.params --batch 200 --runs 1 --json bench.json)
+
+# The check of recorded results, on three widths out of order of which the widest takes `ms`.
+function(cliffs status ms)
+    set(row [["op": "lookup", "params": "4bit"]])
+    file(WRITE made-up/4bit.json "{\"results\": [{${row}, \"batch\": 64, \"median_ms\": ${ms}},
+        {${row}, \"batch\": 1, \"median_ms\": 10}, {${row}, \"batch\": 8, \"median_ms\": 9.5}]}")
+    execute_process(COMMAND ${CMAKE_COMMAND} -DRESULTS=made-up -P ${CMAKE_CURRENT_LIST_DIR}/../bench/cliffs.cmake
+        RESULT_VARIABLE got ERROR_VARIABLE output)
+    if(NOT got STREQUAL status)
+        message(FATAL_ERROR "with ${ms} ms, cliffs.cmake gave ${got}, not ${status}:\n${output}")
+    endif()
+endfunction()
+
+cliffs(0 9.01)
+cliffs(1 8.99)

@@ -67,7 +67,7 @@ tfhex_status copy_in(tfx_queue *handle, void *to, const void *from, size_t bytes
     if (bytes <= sizeof(Parcel) && (bytes | reinterpret_cast<uintptr_t>(to)) % sizeof(uint64_t) == 0) {
         Parcel parcel{};
         memcpy(parcel.words, from, bytes);
-        return launch(unpack_kernel, 1, unsigned(bytes / sizeof(uint64_t)), 0, handle, static_cast<uint64_t *>(to),
+        return launch(unpack_kernel, {1}, unsigned(bytes / sizeof(uint64_t)), 0, handle, static_cast<uint64_t *>(to),
                       parcel);
     }
     Queue &queue = queue_of(handle);

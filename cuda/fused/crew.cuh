@@ -51,9 +51,10 @@ struct CrewTiles {
         constexpr int BANK_BITS = sizeof(Words) == 8 ? 4 : 3, MOVED = GAP.low - Plan::CLASS_BITS >= 4 ? GAP.bits : 0;
         const unsigned swizzle = field(element, GAP.low, MOVED) << (BANK_BITS - MOVED);
         const unsigned j = field(element, 0, Plan::BITS) >> Plan::CLASS_BITS ^ swizzle;
+        const unsigned unit = element >> Plan::BITS << Plan::BITS;
         if constexpr (ROTATES_IN_PLACE)
-            return reinterpret_cast<Words *>(values + Plan::template place<Side::INNER>(element & -POINTS))[j];
-        return rotated[j + (Plan::CLUSTER == 1 ? element & -POINTS : 0)];
+            return reinterpret_cast<Words *>(values + Plan::template place<Side::INNER>(unit))[j];
+        return rotated[j + (Plan::CLUSTER == 1 ? unit : 0)];
     }
 };
 
@@ -88,7 +89,7 @@ class CrewThread {
 
     // Sends X^power * accumulator to the threads that will decompose it. X^(N/2) is i.
     TFX_EVERYWHERE void rotate(unsigned power) {
-        const unsigned unit = element(0) & -Shape::POINTS;
+        const unsigned unit = element(0) >> BITS << BITS;
 #pragma unroll
         for (int m = 0; m < COUNT; m++) {
             const unsigned to = field(element(m), 0, BITS) + power, turns = to >> BITS;

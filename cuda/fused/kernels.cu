@@ -8,7 +8,7 @@ namespace tfx::fused {
 Kernels kernels_for(const tfhex_params &params) {
     const bool multibit = params.grouping > 1;
     if (params.polynomial_size == Shape512::SIZE)
-        return {{crew_kernel<Wide512, false, 1>(5500), crew_kernel<Wide512, false, 0>(9000),
+        return {{crew_kernel<Wide512, false, 1>(5500), crew_kernel<Paired512, false, 0>(5000),
                  crew_kernel<Block512, false, 1>(2000), crew_kernel<Block512, false, 0>(4000)}};
     if (params.polynomial_size == Shape8192::SIZE)
         return {{multibit ? crew_kernel<Eight8192, true, 2>(4000) : crew_kernel<Eight8192, false, 2>(4000)}};

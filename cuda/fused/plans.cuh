@@ -12,6 +12,7 @@ using Two2048 = Plan<Shape2048, 2, 1, 2, 1, 1, 1, 1>;
 using Four2048 = Plan<Shape2048, 4, 1, 2, 1, 1, 1, 1>;
 using Eight2048 = Plan<Shape2048, 8, 1, 2, 2, 1, 1, 1>;
 using Block512 = Plan<Shape512, 1, 1, 2, 0, 0, 1, 1>;
+using Paired512 = Plan<Shape512, 1, 2, 3, 0, 1, 1>;
 using Wide512 = Plan<Shape512, 1, 4, 4, 0, 0, 0>;
 using Eight8192 = Plan<Shape8192, 8, 1, 3, 1, 0, 1, 0>;
 

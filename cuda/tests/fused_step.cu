@@ -99,7 +99,7 @@ struct Crew {
         const auto each_word = [&](auto action) {
             phase([&](Thread &thread, size_t) {
                 for (int m = 0; m < Thread::COUNT; m++) {
-                    uint64_t *word = step.words + thread.element(m) + (thread.element(m) & -Shape::POINTS);
+                    uint64_t *word = step.words + 2 * thread.element(m) - thread.element(m) % Shape::POINTS;
                     action(thread.accumulator[m].re, word[0]);
                     action(thread.accumulator[m].im, word[Shape::POINTS]);
                 }
@@ -197,7 +197,7 @@ int fused_step_suite() {
         STEP(Team),
         STEP(Crew<Block2048>), STEP(Crew<Two2048>), STEP(Crew<Four2048>), STEP(Crew<Eight2048>),
         STEP(Crew<Block2048, true>), STEP(Crew<Eight2048, true>),
-        STEP(Crew<Block512>), STEP(Crew<Wide512>), STEP(Crew<Eight8192>), STEP(Crew<Eight8192, true>),
+        STEP(Crew<Block512>), STEP(Crew<Paired512>), STEP(Crew<Wide512>), STEP(Crew<Eight8192>), STEP(Crew<Eight8192, true>),
     };
     return cmocka_run_group_tests_name("fused step", tests, nullptr, nullptr);
 }

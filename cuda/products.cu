@@ -3,6 +3,7 @@
 // Coefficients j and j + N/2 make one complex value, which is twisted by exp(i pi j / N) so that a cyclic transform of
 // N/2 points is negacyclic. A product is five launches: decompose, transform, multiply, transform back, accumulate.
 // Each thread has one complex position of one polynomial. Rows go through in portions, which bounds the scratch space.
+// A multi-bit step's bundle differs from row to row, so it is never stored: the multiply launch sums it as it goes.
 #include "complex.cuh"
 #include "transforms.cuh"
 
@@ -19,20 +20,33 @@ struct Place {
         poly = index >> (__ffs(int(points)) - 1);
     }
 
-    __device__ double2 twist(double sign) const {
-        double2 root;
-        sincospi(sign * double(j) / double(2 * points), &root.y, &root.x);
-        return root;
+    // z^power, with z = exp(i pi / N).
+    __device__ double2 root(double power) const {
+        double2 value;
+        sincospi(power / double(2 * points), &value.y, &value.x);
+        return value;
     }
+
+    __device__ double2 twist(double sign) const { return root(sign * double(j)); }
+
+    // X^power in a twisted cuFFT spectrum, whose position j is the value at z^(1 - 4j).
+    __device__ double2 monomial(size_t power) const { return root(double(power * (1 - 4 * j) & (4 * points - 1))); }
 };
 
-// The rotation of each row, which is a word of its modulus-switched mask. Null words mean none.
+// The rotations of each row, from its modulus-switched mask. Null words mean none. A classic step turns its input by
+// one word, and a multi-bit step turns each of its keys by a sum of several.
 struct Powers {
     const uint64_t *words;
     size_t stride;
-    unsigned shift;
+    unsigned shift, grouping;
 
-    __device__ size_t of(size_t row) const { return words ? words[row * stride] >> shift : 0; }
+    __device__ bool bundled() const { return grouping > 1; }
+
+    __device__ size_t of(size_t row) const { return words && !bundled() ? words[row * stride] >> shift : 0; }
+
+    __device__ size_t of_key(size_t row, unsigned pattern) const {
+        return group_word(words + row * stride, grouping, pattern, uint64_t(1) << shift) >> shift;
+    }
 };
 
 // The plans and scratch space for portions of up to `items` products. A shorter portion transforms a stale tail too,
@@ -86,7 +100,8 @@ tfhex_status decompose(Workspace work, const tfx_products &job, Powers powers) {
         const size_t item = unsigned(at.poly) / unsigned(shape.polys), first = at.poly * shape.size;
         const auto rounded = [&](size_t j) {
             const uint64_t word = rotated_coefficient(job.in + first, shape.size, powers.of(item), j);
-            return gadget_round(shape.gadget, job.base ? word - job.base[first + j] : word);
+            const uint64_t operand = job.base ? word - job.base[first + j] : word;
+            return gadget_round(shape.gadget, powers.bundled() ? bundle_input_word(shape, operand) : operand);
         };
         int64_t re = rounded(at.j), im = rounded(at.j + at.points);
         const double2 twist = at.twist(1);
@@ -97,7 +112,7 @@ tfhex_status decompose(Workspace work, const tfx_products &job, Powers powers) {
     });
 }
 
-tfhex_status multiply_by_keys(Workspace work, const tfx_products &job, const double2 *keys) {
+tfhex_status multiply_by_keys(Workspace work, const tfx_products &job, Powers powers, const double2 *keys) {
     const size_t size = job.shape.size, terms = product_terms(job.shape);
     const auto outputs = unsigned(job.shape.polys * job.shape.limbs.count), share = unsigned(job.share);
     return for_each(work.queue, job.count * outputs * size / 2, [=] __device__(size_t index) {
@@ -105,9 +120,15 @@ tfhex_status multiply_by_keys(Workspace work, const tfx_products &job, const dou
         const unsigned item = unsigned(at.poly) / outputs, output = unsigned(at.poly) % outputs;
         const double2 *digit = work.digits + item * terms * at.points + at.j;
         const double2 *key = keys + (item / share * terms * outputs + output) * at.points + at.j;
-        double2 sum = {0, 0};
-        for (size_t term = 0; term < terms; term++)
-            sum = multiply_add(digit[term * at.points], key[term * outputs * at.points], sum);
+        const auto product = [&](size_t ggsw) {
+            double2 sum = {0, 0};
+            for (size_t term = 0; term < terms; term++)
+                sum = multiply_add(digit[term * at.points], key[(ggsw * terms + term) * outputs * at.points], sum);
+            return sum;
+        };
+        double2 sum = product(0); // the pattern 0 selects no word
+        for (unsigned pattern = 1; powers.bundled() && pattern < 1U << powers.grouping; pattern++)
+            sum = multiply_add(at.monomial(powers.of_key(item, pattern)), product(pattern), sum);
         work.sums[index] = sum;
     });
 }
@@ -133,7 +154,7 @@ tfhex_status accumulate(Workspace work, const tfx_products &job) {
 tfhex_status gadget_products(Workspace work, const tfx_products &job, Powers powers, const double2 *keys) {
     TRY(decompose(work, job, powers));
     TRY(transform(queue_of(work.queue), work.forward, work.digits, CUFFT_FORWARD));
-    TRY(multiply_by_keys(work, job, keys));
+    TRY(multiply_by_keys(work, job, powers, keys));
     TRY(transform(queue_of(work.queue), work.inverse, work.sums, CUFFT_INVERSE));
     return accumulate(work, job);
 }
@@ -145,14 +166,16 @@ tfhex_status rotate_portion(Workspace work, const tfx_rotation *rotations, const
     auto *accumulators = static_cast<uint64_t *>(work.extra);
     TRY(for_each(work.queue, rows * width, [=] __device__(size_t index) {
         const size_t row = index / width, j = index % size;
-        const size_t start = 0 - (Powers{switched + n, n + 1, shift}.of(row) + rotations[row].shift);
+        const size_t start = 0 - (Powers{switched + n, n + 1, shift, 1}.of(row) + rotations[row].shift);
         accumulators[index] = rotated_coefficient(rotations[row].table + (index % width - j), size, start, j);
     }));
 
-    const tfx_products step = {gpu.shape, accumulators, accumulators, accumulators, nullptr, rows, rows};
+    const unsigned grouping = gpu.params.grouping;
+    const uint64_t *base = grouping == 1 ? accumulators : nullptr;
+    const tfx_products step = {gpu.shape, accumulators, accumulators, base, nullptr, rows, rows};
     const auto *key = static_cast<const double2 *>(gpu.bootstrap_key.data);
-    for (size_t i = 0; i < n; i++)
-        TRY(gadget_products(work, step, {switched + i, n + 1, shift}, key + i * product_key_doubles(gpu.shape) / 2));
+    for (size_t i = 0; i < n; i += grouping, key += step_ggsws(&gpu.params) * product_key_doubles(gpu.shape) / 2)
+        TRY(gadget_products(work, step, {switched + i, n + 1, shift, grouping}, key));
 
     return for_each(work.queue, rows * size, [=] __device__(size_t index) {
         const size_t row = index / size;
@@ -162,7 +185,7 @@ tfhex_status rotate_portion(Workspace work, const tfx_rotation *rotations, const
     });
 }
 
-// Position j of a twisted cuFFT spectrum is the value at z^(1 - 4j).
+// From the host's order of positions to that of Place::monomial.
 tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first, size_t count) {
     const tfx_product_shape shape = gpu_of(queue).shape;
     const size_t points = shape.size / 2;

@@ -146,7 +146,7 @@ tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t len
     *params = (tfhex_params){.name = "custom", .grouping = 1, .failure_log2 = -128};
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);
-    if (!params->rounding)
+    if (params->rounding == TFX_ROUNDING_UNSET)
         params->rounding = params->grouping == 1 ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_GROUPED;
     return status == TFHEX_OK ? tfx_params_validate(params) : status;
 }

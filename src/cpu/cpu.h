@@ -9,8 +9,9 @@ typedef struct tfx_cpu {
     tfx_device base;
     tfx_fft fft;
     tfx_buffer twiddles;
+    tfx_buffer roots;         /* for multi-bit steps */
     tfx_buffer keyswitch_key; /* the evaluation key's words */
-    tfx_buffer bootstrap_key; /* a prepared key for each step */
+    tfx_buffer bootstrap_key; /* a prepared key for each GGSW */
 } tfx_cpu;
 
 typedef struct tfx_cpu_queue {

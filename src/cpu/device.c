@@ -8,6 +8,7 @@
 static void close_device(tfx_device *device) {
     tfx_cpu *cpu = (tfx_cpu *)device;
     tfx_buffer_release(device, &cpu->twiddles);
+    tfx_buffer_release(device, &cpu->roots);
     tfx_buffer_release(device, &cpu->keyswitch_key);
     tfx_buffer_release(device, &cpu->bootstrap_key);
     free(cpu);
@@ -92,6 +93,10 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, bootstrap_key_ggsws(params),
                            product_key_doubles(cpu->base.shape) * sizeof(double)));
     cpu->fft = tfx_fft_plan(cpu->twiddles.data, params->polynomial_size);
+    if (params->grouping > 1) {
+        TRY(tfx_buffer_reserve(&cpu->base, &cpu->roots, fft_root_count(params->polynomial_size), sizeof(double)));
+        tfx_fft_roots(cpu->roots.data, params->polynomial_size);
+    }
     memcpy(cpu->keyswitch_key.data, key->keyswitch, cpu->keyswitch_key.bytes);
     tfx_prepare_polys(cpu->base.threads, cpu->fft, cpu->base.shape.limbs, cpu->bootstrap_key.data, key->bootstrap,
                       bootstrap_key_ggsws(params) * product_key_polys(cpu->base.shape));

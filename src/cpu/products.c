@@ -9,24 +9,40 @@ typedef struct rotation_job {
     double *scratch;
 } rotation_job;
 
+/* `words` are the step's own, of the row's mask. */
+static void rotate_step(const tfx_cpu *cpu, uint64_t *accumulator, const uint64_t *words, const double *keys,
+                        double *scratch) {
+    const tfhex_params *params = &cpu->base.params;
+    const uint64_t unit = switch_unit(params);
+    if (params->grouping > 1) {
+        size_t powers[1 << TFX_MAX_GROUPING];
+        for (unsigned pattern = 0; pattern < step_ggsws(params); pattern++)
+            powers[pattern] = group_word(words, params->grouping, pattern, unit) / unit;
+        tfx_bundle_product(cpu->fft, cpu->roots.data, cpu->base.shape, accumulator, powers, keys, step_ggsws(params),
+                           scratch);
+    } else if (*words / unit != 0) {
+        tfx_gadget_product(cpu->fft, cpu->base.shape, accumulator, accumulator, *words / unit, accumulator, keys,
+                           scratch);
+    }
+}
+
 static void rotate_row(const void *shared, size_t row, size_t worker) {
     const rotation_job *job = shared;
     const tfx_cpu *cpu = job->cpu;
-    const size_t n = cpu->base.params.lwe_dimension, size = cpu->base.shape.size, width = cpu->base.shape.polys * size;
-    const uint64_t unit = switch_unit(&cpu->base.params), *lwe = job->switched + row * (n + 1);
+    const tfhex_params *params = &cpu->base.params;
+    const size_t n = params->lwe_dimension, size = cpu->base.shape.size, width = cpu->base.shape.polys * size;
+    const uint64_t unit = switch_unit(params), *lwe = job->switched + row * (n + 1);
     const tfx_rotation rotation = job->rotations[row];
     uint64_t *accumulator = job->accumulators + worker * width;
-    double *scratch = job->scratch + worker * product_scratch_doubles(cpu->base.shape);
+    double *scratch = job->scratch + worker * product_work_doubles(cpu->base.shape);
 
     const size_t start = 0 - (lwe[n] / unit + rotation.shift);
     for (size_t first = 0; first < width; first += size)
         for (size_t j = 0; j < size; j++)
             accumulator[first + j] = rotated_coefficient(rotation.table + first, size, start, j);
     const double *key = cpu->bootstrap_key.data;
-    for (size_t i = 0; i < n; i++, key += product_key_doubles(cpu->base.shape))
-        if (lwe[i] / unit != 0)
-            tfx_gadget_product(cpu->fft, cpu->base.shape, accumulator, accumulator, lwe[i] / unit, accumulator, key,
-                               scratch);
+    for (size_t i = 0; i < n; i += params->grouping, key += step_ggsws(params) * product_key_doubles(cpu->base.shape))
+        rotate_step(cpu, accumulator, lwe + i, key, scratch);
     for (size_t i = 0; i < rotation_output_words(rotation, size, width - size); i++)
         rotation.out[i] = rotation_output_word(rotation, accumulator, size, width - size, i);
 }
@@ -38,7 +54,7 @@ tfhex_status tfx_cpu_blind_rotate(tfx_queue *queue, const tfx_rotation *rotation
     const size_t threads = smaller(cpu->base.threads, rows);
     TRY(tfx_buffer_reserve(queue->device, &own->words, threads * cpu->base.shape.polys * cpu->base.shape.size,
                            sizeof(uint64_t)));
-    TRY(tfx_buffer_reserve(queue->device, &own->doubles, threads * product_scratch_doubles(cpu->base.shape),
+    TRY(tfx_buffer_reserve(queue->device, &own->doubles, threads * product_work_doubles(cpu->base.shape),
                            sizeof(double)));
     tfx_parallel_for(threads, rows, rotate_row,
                      &(rotation_job){cpu, rotations, switched, own->words.data, own->doubles.data});
@@ -52,15 +68,12 @@ typedef struct product_job {
     double *scratch;          /* for each thread, a key and a product's scratch space */
 } product_job;
 
-static size_t thread_doubles(tfx_product_shape shape) {
-    return product_key_doubles(shape) + product_scratch_doubles(shape);
-}
-
 static void multiply_item(const void *shared, size_t item, size_t worker) {
     const product_job *job = shared;
     const tfx_products *p = job->products;
     const size_t first = item * p->shape.polys * p->shape.size, key_polys = product_key_polys(p->shape);
-    double *key = job->scratch + worker * thread_doubles(p->shape), *scratch = key + product_key_doubles(p->shape);
+    double *key = job->scratch + worker * product_work_doubles(p->shape),
+           *scratch = key + product_key_doubles(p->shape);
     if (!job->common_key)
         tfx_limbs_forward(job->fft, p->shape.limbs, key, p->keys + item / p->share * key_polys * p->shape.size,
                           key_polys);
@@ -73,7 +86,7 @@ tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *job) {
     tfx_cpu_queue *own = (tfx_cpu_queue *)queue;
     const tfx_product_shape shape = job->shape;
     const size_t threads = smaller(cpu->base.threads, job->count), twiddle_count = fft_twiddle_count(shape.size);
-    TRY(tfx_buffer_reserve(queue->device, &own->doubles, twiddle_count + threads * thread_doubles(shape),
+    TRY(tfx_buffer_reserve(queue->device, &own->doubles, twiddle_count + threads * product_work_doubles(shape),
                            sizeof(double)));
     double *twiddles = own->doubles.data, *scratch = twiddles + twiddle_count;
     const tfx_fft fft = shape.size == cpu->fft.size ? cpu->fft : tfx_fft_plan(twiddles, shape.size);

@@ -99,6 +99,23 @@ void tfx_fft_inverse(tfx_fft fft, double *spectrum) {
         any_stage(fft, spectrum, half, false);
 }
 
+void tfx_fft_roots(double *roots, size_t size) {
+    for (size_t power = 0; power < 2 * size; power++) {
+        const tfx_root root = tfx_unit_root((long double)power, size);
+        roots[2 * power] = (double)root.cos;
+        roots[2 * power + 1] = (double)root.sin;
+    }
+}
+
+void tfx_fft_monomial(tfx_fft fft, const double *roots, double *spectrum, size_t power) {
+    const size_t points = fft.size / 2;
+    for (size_t p = 0, reversed = 0; p < points; p++) {
+        const double *root = roots + 2 * (power * (1 + 4 * reversed) & (2 * fft.size - 1));
+        spectrum[p] = root[0], spectrum[points + p] = root[1];
+        reversed ^= points - (points >> (__builtin_ctzll(p + 1) + 1)); /* the bits that counting flips, mirrored */
+    }
+}
+
 void tfx_fft_multiply_add(tfx_fft fft, double *restrict sum, const double *restrict a, const double *restrict b) {
     const size_t points = fft.size / 2;
     for (size_t re = 0, im = points; re < points; re++, im++) {

@@ -34,6 +34,14 @@ void tfx_fft_inverse(tfx_fft fft, double *spectrum);
 /* sum += a * b, position by position. */
 void tfx_fft_multiply_add(tfx_fft fft, double *sum, const double *a, const double *b);
 
+TFX_INLINE size_t fft_root_count(size_t size) { return 4 * size; }
+
+/* Fills `roots` with the 2N powers of z, each a real part and then an imaginary one. */
+void tfx_fft_roots(double *roots, size_t size);
+
+/* The spectrum of X^power, read from those roots, so that each value is rounded only once. */
+void tfx_fft_monomial(tfx_fft fft, const double *roots, double *spectrum, size_t power);
+
 /* exp(i pi * numerator / denominator), to the precision of long double. */
 typedef struct tfx_root {
     long double cos, sin;

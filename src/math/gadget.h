@@ -24,6 +24,12 @@ TFX_INLINE int64_t gadget_round(tfx_gadget gadget, uint64_t word) {
     return (int64_t)(rounded - ((uint64_t)(rounded + up > modulus / 2) << bits));
 }
 
+/* Moves a word off a tie of gadget_round, if that would go up to an odd number. No other word rounds differently. */
+TFX_INLINE uint64_t gadget_tie_to_even(tfx_gadget gadget, uint64_t word) {
+    const uint64_t weight = gadget_weight(gadget, 0);
+    return word - (weight > 1 && (word & (2 * weight - 1)) == weight / 2);
+}
+
 /* The next slot's digit, from -B/2 to B/2. A tie takes the sign that spares the following digit a carry. */
 TFX_INLINE int64_t gadget_next_digit(tfx_gadget gadget, int64_t *state) {
     const int64_t base = INT64_C(1) << gadget.base_log, digit = *state & (base - 1);

@@ -7,7 +7,8 @@
 enum { TFX_MAX_GROUPING = 5 };
 
 typedef enum tfx_rounding {
-    TFX_ROUNDING_STANDARD = 1,
+    TFX_ROUNDING_UNSET, /* only while a parameter set is being read */
+    TFX_ROUNDING_STANDARD,
     TFX_ROUNDING_CENTRED,
     TFX_ROUNDING_GROUPED, /* the mask stays whole, so that group_word rounds once a group rather than once a word */
 } tfx_rounding;

@@ -5,6 +5,8 @@
  *
  * With a GGSW as the key it is an external product (no base), a CMux (power 0), or a step of a blind rotation
  * (in = base). With one polynomial and key[t] = weight_t * b, it is the plain product by b.
+ *
+ * A multi-bit step is an external product whose key is a bundle: the sum of its GGSWs, each times a power of X.
  */
 #ifndef TFX_MATH_PRODUCT_H
 #define TFX_MATH_PRODUCT_H
@@ -32,6 +34,20 @@ TFX_INLINE size_t product_key_doubles(tfx_product_shape shape) {
 
 TFX_INLINE size_t product_scratch_doubles(tfx_product_shape shape) { return (product_terms(shape) + 1) * shape.size; }
 
+/* A prepared key or a bundle, then a product's scratch space. */
+TFX_INLINE size_t product_work_doubles(tfx_product_shape shape) {
+    return product_key_doubles(shape) + product_scratch_doubles(shape);
+}
+
+/*
+ * What a multi-bit step decomposes in place of `word`. Its input is the last step's raw product. From an approximate
+ * limb, that has only a few bits below the gadget's precision, so ties are common. Rounding them all up would give
+ * every mask word the same bias, which the key's set bits add up.
+ */
+TFX_INLINE uint64_t bundle_input_word(tfx_product_shape shape, uint64_t word) {
+    return shape.limbs.approximate_bits ? gadget_tie_to_even(shape.gadget, word) : word;
+}
+
 /* For a key that may be a bundle of `keys` others. */
 static inline tfx_product_shape bundle_shape(size_t size, size_t polys, tfx_gadget gadget, size_t keys, bool exact) {
     tfx_product_shape shape = {size, polys, gadget, limbs_approximate()};
@@ -53,5 +69,12 @@ void tfx_limb_inverse_add(tfx_fft fft, tfx_limbs limbs, uint64_t *poly, double *
 /* The product above, with a key from tfx_limbs_forward. `base` may be null, and `out` may be `in` or `base`. */
 void tfx_gadget_product(tfx_fft fft, tfx_product_shape shape, uint64_t *out, const uint64_t *in, size_t power,
                         const uint64_t *base, const double *key, double *scratch);
+
+/*
+ * A multi-bit step, in place: the product with the sum over z of X^powers[z] * keys[z]. `roots` are from
+ * tfx_fft_roots, and exact limbs must be those of bundle_shape. `scratch` holds product_work_doubles.
+ */
+void tfx_bundle_product(tfx_fft fft, const double *roots, tfx_product_shape shape, uint64_t *glwe, const size_t *powers,
+                        const double *keys, size_t count, double *scratch);
 
 #endif

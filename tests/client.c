@@ -32,6 +32,41 @@ static void glwe_bodies_are_exact_products(void **state) {
     tfhex_secret_free(secret);
 }
 
+static tfhex_secret *secret_with(const char *set, const uint64_t *bits) {
+    tfhex_params *params = params_from(set);
+    tfhex_secret *secret = NULL;
+    OK(tfx_secret_from_bits(&secret, params, bits));
+    tfhex_params_free(params);
+    return secret;
+}
+
+static void multi_bit_keys_mark_each_pattern(void **state) {
+    enum { SIZE = 128, ROWS = 2 * 8 * 2 }; /* steps, patterns, and GLWE rows in a GGSW */
+    uint64_t *bits = random_values(SIZE + 6, 2), *phases = scratch((size_t)ROWS * SIZE, sizeof *phases);
+    memcpy(bits + SIZE, (uint64_t[]){1, 1, 0, 0, 0, 1}, 6 * sizeof *bits);
+    tfhex_secret *secret = secret_with(multi_bit_set(3, 2, SIZE), bits);
+    tfhex_evalkey *key = NULL;
+    OK(tfhex_evalkey_generate(&key, secret));
+    OK(tfx_phases(secret, TFHEX_GLWE, phases, key->bootstrap, ROWS));
+    const uint64_t weight = UINT64_C(1) << (64 - 22);
+    for (size_t ggsw = 0; ggsw < ROWS / 2; ggsw++)
+        assert_int_equal(torus_round(phases[(2 * ggsw + 1) * SIZE], weight), ggsw == 6 || ggsw == 8 + 1 ? weight : 0);
+    tfhex_evalkey_free(key);
+    tfhex_secret_free(secret);
+}
+
+static void the_grouping_is_part_of_a_key(void **state) {
+    const uint64_t *bits = random_values(128 + 12, 2);
+    tfhex_secret *threes = secret_with(multi_bit_set(3, 4, 128), bits),
+                 *fours = secret_with(multi_bit_set(4, 3, 128), bits);
+    tfhex_ciphertext *ciphertext = NULL;
+    uint64_t value = 1;
+    OK(tfhex_lwe_encrypt(&ciphertext, threes, &value, 1, 1));
+    REFUSED(KEY, "parameter set", tfhex_lwe_decrypt(&value, 1, fours, keep_ciphertext(ciphertext)));
+    tfhex_secret_free(threes);
+    tfhex_secret_free(fours);
+}
+
 /* Mean, variance and kurtosis, which tell the two distributions apart. */
 static void check_noise(const char *set, tfhex_kind kind, const char *deviation_name, double kurtosis) {
     enum { SAMPLES = 32768 };
@@ -139,8 +174,10 @@ static void doubtful_decryptions_are_refused(void **state) {
 
 int client_suite(void) {
     const struct CMUnitTest tests[] = {
-        TEST(glwe_bodies_are_exact_products), TEST(noise_has_the_stated_distribution), TEST(keys_and_masks_are_fresh),
-        TEST(bad_encryptions_are_refused),    TEST(doubtful_decryptions_are_refused),
+        TEST(glwe_bodies_are_exact_products),   TEST(multi_bit_keys_mark_each_pattern),
+        TEST(the_grouping_is_part_of_a_key),    TEST(noise_has_the_stated_distribution),
+        TEST(keys_and_masks_are_fresh),         TEST(bad_encryptions_are_refused),
+        TEST(doubtful_decryptions_are_refused),
     };
     return cmocka_run_group_tests_name("client", tests, NULL, NULL);
 }

@@ -1,9 +1,12 @@
 /*
  * Measured noise against the model: at most 10% above it. With 8448 samples a variance is known to 1.5%.
  *
- * A GPU runs the real set. A CPU runs the same shape with 24 steps, unless TFHEX_TEST_LARGE is set.
+ * A GPU runs the real sets. Unless TFHEX_TEST_LARGE is set, a CPU runs the shape of 4bit with 24 steps, and multi-bit
+ * sets of 8 steps and small polynomials.
  */
 #include "support.h"
+
+#include "core/params.h"
 
 #include <sodium.h>
 
@@ -56,24 +59,42 @@ static void check_set(const char *set, double least) {
         check_variance("bootstraps of 64", bootstrap_narrowly(x, table_of(entries, us.space)),
                        applied(entries, values, SAMPLES), 0, least);
     OK(tfhex_modulus_switch(us.stream, x, x, TFHEX_ROUNDING_DEFAULT));
-    check_variance("modulus switch", x, values, 0.25 / (double)us.size, 0.85);
+    const bool centred = us.params->rounding == TFX_ROUNDING_CENTRED;
+    check_variance("modulus switch", x, values, centred ? 0.25 / (double)us.size : 0, 0.85);
     OK(tfhex_bootstrap(us.stream, x, x, table_of(entries, us.space)));
     check_variance("bootstrap", x, applied(entries, values, SAMPLES), 0, least);
     party_free(&us);
 }
 
-static void set_4bit(void **state) {
-    check_set(engine->gpu || getenv("TFHEX_TEST_LARGE") ? "4bit" : "insecure-test", 0.7);
-}
+static void set_4bit(void **state) { check_set(at_full_size() ? "4bit" : "insecure-test", 0.7); }
 
 static void set_2bit(void **state) { check_set("2bit", 0.7); }
 
 static void set_6bit(void **state) { check_set("6bit", 0.35); }
 
+static void small_multi_bit_sets(void **state) {
+    static const double least[] = {[2] = 0.095, [3] = 0.33, [4] = 0.25, [5] = 0.62};
+    for (unsigned grouping = 2; grouping <= 5; grouping++)
+        if (at_full_size())
+            check_set(multi_bit_set(grouping, 32, 2048), least[grouping]);
+        else
+            check_set(multi_bit_set(grouping, 8, 128), 0.75);
+}
+
+static void set_2bit_group4(void **state) { check_set("2bit-group4", 0.25); }
+
+static void set_4bit_group4(void **state) { check_set("4bit-group4", 0.25); }
+
+static void set_4bit_fast(void **state) { check_set("4bit-fast", 0.62); }
+
+static void set_6bit_group4(void **state) { check_set("6bit-group4", 0.125); }
+
 int noise_suite(void) {
-    const struct CMUnitTest tests[] = {TEST(set_4bit)}, cufft_tests[] = {TEST(set_2bit), TEST(set_6bit)};
+    const struct CMUnitTest tests[] = {TEST(set_4bit), TEST(small_multi_bit_sets)};
+    const struct CMUnitTest slow_tests[] = {TEST(set_2bit),        TEST(set_6bit),      TEST(set_2bit_group4),
+                                            TEST(set_4bit_group4), TEST(set_4bit_fast), TEST(set_6bit_group4)};
     static randombytes_implementation fixed = {.random = fixed_number, .buf = fixed_bytes};
     randombytes_set_implementation(&fixed);
     return cmocka_run_group_tests_name("noise", tests, NULL, NULL) +
-           (strcmp(engine->name, "cufft") ? 0 : cmocka_run_group_tests_name("other sets", cufft_tests, NULL, NULL));
+           (engine->gpu && !engine->exact ? cmocka_run_group_tests_name("other sets", slow_tests, NULL, NULL) : 0);
 }

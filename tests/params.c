@@ -47,6 +47,9 @@ static void sets_answer_to_their_names(void **state) {
         {"v1_4_Param_Message_3_Carry_3_KS_PBS_TUniform_2M128", "6bit"},
         {"V1_7_PARAM_MESSAGE_4_CARRY_4_KS_PBS_TUNIFORM_2M128", "8bit"},
         {"PARAM_MESSAGE_2_CARRY_2_KS_PBS_GAUSSIAN_2M128", "4bit-gaussian"},
+        {"PARAM_GPU_MULTI_BIT_GROUP_4_MESSAGE_1_CARRY_1_KS_PBS_TUNIFORM_2M128", "2bit-group4"},
+        {"PARAM_GPU_MULTI_BIT_GROUP_4_MESSAGE_2_CARRY_2_KS_PBS", "4bit-group4"},
+        {"V1_7_PARAM_GPU_MULTI_BIT_GROUP_4_MESSAGE_3_CARRY_3_KS_PBS_TUNIFORM_2M128", "6bit-group4"},
     };
     for (size_t i = 0; i < COUNT(names); i++) {
         tfhex_params *params = params_from(names[i][0]);
@@ -54,7 +57,7 @@ static void sets_answer_to_their_names(void **state) {
         tfhex_params_free(params);
     }
     tfhex_params *params = NULL;
-    REFUSED(PARAMS, "4bit, 4bit-gaussian, 6bit", tfhex_params_find(&params, "5bit"));
+    REFUSED(PARAMS, "4bit, 4bit-fast, 4bit-gaussian, 4bit-group4, 6bit", tfhex_params_find(&params, "5bit"));
     REFUSED(ARGUMENT, "`name` is null", tfhex_params_find(&params, NULL));
     assert_null(params);
 }
@@ -72,6 +75,13 @@ static void only_sets_that_say_so_are_insecure(void **state) {
     assert_null(tfhex_params_builtin(count + 7));
 }
 
+/* TFHE-rs's GPU sets in groups of 2 and 3, which are not built in. */
+#define GPU_SET(grouping, n, k, size, lwe, glwe, pbs_base_log, pbs_level, ks_base_log, ks_level, modulus)              \
+    "grouping = " #grouping "\nlwe_dimension = " #n "\nglwe_dimension = " #k "\npolynomial_size = " #size              \
+    "\nlwe_noise = tuniform " #lwe "\nglwe_noise = tuniform " #glwe "\npbs_base_log = " #pbs_base_log                  \
+    "\npbs_level = " #pbs_level "\nks_base_log = " #ks_base_log "\nks_level = " #ks_level                              \
+    "\nmessage_modulus = " #modulus "\ncarry_modulus = " #modulus
+
 static void the_model_gives_the_published_failure_rates(void **state) {
     static const struct {
         const char *set;
@@ -80,7 +90,16 @@ static void the_model_gives_the_published_failure_rates(void **state) {
                      {"4bit", 5, -129.581},
                      {"6bit", 9, -128.992},
                      {"8bit", 17, -141.559},
-                     {"4bit-gaussian", 5, -128.597}};
+                     {"4bit-gaussian", 5, -128.597},
+                     {GPU_SET(2, 800, 2, 1024, 48, 17, 22, 1, 4, 3, 2), 3, -136.056},
+                     {GPU_SET(2, 918, 1, 4096, 45, 3, 21, 1, 3, 5, 4), 5, -140.341},
+                     {GPU_SET(2, 998, 1, 16384, 43, 3, 14, 2, 3, 6, 8), 9, -135.674},
+                     {GPU_SET(3, 918, 4, 512, 45, 17, 22, 1, 5, 3, 2), 3, -131.536},
+                     {GPU_SET(3, 879, 1, 2048, 46, 17, 14, 2, 2, 8, 4), 5, -128.29},
+                     {GPU_SET(3, 999, 1, 16384, 43, 3, 14, 2, 3, 6, 8), 9, -147.007},
+                     {"2bit-group4", 3, -145.02},
+                     {"4bit-group4", 5, -134.345},
+                     {"6bit-group4", 9, -130.951}};
     for (size_t i = 0; i < COUNT(published); i++) {
         tfhex_params *params = params_from(published[i].set);
         const double variance = tfx_lookup_variance(params, published[i].weight);
@@ -97,6 +116,33 @@ static void the_model_gives_the_published_failure_rates(void **state) {
     REFUSED(ARGUMENT, "no figure \"colour\"", tfhex_params_get(&value, params, "colour"));
     assert_true(value == 7);
     tfhex_params_free(params);
+}
+
+static void the_fast_set_takes_weight_5(void **state) {
+    tfhex_params *params = params_from("4bit-fast");
+    assert_true(figure(params, "grouping") == 5 && tfhex_params_space(params) == 16);
+    assert_true(figure(params, "max_weight") >= 5);
+    tfhex_params_free(params);
+}
+
+static double switch_variance_with(const char *lines) {
+    tfhex_params *params = params_from(replaced(four_bits, "pbs_base_log = 23", lines));
+    const double variance = figure(params, "modulus_switch_variance");
+    tfhex_params_free(params);
+    return variance;
+}
+
+static void groupings_choose_their_switch(void **state) {
+    const double classic = switch_variance_with("pbs_base_log = 22");
+    const double grouped = switch_variance_with("pbs_base_log = 22\ngrouping = 3\nfailure_log2 = -64");
+    assert_near(grouped / classic, (306 * 7 / 8.0 + 1) / 12 / (918 / 48.0), 1e-9);
+    assert_true(switch_variance_with("pbs_base_log = 22\nmodulus_switch = centred\ngrouping = 3") == classic);
+    REFUSED(PARAMS, "918 is not a multiple of 4", parse_with("ks_level = 4", "ks_level = 4\ngrouping = 4"));
+    REFUSED(PARAMS, "grouping must be a whole number from 1 to 5",
+            parse_with("ks_level = 4", "ks_level = 4\ngrouping = 6"));
+    REFUSED(PARAMS, "line 10: grouping", parse_with("ks_level = 4", "ks_level = 4\ngrouping = 0"));
+    REFUSED(PARAMS, "needs a grouping", parse_with("ks_level = 4", "ks_level = 4\nmodulus_switch = grouped"));
+    REFUSED(PARAMS, "centred, standard or grouped", parse_with("ks_level = 4", "ks_level = 4\nmodulus_switch = none"));
 }
 
 static void text_is_read_as_people_save_it(void **state) {
@@ -168,6 +214,8 @@ int params_suite(void) {
         TEST(sets_answer_to_their_names),
         TEST(only_sets_that_say_so_are_insecure),
         TEST(the_model_gives_the_published_failure_rates),
+        TEST(the_fast_set_takes_weight_5),
+        TEST(groupings_choose_their_switch),
         TEST(text_is_read_as_people_save_it),
         TEST(mistakes_are_named_with_their_line),
         TEST(unsafe_sets_need_saying_so),

@@ -1,4 +1,4 @@
-/* The built-in sets at full size: every input of several tables, and the heaviest sum that each allows. */
+/* Whole sets, the built-in ones at full size: every input of several tables, and the heaviest sum that each allows. */
 #include "support.h"
 
 enum { TABLES = 3 };
@@ -51,9 +51,32 @@ static void set_8bit(void **state) {
     check_set("8bit", 16);
 }
 
+static void small_multi_bit_sets(void **state) {
+    for (unsigned grouping = 2; grouping <= 5; grouping++)
+        check_set(multi_bit_set(grouping, 6, 2048), SIZE_MAX);
+}
+
+static void check_large_set(const char *set, size_t most_on_cpu) {
+    if (!at_full_size()) {
+        print_message("%s has a large key; set TFHEX_TEST_LARGE=1 to run it on the CPU\n", set);
+        skip();
+    }
+    check_set(set, most_on_cpu);
+}
+
+static void set_2bit_group4(void **state) { check_large_set("2bit-group4", SIZE_MAX); }
+
+static void set_4bit_group4(void **state) { check_large_set("4bit-group4", SIZE_MAX); }
+
+static void set_4bit_fast(void **state) { check_large_set("4bit-fast", SIZE_MAX); }
+
+static void set_6bit_group4(void **state) { check_large_set("6bit-group4", 16); }
+
 int sets_suite(void) {
-    const struct CMUnitTest fused_sets[] = {TEST(set_4bit), TEST(set_4bit_gaussian)};
-    const struct CMUnitTest other_sets[] = {TEST(set_2bit), TEST(set_6bit), TEST(set_8bit)};
+    const struct CMUnitTest fused_sets[] = {TEST(set_4bit),        TEST(set_4bit_gaussian),    TEST(set_2bit),
+                                            TEST(set_6bit),        TEST(small_multi_bit_sets), TEST(set_2bit_group4),
+                                            TEST(set_4bit_group4), TEST(set_4bit_fast),        TEST(set_6bit_group4)};
+    const struct CMUnitTest other_sets[] = {TEST(set_8bit)};
     return cmocka_run_group_tests_name("sets that every engine takes", fused_sets, NULL, NULL) +
            (engine->fused ? 0 : cmocka_run_group_tests_name("other sets", other_sets, NULL, NULL));
 }

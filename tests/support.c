@@ -111,11 +111,29 @@ tfhex_params *params_from(const char *set) {
     return params;
 }
 
+const char *multi_bit_set(unsigned grouping, unsigned steps, unsigned size) {
+    enum { BYTES = 400 };
+    char *text = scratch(BYTES, 1);
+    (void)snprintf(text, BYTES,
+                   "name = %u groups of %u\ninsecure = yes\ngrouping = %u\nlwe_dimension = %u\nglwe_dimension = 1\n"
+                   "polynomial_size = %u\nlwe_noise = tuniform 30\nglwe_noise = tuniform 17\npbs_base_log = %u\n"
+                   "pbs_level = 1\nks_base_log = 4\nks_level = 4\nmessage_modulus = 4\ncarry_modulus = %u",
+                   steps, grouping, grouping, steps * grouping, size, 24 - (grouping + 1) / 2, size < 2048 ? 1U : 4U);
+    return text;
+}
+
+bool at_full_size(void) { return engine->gpu || getenv("TFHEX_TEST_LARGE"); }
+
 tfhex_secret *balanced_secret(const tfhex_params *params) {
     const size_t count = large_dimension(params) + params->lwe_dimension;
     uint64_t *bits = random_values(count, 2);
     for (size_t i = 1; i < count; i += 2)
         bits[i] = !bits[i - 1];
+    const unsigned grouping = params->grouping;
+    for (unsigned i = 0; grouping > 1 && i < params->lwe_dimension; i++) { /* a pattern, then its complement */
+        const unsigned step = i / grouping, pattern = (5 * (step / 2) + 1) % (1U << (grouping - 1));
+        bits[large_dimension(params) + i] = pattern_bit(grouping, pattern, i % grouping) ^ step % 2;
+    }
     tfhex_secret *secret = NULL;
     OK(tfx_secret_from_bits(&secret, params, bits));
     return secret;

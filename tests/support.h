@@ -84,7 +84,13 @@ extern party us;
 /* A built-in set's name, or the text of a custom one. */
 tfhex_params *params_from(const char *set);
 
-/* Exactly half of the key's bits are set, as the noise model assumes. */
+/* The text of an insecure multi-bit set with one mask, and one level of the widest digits that `fused` takes. */
+const char *multi_bit_set(unsigned grouping, unsigned steps, unsigned size);
+
+/* Whether sets of full size are affordable: on a GPU, or if TFHEX_TEST_LARGE is set. */
+bool at_full_size(void);
+
+/* As the noise model assumes, exactly half of the key's bits are set, and its groups take each pattern in turn. */
 tfhex_secret *balanced_secret(const tfhex_params *params);
 
 /* Makes keys, and opens them on `engine`. */

@@ -32,6 +32,8 @@
     /* repeatability.c */                                                                                              \
     X(integer_stages_match_the_reference)                                                                              \
     X(results_repeat)                                                                                                  \
+    /* definition.c */                                                                                                 \
+    X(exact_rotations_are_the_schoolbook_ones)                                                                         \
     /* refusals.c */                                                                                                   \
     X(ranges_are_guarded)                                                                                              \
     X(noise_is_guarded)                                                                                                \

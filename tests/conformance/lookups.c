@@ -146,14 +146,14 @@ void stages_make_a_lookup(void **state) {
     HOLDS(x, entries, 16);
 }
 
-void rotation_is_by_the_phase(void **state) {
+static void check_rotation(tfhex_rounding rounding) {
     enum { ROWS = 5 };
     const size_t coefficients[] = {us.size - 1, 0, 17};
     const uint64_t *values = random_values(ROWS * us.size, 16);
     tfhex_batch *x = encrypt(TFHEX_LWE_SMALL, random_values(ROWS, 16), ROWS, 15);
     tfhex_batch *glwe = encrypt(TFHEX_GLWE, values, ROWS * us.size, 15);
     OK(tfhex_multiply_plain(us.stream, x, x, (int64_t[]){1, 2, -1, 0, 3}, ROWS));
-    OK(tfhex_modulus_switch(us.stream, x, x, TFHEX_ROUNDING_STANDARD));
+    OK(tfhex_modulus_switch(us.stream, x, x, rounding));
     REFUSED(ARGUMENT, "is not a table", tfhex_blind_rotate(us.stream, glwe, x, glwe));
     OK(tfhex_rotate_by_phase(us.stream, glwe, x, glwe));
 
@@ -170,4 +170,9 @@ void rotation_is_by_the_phase(void **state) {
     HOLDS(glwe, wanted, ROWS * us.size);
     OK(tfhex_sample_extract(us.stream, glwe, glwe, coefficients, COUNT(coefficients)));
     HOLDS(glwe, samples, COUNT(samples));
+}
+
+void rotation_is_by_the_phase(void **state) {
+    check_rotation(TFHEX_ROUNDING_STANDARD);
+    check_rotation(TFHEX_ROUNDING_DEFAULT);
 }

@@ -44,6 +44,8 @@ static tfhex_batch *standard(inputs given) { return switched(given, TFHEX_ROUNDI
 
 static tfhex_batch *centred(inputs given) { return switched(given, TFHEX_ROUNDING_CENTRED); }
 
+static tfhex_batch *as_the_set_says(inputs given) { return switched(given, TFHEX_ROUNDING_DEFAULT); }
+
 static tfhex_batch *looked_up(inputs given) {
     tfhex_batch *x = upload(given.lwe);
     OK(tfhex_lookup(us.stream, x, x, table_of(given.entries, 16)));
@@ -61,6 +63,7 @@ void integer_stages_match_the_reference(void **state) {
     assert_same_as_reference(keyswitched, given);
     assert_same_as_reference(standard, given);
     assert_same_as_reference(centred, given);
+    assert_same_as_reference(as_the_set_says, given);
     const size_t bytes = 131 * tfhex_params_row_words(us.params, TFHEX_LWE_SWITCHED) * sizeof(uint64_t);
     assert_true(memcmp(words_of(standard(given)), words_of(centred(given)), bytes) != 0);
 }

@@ -7,12 +7,14 @@
 
 namespace tfx::fused {
 
-// Calls action(Index<FIRST>) to action(Index<LAST>).
-template <int FIRST, int LAST, class Action>
-TFX_EVERYWHERE void for_passes(Action action) {
-    action(Index<FIRST>{});
-    if constexpr (FIRST < LAST)
-        for_passes<FIRST + 1, LAST>(action);
+// Calls action(Index<FIRST>) and so on, short of END. The action may be for the host alone, or for the device.
+#pragma nv_exec_check_disable
+template <int FIRST, int END, class Action>
+TFX_EVERYWHERE void for_indices(Action action) {
+    if constexpr (FIRST < END) {
+        action(Index<FIRST>{});
+        for_indices<FIRST + 1, END>(action);
+    }
 }
 
 // Coefficients j and j + N/2 of the accumulator.
@@ -75,12 +77,12 @@ class CrewThread {
     // Then synchronise the block.
     TFX_EVERYWHERE CrewThread(Tiles &tiles, Link link, Roots roots, unsigned thread, unsigned rank)
         : tiles(tiles), link(link), thread(thread), rank(rank) {
-        for_passes<1, LAST>([&](auto pass) {
-            constexpr int PASS = decltype(pass)::value, FACTORS = List::count(PASS), SPAN = Plan::span(PASS);
-#pragma unroll
-            for (int i = 0; i < FACTORS; i++)
-                if (!Tiles::HAS_FACTORS || thread < SPAN)
-                    factors<PASS>()[i] = List::template pick<PASS>(roots, first<PASS>(), i);
+        for_indices<1, LAST + 1>([&](auto pass) {
+            constexpr int PASS = decltype(pass)::value, SPAN = Plan::span(PASS);
+            if (!Tiles::HAS_FACTORS || thread < SPAN)
+                for_indices<0, List::count(PASS)>([&](auto i) {
+                    factors<PASS>()[i.value] = List::template pick<PASS, decltype(i)::value>(roots, first<PASS>());
+                });
         });
     }
 

@@ -118,7 +118,7 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
     for (unsigned step = 0; step < job.steps; step++) {
         const unsigned power = BUNDLED ? 0 : power_at<Shape>(lwe + step + 1);
         const double2 *key = nullptr;
-        for_passes<0, LAST - 1>([&](auto pass) {
+        for_indices<0, LAST>([&](auto pass) {
             constexpr int PASS = decltype(pass)::value;
             thread.template pass<PASS>(key, job.base_log, constants);
             if (PASS == ACQUIRE)

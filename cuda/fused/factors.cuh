@@ -20,13 +20,20 @@ TFX_EVERYWHERE constexpr int node_exponent(int points, int depth, unsigned index
     return (points >> depth) * int(1 + 4 * reversed(index, depth));
 }
 
-// Of twiddle `index` of evaluate<BITS, turn>, for rho = z^rho.
-TFX_EVERYWHERE constexpr int twiddle_exponent(int size, int turn, int rho, int index) {
-    int stage = 0;
-    while (1 << stage <= index)
-        stage++;
-    return (rho + 2 * size * turn * int(reversed(unsigned(2 * index), stage))) / (2 << stage);
-}
+// Twiddle `index` of evaluate<BITS, turn> is a root of rho = z^rho.
+class TwiddleAngle {
+  public:
+    TFX_EVERYWHERE constexpr TwiddleAngle(int size, int turn, int index) {
+        while (1 << stage <= index)
+            stage++;
+        turns = 2 * size * turn * int(reversed(unsigned(2 * index), stage));
+    }
+
+    TFX_EVERYWHERE constexpr int exponent(int rho) const { return (rho + turns) / (2 << stage); }
+
+  private:
+    int stage = 0, turns = 0;
+};
 
 // A pass's factors are the powers of rho for its gap, then its leading twiddles. The last pass untwists by those, so it
 // also has its other twiddles, and the untwist of its first value. The first pass has constants instead.
@@ -49,8 +56,8 @@ struct FactorList {
     }
 
     // On the way back, coefficient j is z^-j times the spectrum, read as a polynomial in its frequency, at z^-4j.
-    template <int PASS>
-    TFX_EVERYWHERE static double2 pick(Roots roots, unsigned element, int i) {
+    template <int PASS, int I>
+    TFX_EVERYWHERE static double2 pick(Roots roots, unsigned element) {
         constexpr int SIZE = Plan::Shape::SIZE, POINTS = SIZE / 2, TURN = PASS <= Plan::MIDDLE ? 1 : -1;
         constexpr Range FIELD = Plan::field_of(PASS);
         constexpr int ABOVE = FIELD.low + FIELD.bits, DEPTH = Plan::BITS - ABOVE;
@@ -59,12 +66,12 @@ struct FactorList {
         const int rho = TURN > 0 ? node_exponent(POINTS, DEPTH, field(element, ABOVE, DEPTH))
                                  : -4 * below * (POINTS >> FIELD.low);
         const auto wrapped = [](int exponent) { return unsigned(exponent) % (2 * SIZE); };
-        if (i < LEADERS)
-            return roots.plain[wrapped(rho * (i + 1))];
-        if (PASS == Plan::LAST && i == COUNT - 1)
+        if (I < LEADERS)
+            return roots.plain[wrapped(rho * (I + 1))];
+        if (PASS == Plan::LAST && I == COUNT - 1)
             return roots.plain[wrapped(-below)];
-        const Twiddle twiddle = roots.twiddles[wrapped(i < OTHERS ? twiddle_exponent(SIZE, TURN, rho, i - LEADERS) - below
-                                                                  : twiddle_exponent(SIZE, TURN, rho, i - OTHERS))];
+        constexpr TwiddleAngle ANGLE(SIZE, TURN, I - (I < OTHERS ? LEADERS : OTHERS));
+        const Twiddle twiddle = roots.twiddles[wrapped(ANGLE.exponent(rho) - (I < OTHERS ? below : 0))];
         return {twiddle.cos, twiddle.tan};
     }
 };

@@ -108,10 +108,10 @@ struct Plan {
 
     TFX_EVERYWHERE static constexpr Strides strides(Side side) {
         Strides strides;
-        for (int i = 0; i < BITS; i++) {
-            const int bit = in_order(i < 3 ? (i + 3 - colour(CLASS_BITS)) % 3 : i); // the first three, by colour
-            if (!shared_by(side).has(bit))
-                strides.append(bit);
+        for (int i = 0; i < BITS + 2; i++) {
+            const int next = i / 3 * 3 + (i + 3 - colour(CLASS_BITS)) % 3; // each three by colour, which pads least
+            if (next < BITS && !shared_by(side).has(in_order(next)))
+                strides.append(in_order(next));
         }
         return strides;
     }

@@ -27,12 +27,12 @@ using Shape8192 = Shape<13, 2, 2, 38>;
 
 TFX_EVERYWHERE constexpr unsigned field(unsigned x, int low, int bits) { return x >> low & ((1U << bits) - 1); }
 
+// The lowest `bits` bits, up to 16, in reverse. With no loop, it folds into a constant wherever an index needs one.
 TFX_EVERYWHERE constexpr unsigned reversed(unsigned x, int bits) {
-    unsigned result = 0;
-#pragma unroll
-    for (int bit = 0; bit < bits; bit++)
-        result |= field(x, bit, 1) << (bits - 1 - bit);
-    return result;
+    x = (x & 0x5555) << 1 | (x >> 1 & 0x5555);
+    x = (x & 0x3333) << 2 | (x >> 2 & 0x3333);
+    x = (x & 0x0F0F) << 4 | (x >> 4 & 0x0F0F);
+    return ((x & 0xFF) << 8 | x >> 8) >> (16 - bits);
 }
 
 // Shared memory serves eight complex values at once, if their places differ modulo 8. Each bit of an index has one of

@@ -24,7 +24,7 @@ Twiddle twiddle_of_z(int exponent, int size = SIZE) {
 // The first `count` twiddles for evaluate<BITS, turn> with rho = z^rho, each times z^factor.
 void fill_twiddles(Twiddle *table, ptrdiff_t stride, int count, int turn, int rho, int factor = 0) {
     for (int i = 0; i < count; i++)
-        table[i * stride] = twiddle_of_z(twiddle_exponent(SIZE, turn, rho, i) + factor);
+        table[i * stride] = twiddle_of_z(TwiddleAngle(SIZE, turn, i).exponent(rho) + factor);
 }
 
 } // namespace

@@ -115,13 +115,11 @@ struct Crew {
         phase([&](Thread &thread, size_t) {
             thread.rotate(step.powers[thread.element(0) / (Shape::POLYS * Shape::POINTS)]);
         });
-        for_passes<0, Plan::LAST>([&](auto pass) {
-#ifndef __CUDA_ARCH__
+        for_indices<0, Plan::LAST + 1>([&](auto pass) {
             phase([&](Thread &thread, size_t rank) {
                 const double2 *share = step.key + rank * KeyLayout<Shape, BUNDLED>::VALUES / CLUSTER;
                 thread.template pass<decltype(pass)::value>(share, step.base_log, step.constants);
             });
-#endif
         });
         each_word([](typename Shape::Word own, uint64_t &word) { word = uint64_t(own) << DROPPED; });
     }

@@ -154,10 +154,13 @@ tfhex_status tensor_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *i
     auto *digits = static_cast<DigitTile *>(queue_of(queue).scratch.data);
     const size_t row_tiles = divide_up(rows, TFX_KS_ROWS);
     const size_t run = tfx_select_keyswitch_depth(&gpu.params, gpu.traits, rows) / TFX_KS_DEPTH;
-    TRY(for_each(queue, row_tiles * (TFX_KS_ROWS / 16) * shape.dimension,
-                 [=] __device__(size_t index) { decompose_piece(digits, shape, in, rows, index); }));
-    TRY(for_each(queue, rows * shape.width,
-                 [=] __device__(size_t index) { out[index] = starting_word(shape, in, index); }));
+    const size_t pieces = row_tiles * (TFX_KS_ROWS / 16) * shape.dimension;
+    TRY(for_each(queue, pieces + rows * shape.width, [=] __device__(size_t index) {
+        if (index < pieces)
+            decompose_piece(digits, shape, in, rows, index);
+        else
+            out[index - pieces] = starting_word(shape, in, index - pieces);
+    }));
     const dim3 grid(unsigned(shape.tiles_wide()), unsigned(row_tiles), unsigned(divide_up(shape.tiles_deep(), run)));
     return launch(multiply_kernel, {grid}, BLOCK, STAGES * sizeof(Stage), queue, out, digits,
                   static_cast<const KeyTile *>(gpu.keyswitch_key.data), shape, rows, run);

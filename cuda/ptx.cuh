@@ -39,21 +39,18 @@ __device__ inline void wait_for_previous_kernel() {
         asm volatile("griddepcontrol.wait;" ::: "memory");
 }
 
-// sums += a * b, for a 16 x 8 matrix and an 8 x 8 one. Lane 4 g + t has rows g and g + 8 of `sums` and `a`, and column g
-// of `b`. Its pairs are entries 2 t and 2 t + 1 of `sums`, and t and t + 4 of the others.
-__device__ inline void multiply_doubles(double2 (&sums)[2], const double2 (&a)[2], double2 b) {
-    if constexpr (IS_HOPPER) {
-        asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
-            "{%0, %1, %2, %3};"
-            : "+d"(sums[0].x), "+d"(sums[0].y), "+d"(sums[1].x), "+d"(sums[1].y)
-            : "d"(a[0].x), "d"(a[1].x), "d"(a[0].y), "d"(a[1].y), "d"(b.x), "d"(b.y));
-    } else {
-#pragma unroll
-        for (int i = 0; i < 4; i++)
-            asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                : "+d"(sums[i % 2].x), "+d"(sums[i % 2].y)
-                : "d"(i < 2 ? a[i % 2].x : a[i % 2].y), "d"(i < 2 ? b.x : b.y));
-    }
+// by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t, g)
+// of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
+__device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
+    if constexpr (IS_HOPPER)
+        asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
+            : "d"(a.x), "d"(a.y), "d"(b));
+    else
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
+            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
+            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
+            : "d"(a.x), "d"(a.y), "d"(b));
 }
 
 // sum += a * b, for a 16 x 32 matrix of int8 and a 32 x 8 matrix of uint8, each spread over the warp.

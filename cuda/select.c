@@ -5,7 +5,6 @@ enum {
     LEAST_LEG = 40, /* steps: a shorter one spends its time starting and stopping */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
-    BUNDLE_BLOCK_ROWS = 256,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */
     CUFFT_ACCURATE_SIZE = 2048,
     INT8_MAX_BASE_LOG = 7, /* digits reach B/2, both signs */
@@ -90,11 +89,6 @@ size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool
     if (overlap) /* nothing hides the first leg's bundling, and each leg hides that of a longer one */
         return smaller(left, LEG_GROWTH * done + divide_up(steps, FIRST_LEG_SHARE));
     return tfx_select_portion(left, rows * bundle_bytes(params), BUNDLE_BYTES, 1);
-}
-
-size_t tfx_select_bundle_tasks(tfx_gpu_traits gpu, size_t rounds, size_t rows) {
-    /* Enough to pay for loading the roots, while every multiprocessor still gets a few blocks. */
-    return smaller(divide_up(BUNDLE_BLOCK_ROWS, rows + 16), divide_up(rounds, (size_t)4 * gpu.multiprocessors));
 }
 
 bool tfx_select_tensor_keyswitch(const tfhex_params *params) { return params->keyswitch.base_log <= INT8_MAX_BASE_LOG; }

@@ -51,9 +51,6 @@ bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, size_t r
 /* How many steps to bundle and run next, after `done`. */
 size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool overlap);
 
-/* How many of the `rounds` of a bundling, each a task for every warp, one block takes. */
-size_t tfx_select_bundle_tasks(tfx_gpu_traits gpu, size_t rounds, size_t rows);
-
 /* A block of the tensor-core keyswitch makes this many rows and words of output, this many digits at a time. */
 enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };
 

@@ -6,22 +6,38 @@
 namespace tfx {
 namespace {
 
-// A warp a row, since the body needs a sum over the mask.
-__global__ void __launch_bounds__(BLOCK) modulus_switch_kernel(uint64_t *out, const uint64_t *in, size_t rows, size_t n,
-                                                               uint64_t unit, tfx_rounding rounding) {
-    const size_t row = (size_t(blockIdx.x) * BLOCK + threadIdx.x) / 32, first = row * (n + 1), lane = threadIdx.x % 32;
-    if (row >= rows)
-        return;
+// A block a row, since the body needs a sum over the mask.
+__global__ void __launch_bounds__(BLOCK)
+    modulus_switch_kernel(uint64_t *out, const uint64_t *in, size_t n, uint64_t unit, tfx_rounding rounding) {
+    __shared__ tfx_drift of_warp[BLOCK / 32];
+    in += blockIdx.x * (n + 1);
+    out += blockIdx.x * (n + 1);
+    const uint64_t body = threadIdx.x == 0 ? in[n] : 0;
     tfx_drift drift{};
-#pragma unroll 8
-    for (size_t i = first + lane; i < first + n; i += 32)
-        out[i] = switch_mask_word(in[i], unit, rounding, &drift);
+    for (size_t first = threadIdx.x; first < n; first += 4 * BLOCK) {
+        uint64_t words[4]; // `out` may be `in`, so loads would otherwise wait for the stores before them
+#pragma unroll
+        for (unsigned j = 0; j < 4; j++)
+            words[j] = first + j * BLOCK < n ? in[first + j * BLOCK] : 0;
+#pragma unroll
+        for (unsigned j = 0; j < 4; j++)
+            if (first + j * BLOCK < n)
+                out[first + j * BLOCK] = switch_mask_word(words[j], unit, rounding, &drift);
+    }
     for (int distance = 16; distance > 0; distance /= 2) {
         drift.halves += __shfl_xor_sync(~0U, drift.halves, distance);
         drift.remainders += __shfl_xor_sync(~0U, drift.remainders, distance);
     }
-    if (lane == 0)
-        out[first + n] = switch_body(in[first + n], unit, rounding, drift);
+    if (threadIdx.x % 32 == 0)
+        of_warp[threadIdx.x / 32] = drift;
+    __syncthreads();
+    if (threadIdx.x != 0)
+        return;
+    for (unsigned warp = 1; warp < BLOCK / 32; warp++) {
+        drift.halves += of_warp[warp].halves;
+        drift.remainders += of_warp[warp].remainders;
+    }
+    out[n] = switch_body(body, unit, rounding, drift);
 }
 
 } // namespace
@@ -39,7 +55,7 @@ tfhex_status linear(tfx_queue *queue, const tfx_linear *given) {
 
 tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, tfx_rounding rounding) {
     const tfhex_params *params = &queue->device->params;
-    return launch(modulus_switch_kernel, {unsigned(divide_up(rows, BLOCK / 32))}, BLOCK, 0, queue, out, in, rows,
+    return launch(modulus_switch_kernel, {unsigned(rows)}, BLOCK, 0, queue, out, in,
                   params->lwe_dimension, switch_unit(params), rounding);
 }
 

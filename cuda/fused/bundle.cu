@@ -1,7 +1,7 @@
 // Bundles for multi-bit steps: the sum over a group's patterns of X^power(row, pattern) * GGSW(pattern).
 //
-// At one position of the spectrum, X^power is a root of unity. So the bundles of 16 rows are a complex matrix product,
-// [row][pattern] by [pattern][polynomial], which the FP64 tensor cores do as a real one, four patterns at a time.
+// At one position of the spectrum, X^power is a root of unity. So the bundles of 8 rows are a complex matrix product,
+// [row][pattern] by [pattern][polynomial], which the FP64 tensor cores do as real ones, four patterns at a time.
 //
 // A warp's task is four polynomials at four neighbouring positions. It keeps their key in registers, and goes through
 // all the rows. The four positions' roots differ by quarter turns, so one lookup serves them.
@@ -10,110 +10,112 @@
 namespace tfx::fused {
 namespace {
 
-constexpr unsigned WARPS = 8, TILE_ROWS = 16;
+#ifndef LOOKUP
+#define LOOKUP true
+#endif
+constexpr unsigned WARPS = 12, TILE_ROWS = 8;
+
+// The roots in shared memory: a whole turn for N = 2048, and a quarter for N = 8192.
+constexpr unsigned ROOTS = 4096;
 
 template <class Shape>
 constexpr unsigned TASKS = Shape::POINTS * Shape::KEY_POLYS / 16; // of a step
 
-// The key is [step][task][pattern / 4][position % 4][pattern % 4][polynomial % 4].
+// The key is [step][task][pattern / 4][position % 4 / 2][lane][position % 2].
 template <class Shape>
 tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first, size_t count) {
     const size_t patterns = step_ggsws(&gpu_of(queue).params);
-    auto *key = const_cast<double2 *>(engine_of(queue).job.keys);
+    auto *key = reinterpret_cast<double *>(const_cast<double2 *>(engine_of(queue).job.keys));
     return for_each(queue, count * Shape::POINTS, [=] __device__(size_t index) {
         const size_t p = index % Shape::POINTS, poly = (first + index / Shape::POINTS) % Shape::KEY_POLYS;
         const size_t ggsw = (first + index / Shape::POINTS) / Shape::KEY_POLYS, pattern = ggsw % patterns;
         const size_t task = ggsw / patterns * TASKS<Shape> + p / 4 * (Shape::KEY_POLYS / 4) + poly / 4;
-        key[(task * patterns + pattern / 4 * 4 + p % 4) * 16 + pattern % 4 * 4 + poly % 4] =
-            key_value<Shape>(spectra + index / Shape::POINTS * Shape::SIZE, p);
+        const double2 value = key_value<Shape>(spectra + index / Shape::POINTS * Shape::SIZE, p);
+        double *re = key + ((task * patterns / 2 + pattern / 4 * 2 + p / 2 % 2) * 32 + poly % 4 * 8 + pattern % 4) * 2;
+        re[p % 2] = value.x;
+        re[p % 2 + 8] = value.y;
     });
 }
 
-// Flips the sign by bit 31 of `sign`. Negating would take the FP64 units, which the tensor cores share.
-__device__ double signed_by(double x, unsigned sign) {
-    return __hiloint2double(__double2hiint(x) ^ int(sign & 1U << 31), __double2loint(x));
+// x * (-1)^power. Negating would take the FP64 units, and every instruction here holds up the tensor cores.
+__device__ double negated(double x, unsigned power) {
+    return __hiloint2double(int(unsigned(__double2hiint(x)) + (power << 31)), __double2loint(x));
 }
 
-// root * i^turns
-__device__ double2 turned(double2 root, unsigned turns) {
-    return {signed_by(turns & 1 ? root.y : root.x, (turns + 1) << 30), signed_by(turns & 1 ? root.x : root.y, turns << 30)};
+// root * i^power
+__device__ double2 turned(double2 root, unsigned power) {
+    return {negated(power & 1 ? root.y : root.x, (power + 1) / 2), negated(power & 1 ? root.x : root.y, power / 2)};
 }
 
-// A lane's powers for a tile of rows: for each four patterns, those of its upper row and of its lower.
+// A lane's powers for a tile of rows, one of each four patterns.
 template <int QUADS>
-struct alignas(QUADS < 4 ? 4 * QUADS : 16) LanePowers {
-    uint32_t both[QUADS];
+struct alignas(2 * QUADS) LanePowers {
+    uint16_t of_quad[QUADS];
 };
 
 struct BundleJob {
     double2 *bundles;
     const double2 *key, *roots;
     const void *powers;
-    unsigned rows, tasks, tasks_each;
+    unsigned rows, tasks;
 };
 
-// Lane 4 g + t has rows g and g + 8. Of the roots it has pattern t of each four, and of the bundles polynomial t.
+// Lane 4 g + t has row g's root for pattern t of each four, and its bundle's polynomial t. Of the key it has that
+// pattern's polynomial g / 2: the real part if g is even, or else the imaginary.
 template <class Shape, int QUADS>
 __device__ void bundle_task(const BundleJob &job, const double2 *roots, unsigned task) {
     using Layout = KeyLayout<Shape, true>;
     constexpr unsigned HALVES = Shape::KEY_POLYS / 4;
-    const unsigned lane = threadIdx.x % 32, g = lane / 4, t = lane % 4, step = task / TASKS<Shape>;
-    const unsigned position = task % TASKS<Shape> / HALVES * 4, poly = task % HALVES * 4 + t;
-    const unsigned exponent = 1 + 4 * (__brev(position) >> (32 - Shape::BITS)), tiles = divide_up(job.rows, TILE_ROWS);
+    const unsigned lane = threadIdx.x % 32, step = task / TASKS<Shape>, tiles = (job.rows + TILE_ROWS - 1) / TILE_ROWS;
+    const unsigned position = task % TASKS<Shape> / HALVES * 4, poly = task % HALVES * 4 + lane % 4;
+    const unsigned exponent = 1 + 4 * reversed(position, Shape::BITS);
+    const int start = Layout::place(position) ^ int(poly);
 
     const auto *next = static_cast<const LanePowers<QUADS> *>(job.powers) + size_t(step) * tiles * 32 + lane;
     LanePowers<QUADS> coming = *next;
-    double2 key[QUADS][4]; // what the root's real and imaginary parts multiply, in column g of the real matrix
+    double2 key[QUADS][2];
 #pragma unroll
-    for (int i = 0; i < 4 * QUADS; i++)
-        key[i / 4][i % 4] = job.key[(size_t(task) * 4 * QUADS + i) * 16 + t * 4 + g / 2];
-#pragma unroll
-    for (int i = 0; i < 4 * QUADS; i++) {
-        double2 &value = key[i / 4][i % 4];
-        value = g % 2 ? double2{value.y, value.x} : double2{value.x, signed_by(value.y, ~0U)};
-    }
+    for (int i = 0; i < 2 * QUADS; i++)
+        key[i / 2][i % 2] = job.key[(size_t(task) * 2 * QUADS + i) * 32 + lane];
 
-    double2 *out = job.bundles + (size_t(step) * job.rows + g) * Layout::VALUES;
+    double2 *out = job.bundles + (size_t(step) * job.rows + lane / 4) * Layout::VALUES;
 #pragma unroll 1
-    for (unsigned row = g; row < tiles * TILE_ROWS; row += TILE_ROWS, out += size_t(TILE_ROWS) * Layout::VALUES) {
+    for (unsigned tile = 0; tile < tiles; tile++, out += size_t(TILE_ROWS) * Layout::VALUES) {
         const LanePowers<QUADS> powers = coming;
-        if (row + TILE_ROWS < tiles * TILE_ROWS)
+        if (tile + 1 < tiles)
             coming = *(next += 32);
-        double2 sums[4][2] = {};
+        double2 by_re[4] = {}, by_im[4] = {};
 #pragma unroll
         for (int quad = 0; quad < QUADS; quad++) {
-            double2 factors[4][2];
+            const unsigned power = powers.of_quad[quad], angle = power * exponent;
+            const double2 root = turned(roots[angle % ROOTS], ROOTS == Shape::POINTS ? angle / ROOTS : 0);
 #pragma unroll
-            for (int half = 0; half < 2; half++) {
-                const unsigned power = field(powers.both[quad], 16 * half, 16), angle = power * exponent;
-                const double2 root = roots[angle % Shape::POINTS];
-#pragma unroll
-                for (int j = 0; j < 4; j += 2) {
-                    const double2 even = turned(root, (angle >> Shape::BITS) + j / 2 * power);
-                    factors[j][half] = even;
-                    factors[j + 1][half] = {signed_by(even.x, power << 31), signed_by(even.y, power << 31)};
-                }
+            for (int j = 0; j < 4; j += 2) {
+                const double2 even = !j ? root : ROOTS != Shape::POINTS && LOOKUP ? roots[(angle + power * Shape::POINTS) % ROOTS] : turned(root, power);
+                const double2 odd = {negated(even.x, power), negated(even.y, power)};
+                ptx::multiply_doubles(by_re[j], by_im[j], even, key[quad][j / 2].x);
+                ptx::multiply_doubles(by_re[j + 1], by_im[j + 1], odd, key[quad][j / 2].y);
             }
+        }
+        if (tile * TILE_ROWS + lane / 4 < job.rows) {
 #pragma unroll
             for (int j = 0; j < 4; j++)
-                ptx::multiply_doubles(sums[j], factors[j], key[quad][j]);
+                Layout::at(out, start, j, 0) = {by_re[j].x - by_im[j].y, by_re[j].y + by_im[j].x};
         }
-#pragma unroll
-        for (int i = 0; i < 8; i++)
-            if (row + i / 4 * 8 < job.rows)
-                out[i / 4 * 8 * Layout::VALUES + Layout::at(Layout::place(position) ^ poly, i % 4, 0)] =
-                    sums[i % 4][i / 4];
     }
 }
 
 template <class Shape, int QUADS>
 __global__ void __launch_bounds__(32 * WARPS, 1) bundle_kernel(const __grid_constant__ BundleJob job) {
-    extern __shared__ double2 roots[]; // the first quarter turn
-    for (unsigned i = threadIdx.x; i < Shape::POINTS; i += 32 * WARPS)
-        roots[i] = job.roots[i];
+    static_assert(ROOTS == 2 * Shape::SIZE || ROOTS == Shape::POINTS);
+    extern __shared__ double2 roots[];
+#pragma unroll
+    for (unsigned i = 0; i < ROOTS; i += 32 * WARPS)
+        if (i + threadIdx.x < ROOTS)
+            roots[i + threadIdx.x] = job.roots[i + threadIdx.x];
     __syncthreads();
-    const unsigned end = min(job.tasks, (blockIdx.x + 1) * job.tasks_each * WARPS);
-    for (unsigned task = blockIdx.x * job.tasks_each * WARPS + warp_index(); task < end; task += WARPS)
+    const unsigned share = (job.tasks + gridDim.x - 1) / gridDim.x, end = min(job.tasks, (blockIdx.x + 1) * share);
+    for (unsigned task = blockIdx.x * share + warp_index(); task < end; task += WARPS)
         bundle_task<Shape, QUADS>(job, roots, task);
     if (blockIdx.x == gridDim.x - 1) // whatever follows needs both kernels
         ptx::wait_for_previous_kernel();
@@ -122,14 +124,14 @@ __global__ void __launch_bounds__(32 * WARPS, 1) bundle_kernel(const __grid_cons
 struct Bundler {
     void (*function)(BundleJob);
     Placer<double> *place;
-    size_t tasks, shared_bytes;
+    size_t tasks;
 };
 
 template <class Shape>
 Bundler bundler_of(unsigned grouping) {
     void (*const functions[])(BundleJob) = {bundle_kernel<Shape, 1>, bundle_kernel<Shape, 2>, bundle_kernel<Shape, 4>,
                                             bundle_kernel<Shape, 8>};
-    return {functions[grouping - 2], place_spectra<Shape>, TASKS<Shape>, Shape::POINTS * sizeof(double2)};
+    return {functions[grouping - 2], place_spectra<Shape>, TASKS<Shape>};
 }
 
 Bundler bundler_for(const tfhex_params &params) {
@@ -140,7 +142,7 @@ Bundler bundler_for(const tfhex_params &params) {
 
 tfhex_status prepare_bundling(tfx_queue *queue, const uint64_t *key) {
     const Bundler bundler = bundler_for(gpu_of(queue).params);
-    TRY(allow_shared_bytes(bundler.function, bundler.shared_bytes));
+    TRY(allow_shared_bytes(bundler.function, sizeof(double2[ROOTS])));
     return upload_bootstrap_key(queue, key, bundler.place);
 }
 
@@ -155,9 +157,9 @@ tfhex_status list_powers(tfx_queue *queue, uint16_t *powers, const uint64_t *swi
     const uint64_t unit = switch_unit(&params);
     const unsigned shift = floor_log2(unit);
     return for_each(queue, powers_count(params, rows), [=] __device__(size_t index) {
-        const auto own = unsigned(index), lane = field(own, int(grouping) - 1, 5), tile = own >> (grouping + 4);
-        const unsigned pattern = field(own, 1, int(grouping) - 2) * 4 + lane % 4;
-        const size_t row = smaller(tile % tiles * TILE_ROWS + own % 2 * 8 + lane / 4, rows - 1);
+        const auto own = unsigned(index), lane = field(own, int(grouping) - 2, 5), tile = own >> (grouping + 3);
+        const unsigned pattern = field(own, 0, int(grouping) - 2) * 4 + lane % 4;
+        const size_t row = smaller(tile % tiles * TILE_ROWS + lane / 4, rows - 1);
         powers[index] =
             uint16_t(group_word(switched + row * (n + 1) + tile / tiles * grouping, grouping, pattern, unit) >> shift);
     });
@@ -167,16 +169,14 @@ tfhex_status bundle(tfx_queue *queue, const Bundling &work) {
     const tfhex_params &params = gpu_of(queue).params;
     const Bundler bundler = bundler_for(params);
     const Job &shared = engine_of(queue).job;
-    const size_t tasks = work.steps * bundler.tasks;
     const BundleJob job = {work.bundles,
                            shared.keys + work.first_step * bundler.tasks * 16 * step_ggsws(&params),
                            shared.roots.plain,
                            work.powers + powers_count(params, work.rows) / rotation_steps(&params) * work.first_step,
                            unsigned(work.rows),
-                           unsigned(tasks),
-                           unsigned(tfx_select_bundle_tasks(gpu_of(queue).traits, tasks / WARPS, work.rows))};
-    const Grid grid = {unsigned(divide_up(tasks, size_t(job.tasks_each) * WARPS)), 1, work.early};
-    return launch(bundler.function, grid, 32 * WARPS, bundler.shared_bytes, queue, job);
+                           unsigned(work.steps * bundler.tasks)};
+    const unsigned idle = gpu_of(queue).traits.multiprocessors - work.busy;
+    return launch(bundler.function, {idle, 1, work.busy > 0}, 32 * WARPS, sizeof(double2[ROOTS]), queue, job);
 }
 
 } // namespace tfx::fused

@@ -7,16 +7,6 @@
 
 namespace tfx::fused {
 
-// Calls action(Index<FIRST>) and so on, short of END. The action may be for the host alone, or for the device.
-#pragma nv_exec_check_disable
-template <int FIRST, int END, class Action>
-TFX_EVERYWHERE void for_indices(Action action) {
-    if constexpr (FIRST < END) {
-        action(Index<FIRST>{});
-        for_indices<FIRST + 1, END>(action);
-    }
-}
-
 // Coefficients j and j + N/2 of the accumulator.
 template <class Word>
 struct alignas(2 * sizeof(Word)) Pair {
@@ -41,10 +31,12 @@ struct CrewTiles {
     double2 factors[HAS_FACTORS ? FactorList<Plan>::start(Plan::LAST + 1, true) : 1];
     Words rotated[ROTATES_IN_PLACE ? 1 : ROTATED];
 
-    // These are places in `values`.
+    // The element that has the bits of both `own` and `constant`.
     template <Side SIDE>
-    TFX_EVERYWHERE static constexpr unsigned level(int level) {
-        return unsigned(SIDE == Side::INNER ? level * INNER : LEVELS * INNER + level * OUTER);
+    TFX_EVERYWHERE double2 &at(int level, unsigned own, unsigned constant) {
+        constexpr Places PLACES = Plan::places(SIDE);
+        double2 *tile = values + (SIDE == Side::INNER ? level * INNER : LEVELS * INNER + level * OUTER);
+        return PLACES.at(tile, PLACES.of(own), PLACES.of(constant));
     }
 
     TFX_EVERYWHERE Words &rotated_at(unsigned element) {
@@ -55,7 +47,7 @@ struct CrewTiles {
         const unsigned j = field(element, 0, Plan::BITS) >> Plan::CLASS_BITS ^ swizzle;
         const unsigned unit = element >> Plan::BITS << Plan::BITS;
         if constexpr (ROTATES_IN_PLACE)
-            return reinterpret_cast<Words *>(values + Plan::template place<Side::INNER>(unit))[j];
+            return reinterpret_cast<Words *>(&at<Side::INNER>(0, unit, 0))[j];
         return rotated[j + (Plan::CLUSTER == 1 ? unit : 0)];
     }
 };
@@ -166,14 +158,14 @@ class CrewThread {
         end_loads<MIDDLE>();
         evaluate<STAGES, +1, ROWS * TERMS>(x, factors<MIDDLE>(), [](int, double2) {});
 
-        const unsigned start = Layout::place(field(first<MIDDLE>(), 0, BITS - Plan::RANK_BITS));
+        const int start = Layout::place(field(first<MIDDLE>(), 0, BITS - Plan::RANK_BITS));
 #pragma unroll
         for (int poly = 0; poly < POLYS; poly++) {
             double2 y[ROWS][VALUES];
 #pragma unroll
             for (int i = 0; i < TERMS * VALUES; i++) {
                 const int term = i / VALUES, q = i % VALUES;
-                const double2 factor = key[Layout::at(start, q, term * POLYS + poly)];
+                const double2 factor = Layout::at(key, start, q, term * POLYS + poly);
 #pragma unroll
                 for (int row = 0; row < ROWS; row++) {
                     const double2 value = x[row * TERMS * VALUES + i];
@@ -215,8 +207,7 @@ class CrewThread {
     TFX_EVERYWHERE void gather(double2 *x, int level, int unit) {
         constexpr Side SIDE = Plan::side_of(PASS);
         constexpr Range FIELD = Plan::field_of(PASS), GAP = Plan::gap_of(PASS);
-        const double2 *from = tiles.values + Tiles::template level<SIDE>(level) +
-                              Plan::template place<SIDE>(first<PASS>() & ~(((1U << GAP.bits) - 1) << GAP.low));
+        const unsigned own = first<PASS>() & ~(((1U << GAP.bits) - 1) << GAP.low);
 #pragma unroll
         for (unsigned m = 0; m < 1 << FIELD.bits; m++)
 #pragma unroll
@@ -224,7 +215,7 @@ class CrewThread {
                 const unsigned index = PASS <= MIDDLE ? m << FIELD.low | g << GAP.low
                                                       : reversed(m, FIELD.bits) << FIELD.low |
                                                             reversed(g, GAP.bits) << GAP.low;
-                const double2 value = from[Plan::template place<SIDE>(unit << BITS | index)];
+                const double2 value = tiles.template at<SIDE>(level, own, unit << BITS | index);
                 x[m] = g ? multiply_add(factors<PASS>()[g - 1], value, x[m]) : value;
             }
     }
@@ -245,9 +236,7 @@ class CrewThread {
         if (FIELD.bits >= ORDERED && (PASS < MIDDLE ? m : reversed(m, FIELD.bits)) % 4 == 0)
             keep_order();
         link.template store<PASS>(Plan::rank_of(SIDE, own) + Plan::rank_of(SIDE, offset),
-                                  tiles.values + Tiles::template level<SIDE>(level) + Plan::template place<SIDE>(own) +
-                                      Plan::template place<SIDE>(offset),
-                                  value);
+                                  &tiles.template at<SIDE>(level, own, offset), value);
     }
 
     template <int PASS>

@@ -8,11 +8,20 @@
 #include "crew.cuh"
 #include "rotation.cuh"
 
+#ifndef BYPASS
+#define BYPASS true
+#endif
 namespace tfx::fused {
 
 template <class Plan>
 struct ClusterLink {
     ptx::Signal *arrived; // on the way in, on the way out, and after the rotation
+    unsigned own_rank;
+
+    // The link between blocks is slow, even from a block to itself. A rotation keeps all of a block's values or none,
+    // so it would gain nothing by staying off it.
+    template <int PASS>
+    static constexpr bool SHORTCUT = BYPASS && PASS != Plan::LAST;
 
     template <int PASS>
     __device__ ptx::Signal &signal() const {
@@ -23,27 +32,28 @@ struct ClusterLink {
     __device__ void store(unsigned rank, Value *place, Value value) const {
         constexpr Reach REACH = Plan::reach_after(PASS);
         if constexpr (REACH == Reach::CLUSTER)
-            signal<PASS>().send(rank, place, value);
-        else
-            *place = value;
+            if (!SHORTCUT<PASS> || rank != own_rank)
+                return signal<PASS>().send(rank, place, value);
+        *place = value;
     }
 
     // Waits for what all threads have stored in PASS.
-    template <int PASS>
-    __device__ void wait(unsigned step) const {
+    template <int PASS, class Meanwhile>
+    __device__ void wait(unsigned step, Meanwhile meanwhile) const {
         constexpr Reach REACH = Plan::reach_after(PASS);
         constexpr unsigned VALUE_BYTES = PASS == Plan::LAST    ? sizeof(Pair<typename Plan::Shape::Word>)
                                          : PASS < Plan::MIDDLE ? Plan::Shape::LEVELS * sizeof(double2)
                                                                : sizeof(double2);
-        if constexpr (REACH == Reach::WARP) {
+        constexpr unsigned VALUES = Plan::THREADS << Plan::WIDTH;
+        if (REACH == Reach::CLUSTER && threadIdx.x == 0)
+            signal<PASS>().expect(VALUE_BYTES * (VALUES - (SHORTCUT<PASS> ? VALUES / Plan::CLUSTER : 0)));
+        if constexpr (REACH == Reach::WARP)
             __syncwarp();
-        } else if constexpr (REACH == Reach::BLOCK) {
+        else if constexpr (REACH == Reach::BLOCK || PASS != Plan::LAST)
             __syncthreads();
-        } else {
-            if (threadIdx.x == 0)
-                signal<PASS>().expect(VALUE_BYTES * Plan::THREADS << Plan::WIDTH);
+        meanwhile();
+        if constexpr (REACH == Reach::CLUSTER)
             signal<PASS>().wait(step);
-        }
     }
 };
 
@@ -92,7 +102,7 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
             fetch(step);
     }
 
-    const ClusterLink<Plan> link{shared.arrived};
+    const ClusterLink<Plan> link{shared.arrived, rank};
     Thread thread(shared.tiles, link, job.roots, threadIdx.x, rank);
     const unsigned unit = thread.element(0) >> Plan::BITS, first = field(thread.element(0), 0, Plan::BITS);
     const size_t row = size_t(crew) * Plan::ROWS + unit / Shape::POLYS;
@@ -112,7 +122,7 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
     const uint64_t *lwe = job.switched + smaller(row, job.rows - 1) * (job.n + 1);
     if constexpr (!BUNDLED) {
         thread.rotate(power_at<Shape>(lwe));
-        link.template wait<LAST>(0);
+        link.template wait<LAST>(0, [] {});
     }
 #pragma unroll 1
     for (unsigned step = 0; step < job.steps; step++) {
@@ -121,20 +131,17 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
         for_indices<0, LAST>([&](auto pass) {
             constexpr int PASS = decltype(pass)::value;
             thread.template pass<PASS>(key, job.base_log, constants);
-            if (PASS == ACQUIRE)
-                key = shared.keys.acquire(key_of(step), step);
-            if (PASS == REFILL) { // a cluster has time for this while its values travel
-                __syncthreads();
-                if (threadIdx.x == Plan::THREADS - 32)
+            link.template wait<PASS>(step, [&] {
+                if (PASS == ACQUIRE)
+                    key = shared.keys.acquire(key_of(step), step);
+                if (PASS == REFILL && threadIdx.x == Plan::THREADS - 32)
                     fetch(step + STAGES);
-            }
-            if (PASS != REFILL || Plan::CLUSTER > 1)
-                link.template wait<PASS>(step);
+            });
         });
         thread.template pass<LAST>(key, job.base_log, constants);
         if constexpr (!BUNDLED) {
             thread.rotate(power);
-            link.template wait<LAST>(step + 1);
+            link.template wait<LAST>(step + 1, [] {});
         }
     }
     store_result<Shape, 2 * Thread::COUNT>(job, row, unit % Shape::POLYS, first, [&](int m) {

@@ -10,7 +10,7 @@ tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first
     auto *keys = const_cast<double2 *>(engine_of(queue).job.keys);
     return for_each(queue, count * Shape::POINTS, [=] __device__(size_t index) {
         const size_t poly = first + index / Shape::POINTS, p = index % Shape::POINTS;
-        keys[poly / Shape::KEY_POLYS * Layout::VALUES + Layout::at(0, unsigned(p), poly % Shape::KEY_POLYS)] =
+        Layout::at(keys + poly / Shape::KEY_POLYS * Layout::VALUES, 0, unsigned(p), int(poly % Shape::KEY_POLYS)) =
             key_value<Shape>(spectra + index / Shape::POINTS * Shape::SIZE, p);
     });
 }

@@ -46,7 +46,7 @@ struct Bundling {
     double2 *bundles;       // [step][row]
     const uint16_t *powers; // from list_powers, for all steps
     size_t rows, first_step, steps;
-    bool early; // it may start while the kernel before it runs
+    unsigned busy; // if not 0, it starts beside the kernel before it, which has this many multiprocessors
 };
 
 tfhex_status prepare_bundling(tfx_queue *queue, const uint64_t *key);

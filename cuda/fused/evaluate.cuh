@@ -18,12 +18,27 @@ struct alignas(16) Twiddle {
 // The roots of sibling nodes differ by a quarter turn, so only the even one's is stored, at this index.
 TFX_EVERYWHERE constexpr int twiddle_index(int stage, int node) { return (1 << stage) / 2 + node / 2; }
 
+// Only every other stage's twiddles have cubes, which are stored without gaps.
+TFX_EVERYWHERE constexpr int cube_index(int twiddle, int first = 1) {
+    return 2 * first > twiddle ? twiddle - first + first / 3 : cube_index(twiddle, 2 * first);
+}
+
 // Stands for a twiddle that is known to be 1.
 struct One {};
 
 template <int QUARTERS>
 TFX_EVERYWHERE double2 turn(double2 z) {
     return QUARTERS == 0 ? z : QUARTERS > 0 ? double2{-z.y, z.x} : double2{z.y, -z.x};
+}
+
+// b * (1 + i tan)
+TFX_EVERYWHERE double2 slant(double2 b, double tan) { return {fma(-tan, b.y, b.x), fma(tan, b.x, b.y)}; }
+
+// (a, b) = (a + cos b, a - cos b)
+TFX_EVERYWHERE void cross(double2 &a, double2 &b, double cos) {
+    const double2 u = b;
+    b = {fma(-cos, u.x, a.x), fma(-cos, u.y, a.y)};
+    a = {fma(cos, u.x, a.x), fma(cos, u.y, a.y)};
 }
 
 // (a, b) = (a + w b, a - w b), where w is the twiddle times i^QUARTERS.
@@ -36,15 +51,24 @@ TFX_EVERYWHERE void butterfly(double2 &a, double2 &b, One) {
 
 template <int QUARTERS>
 TFX_EVERYWHERE void butterfly(double2 &a, double2 &b, Twiddle w) {
-    const double2 u = turn<QUARTERS>({fma(-w.tan, b.y, b.x), fma(w.tan, b.x, b.y)});
-    b = {fma(-w.cos, u.x, a.x), fma(-w.cos, u.y, a.y)};
-    a = {fma(w.cos, u.x, a.x), fma(w.cos, u.y, a.y)};
+    b = turn<QUARTERS>(slant(b, w.tan));
+    cross(a, b, w.cos);
 }
 
 template <int VALUE>
 struct Index {
     static constexpr int value = VALUE;
 };
+
+// Calls action(Index<FIRST>) and so on, short of END. The action may be for the host alone, or for the device.
+#pragma nv_exec_check_disable
+template <int FIRST, int END, class Action>
+TFX_EVERYWHERE void for_indices(Action action) {
+    if constexpr (FIRST < END) {
+        action(Index<FIRST>{});
+        for_indices<FIRST + 1, END>(action);
+    }
+}
 
 // One stage for a pair of siblings, which begin at x, then all that lies below them. Going depth first finishes the
 // first values early, so that storing them overlaps the arithmetic for the rest.
@@ -77,6 +101,33 @@ TFX_EVERYWHERE void descend(double2 *values, Twiddles twiddles, Sink sink) {
     }
 }
 
+// Two stages at once for one node, then all that lies below it. Its quarters are multiplied by 1, w, w^2 and w^3, and
+// the last takes only the ratio of its cosine to w's. That makes 22 operations of 24.
+template <int BITS, int TURN, int POLYS, int STAGE, int NODE, class Twiddles, class Sink>
+TFX_EVERYWHERE void descend_by_two(double2 *values, Twiddles twiddles, Sink sink) {
+    constexpr int QUARTER = 1 << (BITS - 2 - STAGE), FIRST = 4 * QUARTER * NODE;
+    constexpr Index<twiddle_index(STAGE + 1, 2 * NODE)> CHILD;
+    const Twiddle square = twiddles.other(Index<twiddle_index(STAGE, NODE)>{});
+    const Twiddle w = twiddles.other(CHILD), cube = twiddles.cube(CHILD);
+#pragma unroll
+    for (int i = 0; i < QUARTER * POLYS; i++) {
+        double2 *x = values + FIRST + i / POLYS + (i % POLYS << BITS);
+        double2 second = slant(x[QUARTER], w.tan), fourth = slant(x[3 * QUARTER], cube.tan);
+        butterfly<NODE % 2 * TURN>(x[0], x[2 * QUARTER], square);
+        cross(second, fourth, cube.cos);
+        x[QUARTER] = second;
+        x[3 * QUARTER] = turn<TURN>(fourth);
+        cross(x[0], x[QUARTER], w.cos);
+        cross(x[2 * QUARTER], x[3 * QUARTER], w.cos);
+    }
+    for_indices<0, 4>([&](auto j) {
+        if constexpr (QUARTER == 1)
+            sink(FIRST + j.value, values[FIRST + j.value]);
+        else
+            descend_by_two<BITS, TURN, POLYS, STAGE + 2, 4 * NODE + decltype(j)::value>(values, twiddles, sink);
+    });
+}
+
 // Transforms POLYS consecutive polynomials in place, and calls sink(position, value of the first) as each position is
 // done.
 template <int BITS, int TURN, int POLYS = 1, class Twiddles, class Sink>
@@ -87,13 +138,30 @@ TFX_EVERYWHERE void evaluate(double2 *values, Twiddles twiddles, Sink sink) {
         descend<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
 }
 
+// The same for twiddles that have cubes, with a twelfth fewer operations.
+template <int BITS, int TURN, int POLYS = 1, class Twiddles, class Sink>
+TFX_EVERYWHERE void evaluate_by_two(double2 *values, Twiddles twiddles, Sink sink) {
+    if constexpr (BITS < 2) {
+        evaluate<BITS, TURN, POLYS>(values, twiddles, sink);
+    } else if constexpr (BITS % 2 == 0) {
+        descend_by_two<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
+    } else {
+        constexpr int HALF = 1 << (BITS - 1);
+#pragma unroll
+        for (int i = 0; i < HALF * POLYS; i++)
+            butterfly<0>(values[i + i / HALF * HALF], values[i + i / HALF * HALF + HALF], twiddles.other(Index<0>{}));
+        descend_by_two<BITS, TURN, POLYS, 1, 0>(values, twiddles, sink);
+        descend_by_two<BITS, TURN, POLYS, 1, 1>(values, twiddles, sink);
+    }
+}
+
 // Twiddles in a table, STRIDE apart.
 //
 // Each node's leading butterfly has a table of its own. Every value but the first passes through exactly one leading
 // butterfly as its b, so a factor on those twiddles and on the first coefficient scales all the results for free.
 template <int STRIDE>
 struct Table {
-    const Twiddle *leaders, *others;
+    const Twiddle *leaders, *others, *cubes = nullptr;
 
     template <int I>
     TFX_EVERYWHERE Twiddle leading(Index<I>) const {
@@ -102,6 +170,10 @@ struct Table {
     template <int I>
     TFX_EVERYWHERE Twiddle other(Index<I>) const {
         return others[I * STRIDE];
+    }
+    template <int I>
+    TFX_EVERYWHERE Twiddle cube(Index<I>) const {
+        return cubes[Index<cube_index(I)>::value * STRIDE];
     }
 };
 

@@ -42,11 +42,14 @@ struct ThreadBits {
             at[count++] = bit;
     }
 
+    // The bit that tells two polynomials apart has the colour that lanes most often lack.
+    TFX_EVERYWHERE static constexpr int colour_of(int bit, int index_bits) { return bit < index_bits ? colour(bit) : 1; }
+
     // Has the colours of the lowest lanes' bits take turns, as far as the warp's own bits allow.
     TFX_EVERYWHERE constexpr void alternate(int index_bits) {
         for (int i = 1; i < 4; i++)
             for (int j = i; j < 5 && j < count; j++)
-                if (at[j] < index_bits && colour(at[j]) == colour(at[0] + i)) {
+                if (colour_of(at[j], index_bits) == (colour_of(at[0], index_bits) + i) % 3) {
                     const int chosen = at[j];
                     for (; j > i; j--)
                         at[j] = at[j - 1];
@@ -103,27 +106,8 @@ struct Plan {
         return field(element, BITS - RANK_BITS, RANK_BITS);
     }
 
-    // The class comes last, so that what one block sends to another is contiguous.
+    // The class comes last, so that neighbouring lanes send to the same block.
     TFX_EVERYWHERE static constexpr int in_order(int i) { return (i + CLASS_BITS) % BITS; }
-
-    TFX_EVERYWHERE static constexpr Strides strides(Side side) {
-        Strides strides;
-        for (int i = 0; i < BITS + 2; i++) {
-            const int next = i / 3 * 3 + (i + 3 - colour(CLASS_BITS)) % 3; // each three by colour, which pads least
-            if (next < BITS && !shared_by(side).has(in_order(next)))
-                strides.append(in_order(next));
-        }
-        return strides;
-    }
-
-    // Of one level of all the block's polynomials.
-    TFX_EVERYWHERE static constexpr int extent(Side side) { return units_on(side) * strides(side).extent; }
-
-    template <Side SIDE>
-    TFX_EVERYWHERE static constexpr unsigned place(unsigned element) {
-        constexpr Strides STRIDES = strides(SIDE);
-        return STRIDES.place(field(element, 0, BITS)) + (SIDE == Side::INNER ? (element >> BITS) * STRIDES.extent : 0);
-    }
 
     // Lanes take the gap, then low bits. Warps take what they take in the middle pass, so that data stays in a warp.
     // The accumulator stays in registers, so the first pass has the last one's threads.
@@ -163,6 +147,42 @@ struct Plan {
         if (side_of(PASS) == Side::OUTER)
             return element | rank >> CLASS_BITS << BITS | field(rank, 0, CLASS_BITS);
         return element | rank << (BITS - RANK_BITS);
+    }
+
+    // Its colour, or -1 if it never tells apart lanes that shared memory serves together.
+    TFX_EVERYWHERE static constexpr int needed_colour(Side side, int bit) {
+        for (int pass = 1; pass <= LAST; pass++) {
+            const ThreadBits bits = thread_bits(pass);
+            if (side_of(pass) == side && bits.find(bit) < (gap_of(pass).bits ? 4 : 3))
+                return ThreadBits::colour_of(bit, BITS);
+        }
+        return -1;
+    }
+
+    // Of the elements in a block's tile. Between blocks, values travel 64 aligned bytes at a time, so a cluster's tiles
+    // have no padding, and begin with the bits of the sender's lanes. Taking the colours in turn pads least.
+    TFX_EVERYWHERE static constexpr Places places(Side side) {
+        ThreadBits order = thread_bits(CLUSTER == 1 ? 0 : side == Side::INNER ? CUT - 1 : LAST - CUT);
+        order.count = CLUSTER == 1 ? 0 : 5;
+        for (int bit = 0; bit < BITS; bit++)
+            order.add(bit);
+        Places places{CLUSTER == 1};
+        for (int turn = 0; turn < 3 * BITS; turn++)
+            for (int i = 0; i < order.count; i++) {
+                const int bit = order.at[i];
+                if (bit < BITS && colour(bit) == turn % 3 && !shared_by(side).has(bit) && !places.strides[bit]) {
+                    places.append(bit, needed_colour(side, bit));
+                    break;
+                }
+            }
+        for (int bit = BITS; 1 << (bit - BITS) < units_on(side); bit++)
+            places.append(bit, needed_colour(side, bit));
+        return places;
+    }
+
+    // Of one level of all the block's polynomials.
+    TFX_EVERYWHERE static constexpr int extent(Side side) {
+        return (places(side).of((units_on(side) << BITS) - 1) | 7) + 1;
     }
 
     // After the last pass comes the rotation, which can take a word to any thread of its polynomial.

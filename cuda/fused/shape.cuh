@@ -35,82 +35,76 @@ TFX_EVERYWHERE constexpr unsigned reversed(unsigned x, int bits) {
     return ((x & 0xFF) << 8 | x >> 8) >> (16 - bits);
 }
 
-// Shared memory serves eight complex values at once, if their places differ modulo 8. Each bit of an index has one of
-// three colours, and moves a value by an odd multiple of 2^colour. So eight lanes that span one bit of each colour
-// never conflict.
+// Shared memory serves eight complex values at once, if their places differ modulo 8. So each bit of an index has one of
+// three colours, and moves a value by an odd multiple of 2^colour. Eight lanes that span a bit of each never conflict.
 TFX_EVERYWHERE constexpr int colour(int bit) { return (bit + 2) % 3; }
 
-// Places that are sums of a stride for each bit, so that a constant part of an index costs no instruction.
-struct Strides {
-    int of_bit[16] = {}, extent = 1;
+// The places of indices in memory, built up from the least significant bit. A bit takes its colour by padding, or by
+// exclusive or. Padding lets a constant part of an index cost no instruction, and exclusive or keeps lines aligned.
+struct Places {
+    bool padded;
+    int extent = 1, strides[16] = {}, swizzles[16] = {};
 
-    // Makes this bit the most significant so far.
-    TFX_EVERYWHERE constexpr void append(int bit, bool coloured = true) {
+    // A colour below 0 is none.
+    TFX_EVERYWHERE constexpr void append(int bit, int colour) {
         int stride = extent;
-        while (coloured && stride % (2 << colour(bit)) != 1 << colour(bit))
+        if (colour >= 0 && !padded && stride != 1 << colour)
+            swizzles[bit] = 1 << colour;
+        while (colour >= 0 && padded && stride % (2 << colour) != 1 << colour)
             stride++;
-        of_bit[bit] = stride;
+        strides[bit] = stride;
         extent += stride;
     }
 
-    TFX_EVERYWHERE constexpr unsigned place(unsigned index) const {
-        unsigned sum = 0;
+    TFX_EVERYWHERE constexpr int of(unsigned index) const {
+        int sum = 0, swizzle = 0;
 #pragma unroll
-        for (int bit = 0; bit < 16; bit++)
-            sum += field(index, bit, 1) * unsigned(of_bit[bit]);
-        return sum;
+        for (int bit = 0; bit < 16; bit++) {
+            sum += int(field(index, bit, 1)) * strides[bit];
+            swizzle ^= int(field(index, bit, 1)) * swizzles[bit];
+        }
+        return sum ^ swizzle;
+    }
+
+    // The value at two indices' bits together, from their own places.
+    template <class Value>
+    TFX_EVERYWHERE Value &at(Value *values, int first, int constant) const {
+        return padded ? (values + first)[constant] : (values + (first ^ constant % 8))[constant / 8 * 8];
     }
 };
 
 // A step's key is the spectra of one GGSW, scaled so that products come out in the accumulator's units. Each eighth of
-// the positions is contiguous, so that a block of a cluster fetches its share in one copy. `at` takes the place of a
-// thread's first position, and a position and polynomial that are constants.
+// the positions is contiguous, so that a block of a cluster fetches its share in one copy.
+//
+// A classic key suits teams as well as crews. A bundle's kernels are limited by memory bandwidth, so it has no padding,
+// and a position's polynomials fill whole sectors.
 template <class Shape, bool BUNDLED>
-struct KeyLayout;
-
-// A classic key, which both kinds of kernel read.
-template <class Shape>
-struct KeyLayout<Shape, false> {
-    TFX_EVERYWHERE static constexpr Strides strides() {
-        Strides strides;
-        for (int bit = 4; bit < 7; bit++)
-            strides.append(bit);
-        strides.extent *= Shape::KEY_POLYS;
+struct KeyLayout {
+    TFX_EVERYWHERE static constexpr Places places() {
+        Places places{!BUNDLED};
+        for (int bit = 4; bit < 7 && !BUNDLED; bit++)
+            places.append(bit, colour(bit));
+        places.extent *= Shape::KEY_POLYS;
+        for (int bit = 1; bit < 4 && !BUNDLED; bit++) // this order pads least
+            places.append(bit, colour(bit));
         for (int bit = 0; bit < Shape::BITS; bit++)
-            if (bit < 4 || bit >= 7)
-                strides.append(bit, bit < 4);
-        return strides;
+            if (places.strides[bit] == 0)
+                places.append(bit, bit < 7 ? colour(bit) : -1);
+        return places;
     }
 
-    static constexpr unsigned VALUES = strides().extent;
+    static constexpr unsigned VALUES = places().extent;
 
-    TFX_EVERYWHERE static constexpr unsigned place(unsigned position) {
-        constexpr Strides STRIDES = strides();
-        return STRIDES.place(position);
+    TFX_EVERYWHERE static constexpr int place(unsigned position) {
+        constexpr Places PLACES = places();
+        return PLACES.of(position);
     }
 
-    TFX_EVERYWHERE static constexpr unsigned at(unsigned first, unsigned position, unsigned poly) {
-        return first + place(position) + 8 * poly;
-    }
-};
-
-// A bundle. Memory bandwidth limits its kernels, so it has no padding, and a position's polynomials fill whole sectors.
-// Its bits take their colours by exclusive or.
-template <class Shape>
-struct KeyLayout<Shape, true> {
-    static constexpr unsigned VALUES = Shape::POINTS * Shape::KEY_POLYS;
-
-    TFX_EVERYWHERE static constexpr unsigned place(unsigned position) {
-        unsigned place = position * Shape::KEY_POLYS;
-#pragma unroll
-        for (int bit = Shape::KEY_POLYS == 4 ? 1 : 0; bit < 7; bit++)
-            place ^= field(position, bit, 1) << colour(bit);
-        return place;
-    }
-
-    TFX_EVERYWHERE static constexpr unsigned at(unsigned first, unsigned position, unsigned poly) {
-        const unsigned offset = place(position) ^ poly;
-        return (first ^ offset % 8) + offset / 8 * 8;
+    // From the place of a thread's first position.
+    template <class Value>
+    TFX_EVERYWHERE static Value &at(Value *key, int first, unsigned position, int poly) {
+        constexpr Places PLACES = places();
+        return PLACES.at(key, first, BUNDLED ? PLACES.of(position) ^ poly : PLACES.of(position) + 8 * poly);
     }
 };
 

@@ -12,7 +12,7 @@ namespace tfx::fused {
 // The twiddles that all threads share, in every shape. They are a kernel parameter, so instructions take them as
 // operands.
 struct Constants {
-    Twiddle forward_outer[16], inverse_inner[8];
+    Twiddle forward_outer[16], forward_cubes[10], inverse_inner[8];
     double2 untwist[32]; // exp(-i pi m / 64)
 };
 

@@ -17,6 +17,12 @@
 
 #include "step.cuh"
 
+#ifndef R4A
+#define R4A evaluate_by_two
+#endif
+#ifndef R4B
+#define R4B evaluate_by_two
+#endif
 namespace tfx::fused {
 
 constexpr int TEAM = 128, TEAM_ROWS = 2;
@@ -96,7 +102,7 @@ struct TeamTiles {
 // The twiddles that depend on the thread, by half line or by lane.
 struct TeamTables {
     double2 split[64];
-    Twiddle forward_inner[8][64];
+    Twiddle forward_inner[8][64], forward_cubes[5][64];
     double2 merge[32], untwist[32];
     Twiddle inverse_leaders[16][32], inverse_others[8][32];
 };
@@ -120,7 +126,8 @@ class TeamThread {
 
     // Then synchronise the team.
     TFX_EVERYWHERE void forward_outer(const Constants &constants) {
-        evaluate<5, +1>(x, Table<1>{constants.forward_outer, constants.forward_outer}, [&](int line, double2 value) {
+        const Table<1> twiddles{constants.forward_outer, constants.forward_outer, constants.forward_cubes};
+        R4A<5, +1>(x, twiddles, [&](int line, double2 value) {
             if (line % 4 == 0)
                 keep_order();
             own.lines[line][lane] = value;
@@ -141,21 +148,28 @@ class TeamThread {
     // only they have read. Then synchronise the team.
     TFX_EVERYWHERE void multiply_line(const double2 *key, const TeamTables &tables, const Constants &constants) {
         const Twiddle *twiddles = &tables.forward_inner[0][half_line];
-        const unsigned start = TeamKey::place(16 * half_line);
+        const int start = TeamKey::place(16 * half_line);
         double2 y[2][16];
-        evaluate<4, +1, 2>(x, Table<64>{twiddles, twiddles}, [&](int q, double2 mask) {
+        R4B<4, +1, 2>(x, Table<64>{twiddles, twiddles, &tables.forward_cubes[0][half_line]}, [&](int q, double2 mask) {
             if (q % 4 == 0)
                 keep_order();
 #pragma unroll
-            for (int poly = 0; poly < 2; poly++)
-                y[poly][reversed(q, 4)] = multiply_add(mask, key[TeamKey::at(start, q, poly)],
-                                                       multiply(x[16 + q], key[TeamKey::at(start, q, 2 + poly)]));
+            for (int poly = 0; poly < 2; poly++) {
+                const double2 by_mask = TeamKey::at(key, start, q, poly), by_body = TeamKey::at(key, start, q, 2 + poly);
+                double2 &sum = y[poly][reversed(q / 2, 3)], &difference = y[poly][reversed(q / 2, 3) + 8];
+                if (q % 2 == 0) {
+                    difference = multiply_add(mask, by_mask, multiply(x[16 + q], by_body));
+                } else { // the first stage back is a + b and a - b, and the sum comes free
+                    sum = multiply_add(mask, by_mask, multiply_add(x[16 + q], by_body, difference));
+                    difference = {fma(2.0, difference.x, -sum.x), fma(2.0, difference.y, -sum.y)};
+                }
+            }
         });
 #pragma unroll
         for (int poly = 0; poly < 2; poly++) {
             double2 *line = pair[poly].lines[half_line / 2];
             double2 *const starts[2] = {line + return_place(half_line % 2, 0), line + return_place(half_line % 2, 2)};
-            evaluate<4, -1>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
+            descend<4, -1, 1, 1, 0>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
                 const int j = reversed(position, 4);
                 if (position % 4 == 0)
                     keep_order();

@@ -27,6 +27,16 @@ void fill_twiddles(Twiddle *table, ptrdiff_t stride, int count, int turn, int rh
         table[i * stride] = twiddle_of_z(TwiddleAngle(SIZE, turn, i).exponent(rho) + factor);
 }
 
+// For evaluate_by_two<bits, +1>.
+void fill_cubes(Twiddle *table, ptrdiff_t stride, int bits, int rho) {
+    for (int first = 1 << bits % 2; first < 1 << bits / 2 * 2; first *= 4)
+        for (int i = first; i < 2 * first; i++) {
+            const int exponent = TwiddleAngle(SIZE, +1, i).exponent(rho);
+            const tfx_root root = tfx_unit_root(exponent, SIZE), cube = tfx_unit_root(3 * exponent, SIZE);
+            table[cube_index(i) * stride] = {double(cube.cos / double(root.cos)), double(cube.sin / cube.cos)};
+        }
+}
+
 } // namespace
 
 void make_roots(double2 *plain, Twiddle *twiddles, int size) {
@@ -38,6 +48,7 @@ void make_roots(double2 *plain, Twiddle *twiddles, int size) {
 
 void make_twiddles(Constants &constants) {
     fill_twiddles(constants.forward_outer, 1, 16, +1, POINTS);
+    fill_cubes(constants.forward_cubes, 1, 5, POINTS);
     fill_twiddles(constants.inverse_inner, 1, 8, -1, 0);
     for (int m = 0; m < 32; m++)
         constants.untwist[m] = power_of_z(-32 * m);
@@ -48,6 +59,7 @@ void make_twiddles(TeamTables &tables) {
         const int rho = node_exponent(POINTS, 6, half_line);
         tables.split[half_line] = power_of_z(rho);
         fill_twiddles(&tables.forward_inner[0][half_line], 64, 8, +1, rho);
+        fill_cubes(&tables.forward_cubes[0][half_line], 64, 4, rho);
     }
     for (int lane = 0; lane < 32; lane++) {
         const int column = Column::first_of(lane), rho = -128 * column;

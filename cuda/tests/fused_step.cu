@@ -153,7 +153,7 @@ double step_error(const unsigned (&powers)[ROWS], unsigned base_log) {
     tfx_limbs_forward(fft, limbs_approximate(), prepared, ggsw, Shape::KEY_POLYS);
     for (unsigned poly = 0; poly < Shape::KEY_POLYS; poly++)
         for (unsigned p = 0; p < Shape::POINTS; p++)
-            key[Layout::at(0, p, poly)] = key_value<Shape>(prepared + poly * SIZE, p);
+            Layout::at(key, 0, p, int(poly)) = key_value<Shape>(prepared + poly * SIZE, p);
     for (size_t row = 0; row < ROWS; row += Runner::ROWS) {
         Step step = {words + row * WIDTH, powers + row, base_log, key, {}};
         make_twiddles(step.constants);

@@ -3,7 +3,6 @@
 #define TFX_CUDA_PTX_CUH
 
 #include <cstdint>
-#include <cstring>
 
 namespace tfx::ptx {
 
@@ -81,21 +80,20 @@ class Signal {
     }
 
     // Stores to the same place in block `rank` of the cluster, and counts the bytes on that block's copy of the signal.
-    template <class Value>
-    __device__ void send(unsigned rank, Value *place, Value value) {
-        static_assert(sizeof value == 8 || sizeof value == 16);
-        uint64_t words[2] = {};
-        memcpy(words, &value, sizeof value);
-        if constexpr (sizeof value == 8)
-            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %2, [%1];" ::"r"(
-                             in_block(rank, place)),
-                         "r"(in_block(rank, &state)), "l"(words[0])
-                         : "memory");
-        else
-            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b64 [%0], {%2, %3}, [%1];" ::"r"(
-                             in_block(rank, place)),
-                         "r"(in_block(rank, &state)), "l"(words[0]), "l"(words[1])
-                         : "memory");
+    __device__ void send(unsigned rank, void *place, uint64_t word) {
+        asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %2, [%1];" ::"r"(
+                         in_block(rank, place)),
+                     "r"(in_block(rank, &state)), "l"(word)
+                     : "memory");
+    }
+
+    // The same for 16 bytes, unless they `stay`: then it is a plain store, which counts nothing.
+    __device__ void send(unsigned rank, void *place, uint64_t low, uint64_t high, bool stay) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p st.shared.v2.b64 [%4], {%2, %3};"
+                     "@!p st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b64 [%0], {%2, %3}, [%1]; }" ::"r"(
+                         in_block(rank, place)),
+                     "r"(in_block(rank, &state)), "l"(low), "l"(high), "r"(shared_address(place)), "r"(unsigned(stay))
+                     : "memory");
     }
 
     // Arrives, and has the copy engine complete the round once it has brought `bytes` from global memory.

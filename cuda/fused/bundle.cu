@@ -10,10 +10,13 @@
 namespace tfx::fused {
 namespace {
 
+#ifndef NW
+#define NW 12
+#endif
 #ifndef LOOKUP
 #define LOOKUP true
 #endif
-constexpr unsigned WARPS = 12, TILE_ROWS = 8;
+constexpr unsigned WARPS = NW, TILE_ROWS = 8;
 
 // The roots in shared memory: a whole turn for N = 2048, and a quarter for N = 8192.
 constexpr unsigned ROOTS = 4096;
@@ -47,10 +50,14 @@ __device__ double2 turned(double2 root, unsigned power) {
     return {negated(power & 1 ? root.y : root.x, (power + 1) / 2), negated(power & 1 ? root.x : root.y, power / 2)};
 }
 
-// A lane's powers for a tile of rows, one of each four patterns.
+// A lane's powers for a tile of rows, one of each four patterns. They stay packed until used, or a load ahead would
+// wait for its own result.
 template <int QUADS>
 struct alignas(2 * QUADS) LanePowers {
-    uint16_t of_quad[QUADS];
+    std::conditional_t<QUADS == 1, uint16_t, uint32_t> pairs[(QUADS + 1) / 2];
+
+    // With other bits above it, which no angle depends on.
+    __device__ unsigned of_quad(int quad) const { return pairs[quad / 2] >> quad % 2 * 16; }
 };
 
 struct BundleJob {
@@ -82,12 +89,11 @@ __device__ void bundle_task(const BundleJob &job, const double2 *roots, unsigned
 #pragma unroll 1
     for (unsigned tile = 0; tile < tiles; tile++, out += size_t(TILE_ROWS) * Layout::VALUES) {
         const LanePowers<QUADS> powers = coming;
-        if (tile + 1 < tiles)
-            coming = *(next += 32);
+        coming = *(next += tile + 1 < tiles ? 32 : 0);
         double2 by_re[4] = {}, by_im[4] = {};
 #pragma unroll
         for (int quad = 0; quad < QUADS; quad++) {
-            const unsigned power = powers.of_quad[quad], angle = power * exponent;
+            const unsigned power = powers.of_quad(quad), angle = power * exponent;
             const double2 root = turned(roots[angle % ROOTS], ROOTS == Shape::POINTS ? angle / ROOTS : 0);
 #pragma unroll
             for (int j = 0; j < 4; j += 2) {

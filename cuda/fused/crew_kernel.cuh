@@ -31,10 +31,14 @@ struct ClusterLink {
     template <int PASS, class Value>
     __device__ void store(unsigned rank, Value *place, Value value) const {
         constexpr Reach REACH = Plan::reach_after(PASS);
-        if constexpr (REACH == Reach::CLUSTER)
-            if (!SHORTCUT<PASS> || rank != own_rank)
-                return signal<PASS>().send(rank, place, value);
-        *place = value;
+        uint64_t words[2] = {};
+        memcpy(words, &value, sizeof value);
+        if constexpr (REACH != Reach::CLUSTER)
+            *place = value;
+        else if constexpr (sizeof value == 8)
+            signal<PASS>().send(rank, place, words[0]);
+        else
+            signal<PASS>().send(rank, place, words[0], words[1], SHORTCUT<PASS> && rank == own_rank);
     }
 
     // Waits for what all threads have stored in PASS.

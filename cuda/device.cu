@@ -240,14 +240,15 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     gpu.params = key->owner.params;
     gpu.engine = options.engine;
     gpu.threads = options.threads;
-    TRY(tfx_select_engine(&gpu.engine, &gpu.params));
-    gpu.shape = tfx_select_shape(gpu.engine, &gpu.params);
     TRY(identify(gpu, options));
     TRY(find_driver(gpu));
 
     const CurrentDevice current(gpu);
     TRY(check(cudaSetDevice(options.ordinal), "starting the GPU"));
     (void)gpu.get_context(&gpu.context);
+    TRY(fused::limit_to_build(gpu.traits));
+    TRY(tfx_select_engine(&gpu.engine, &gpu.params, gpu.traits));
+    gpu.shape = tfx_select_shape(gpu.engine, &gpu.params);
     tfx_queue *queue = nullptr;
     TRY(queue_new(&gpu, &queue, nullptr));
     const tfhex_status status = phase<load_key, KEY>(queue, key);

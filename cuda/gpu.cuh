@@ -149,6 +149,8 @@ tfhex_status products(tfx_queue *queue, const tfx_products *job);
 
 // fused/
 namespace fused {
+// A build for older GPUs alone reaches a newer one as PTX that lacks the staged kernels.
+tfhex_status limit_to_build(tfx_gpu_traits &traits);
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key);
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows);
 } // namespace fused

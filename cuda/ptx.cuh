@@ -15,6 +15,13 @@ constexpr bool IS_HOPPER = false;
 
 __device__ inline unsigned shared_address(const void *pointer) { return unsigned(__cvta_generic_to_shared(pointer)); }
 
+// threadIdx.x, read afresh, so that nothing that was derived from it has to stay in a register.
+__device__ inline unsigned thread_index() {
+    unsigned index = 0;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+    return index;
+}
+
 // A barrier for `THREADS` threads of the block. They may reach it at different places. Number 0 is that of
 // __syncthreads.
 template <int THREADS>
@@ -38,8 +45,8 @@ __device__ inline void wait_for_previous_kernel() {
         asm volatile("griddepcontrol.wait;" ::: "memory");
 }
 
-// by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t, g)
-// of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
+// by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t,
+// g) of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
 __device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
     if constexpr (IS_HOPPER)
         asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
@@ -60,8 +67,8 @@ __device__ inline void multiply_bytes(int (&sum)[4], uint4 a, unsigned b0, unsig
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
 }
 
-// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Only kernels that are
-// chosen for sm_90 or newer may use it.
+// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Only kernels that
+// are chosen for sm_90 or newer may use it.
 class Signal {
   public:
     __device__ void init(unsigned arrivals) {
@@ -80,19 +87,20 @@ class Signal {
     }
 
     // Stores to the same place in block `rank` of the cluster, and counts the bytes on that block's copy of the signal.
-    __device__ void send(unsigned rank, void *place, uint64_t word) {
-        asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b64 [%0], %2, [%1];" ::"r"(
-                         in_block(rank, place)),
-                     "r"(in_block(rank, &state)), "l"(word)
+    __device__ void send(unsigned rank, void *place, uint2 value) {
+        asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b32 [%0], {%2, %3}, [%1];"
+                     :
+                     : "r"(in_block(rank, place)), "r"(in_block(rank, &state)), "r"(value.x), "r"(value.y)
                      : "memory");
     }
 
-    // The same for 16 bytes, unless they `stay`: then it is a plain store, which counts nothing.
-    __device__ void send(unsigned rank, void *place, uint64_t low, uint64_t high, bool stay) {
-        asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p st.shared.v2.b64 [%4], {%2, %3};"
-                     "@!p st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b64 [%0], {%2, %3}, [%1]; }" ::"r"(
-                         in_block(rank, place)),
-                     "r"(in_block(rank, &state)), "l"(low), "l"(high), "r"(shared_address(place)), "r"(unsigned(stay))
+    // The same, unless the value should `stay`: then it is a plain store, which counts nothing.
+    __device__ void send(unsigned rank, double2 *place, double2 value, bool stay) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p st.shared.v2.f64 [%4], {%2, %3}; @!p "
+                     "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.f64 [%0], {%2, %3}, [%1]; }"
+                     :
+                     : "r"(in_block(rank, place)), "r"(in_block(rank, &state)), "d"(value.x), "d"(value.y),
+                       "r"(shared_address(place)), "r"(unsigned(stay))
                      : "memory");
     }
 

@@ -13,24 +13,33 @@ enum {
     MIN_DEPTH = 512,     /* shallower blocks spend their time filling the pipeline */
 };
 
-/* The kernels convert sums to int64. With wider digits, or more GGSWs in a bundle, those could overflow. */
+/*
+ * The shapes of fused/shape.cuh. Kernels convert sums to int64, which a sum's 16 deviations must fit: that bounds the
+ * bits of a digit, plus half a bit for each key bit of a bundle.
+ */
 static const struct {
-    unsigned size, glwe_dimension, levels, sum_bits, max_grouping;
-} FUSED[] = {{512, 4, 1, 24, 1}, {2048, 1, 1, 24, TFX_MAX_GROUPING}, {8192, 1, 2, 16, TFX_MAX_GROUPING}};
+    unsigned size, glwe_dimension, levels, sum_bits, min_grouping, max_grouping;
+    bool clusters; /* one block cannot hold it */
+} FUSED[] = {
+    {512, 4, 1, 24, 1, 1, false}, {2048, 1, 1, 24, 1, 5, false}, {2048, 1, 2, 16, 2, 4, true},
+    {4096, 1, 1, 23, 2, 4, true}, {8192, 1, 2, 16, 1, 4, true},
+};
 
-static bool has_fused_kernel(const tfhex_params *params) {
+static bool has_fused_kernel(const tfhex_params *params, tfx_gpu_traits gpu) {
+    const unsigned grouping = params->grouping;
     for (size_t i = 0; i < sizeof FUSED / sizeof *FUSED; i++)
-        if (params->polynomial_size == FUSED[i].size)
-            return params->glwe_dimension == FUSED[i].glwe_dimension && params->bootstrap.levels == FUSED[i].levels &&
-                   params->grouping <= FUSED[i].max_grouping &&
-                   params->bootstrap.base_log + divide_up(params->grouping, 2) <= FUSED[i].sum_bits;
+        if (params->polynomial_size == FUSED[i].size && params->glwe_dimension == FUSED[i].glwe_dimension &&
+            params->bootstrap.levels == FUSED[i].levels)
+            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping &&
+                   params->bootstrap.base_log + divide_up(grouping, 2) <= FUSED[i].sum_bits &&
+                   (!FUSED[i].clusters || tfx_select_usable(gpu, true, TFX_HOPPER_SHARED_BYTES));
     return false;
 }
 
-tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params) {
-    const bool fits = has_fused_kernel(params);
+tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, tfx_gpu_traits gpu) {
+    const bool fits = has_fused_kernel(params, gpu);
     REQUIRE(fits || *engine != TFX_ENGINE_FUSED, TFHEX_ERROR_UNSUPPORTED,
-            "the fused engine has no kernel for %s (docs/architecture.md lists its shapes); use engine=cufft",
+            "the fused engine has no kernel for %s on this GPU (docs/api.md lists its shapes); use engine=cufft",
             params->name);
     if (*engine == TFX_ENGINE_AUTO)
         *engine = fits ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT;

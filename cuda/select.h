@@ -17,7 +17,7 @@ enum { TFX_OLDEST_CAPABILITY = 80 };
 enum { TFX_LEAST_SHARED_BYTES = 99 << 10, TFX_HOPPER_SHARED_BYTES = 227 << 10 };
 
 /* Settles TFX_ENGINE_AUTO, or refuses an engine that declines the set. */
-tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params);
+tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, tfx_gpu_traits gpu);
 
 /* How the engine splits the bootstrap key's words. */
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params);

@@ -55,8 +55,8 @@ tfhex_status linear(tfx_queue *queue, const tfx_linear *given) {
 
 tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, tfx_rounding rounding) {
     const tfhex_params *params = &queue->device->params;
-    return launch(modulus_switch_kernel, {unsigned(rows)}, BLOCK, 0, queue, out, in,
-                  params->lwe_dimension, switch_unit(params), rounding);
+    return launch(modulus_switch_kernel, {unsigned(rows)}, BLOCK, 0, queue, out, in, params->lwe_dimension,
+                  switch_unit(params), rounding);
 }
 
 tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,

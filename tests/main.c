@@ -6,8 +6,6 @@
  */
 #include "support.h"
 
-#include "core/objects.h"
-
 #include <stdio.h>
 
 enum { EXIT_SKIPPED = 77 };
@@ -48,6 +46,7 @@ static const struct suite {
     {"vectors", vectors_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
+    {"kernels", kernels_suite, GPU_ENGINES},
     {"gpu", gpu_suite, GPU_ENGINES},
 };
 
@@ -66,13 +65,7 @@ static void list(void) {
 }
 
 /* Only the absence of a GPU skips. Any other failure to open one is left for the suite to report. */
-static bool gpu_is_missing(void) {
-    party probe = {.params = params_from("insecure-test")};
-    OK(tfx_evalkey_new(&probe.key, &(tfx_owner){.params = *probe.params}));
-    const bool missing = tfhex_context_new(&probe.context, probe.key, "cuda") == TFHEX_ERROR_UNAVAILABLE;
-    party_free(&probe);
-    return missing;
-}
+static bool gpu_is_missing(void) { return open_status("insecure-test", "cuda", "") == TFHEX_ERROR_UNAVAILABLE; }
 
 static int run(const struct suite *suite) {
     const int failures = engine->gpu && gpu_is_missing() ? skipped(tfhex_last_error()) : suite->run();

@@ -9,6 +9,7 @@
 #include "core/params.h"
 
 #include <sodium.h>
+#include <stdio.h>
 
 enum { SAMPLES = 8448 };
 
@@ -30,34 +31,44 @@ static void check_variance(const char *stage, const tfhex_batch *batch, const ui
     assert_true(measured <= 1.10 * model && measured >= least * model);
 }
 
-/* The fused engine has another kernel for narrow batches. */
-static tfhex_batch *bootstrap_narrowly(const tfhex_batch *in, const tfhex_table *table) {
-    enum { WIDTH = 64 };
+static tfhex_batch *bootstrap_narrowly(const tfhex_batch *in, const tfhex_table *table, size_t width) {
     tfhex_batch *out = NULL, *piece = empty();
+    tfhex_term *gather = scratch(width, sizeof *gather), *scatter = scratch(width, sizeof *scatter);
     OK(tfhex_batch_new(us.stream, &out, TFHEX_LWE, SAMPLES));
-    for (size_t first = 0; first < SAMPLES; first += WIDTH) {
-        tfhex_term gather[WIDTH], scatter[WIDTH];
-        for (size_t i = 0; i < WIDTH; i++) {
+    for (size_t first = 0; first < SAMPLES; first += width) {
+        for (size_t i = 0; i < width; i++) {
             gather[i] = (tfhex_term){i, 1, in, first + i};
             scatter[i] = (tfhex_term){first + i, 1, piece, i};
         }
-        OK(tfhex_linear(us.stream, piece, WIDTH, gather, WIDTH));
+        OK(tfhex_linear(us.stream, piece, width, gather, width));
         OK(tfhex_bootstrap(us.stream, piece, piece, table));
-        OK(tfhex_linear_update(us.stream, out, scatter, WIDTH));
+        OK(tfhex_linear_update(us.stream, out, scatter, width));
     }
     return keep_batch(out);
 }
 
+/* On an H100, each of these widths takes another of the fused kernels. N = 8192 has only one. */
+static void check_narrow_kernels(const tfhex_batch *in, const tfhex_table *table, const uint64_t *wanted,
+                                 double least) {
+    static const size_t widths[] = {12, 24, 64, 132, 264};
+    for (size_t i = 0; i < COUNT(widths) && us.size < 8192; i++) {
+        char stage[32];
+        (void)snprintf(stage, sizeof stage, "bootstraps of %zu", widths[i]);
+        check_variance(stage, bootstrap_narrowly(in, table, widths[i]), wanted, 0, least);
+    }
+}
+
 /* `least` is the share of a bootstrap's variance that is not the FFT's, less a margin. */
 static void check_set(const char *set, double least) {
+    if (!engine_takes(set))
+        skip();
     us = party_new(set);
     const uint64_t *values = random_values(SAMPLES, us.space), *entries = random_values(us.space, us.space);
     tfhex_batch *x = encrypt(TFHEX_LWE, values, SAMPLES, us.space - 1);
     OK(tfhex_keyswitch(us.stream, x, x));
     check_variance("keyswitch", x, values, 0, 0.85);
     if (engine->fused)
-        check_variance("bootstraps of 64", bootstrap_narrowly(x, table_of(entries, us.space)),
-                       applied(entries, values, SAMPLES), 0, least);
+        check_narrow_kernels(x, table_of(entries, us.space), applied(entries, values, SAMPLES), least);
     OK(tfhex_modulus_switch(us.stream, x, x, TFHEX_ROUNDING_DEFAULT));
     const bool centred = us.params->rounding == TFX_ROUNDING_CENTRED;
     check_variance("modulus switch", x, values, centred ? 0.25 / (double)us.size : 0, 0.85);

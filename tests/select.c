@@ -3,39 +3,97 @@
 
 #include "../cuda/select.h"
 
-static const tfx_gpu_traits hopper = {90, 132, 227 << 10, false};
+static const tfx_gpu_traits hopper = {90, 132, 227 << 10, false}, ampere = {80, 108, 163 << 10, false};
 
-static void fused_takes_only_its_shape(void **state) {
+static tfx_engine engine_for(const tfhex_params *params, tfx_gpu_traits gpu) {
+    tfx_engine chosen = TFX_ENGINE_AUTO, exact = TFX_ENGINE_EXACT, fused = TFX_ENGINE_FUSED;
+    OK(tfx_select_engine(&chosen, params, gpu));
+    OK(tfx_select_engine(&exact, params, gpu));
+    assert_int_equal(exact, TFX_ENGINE_EXACT);
+    if (chosen != TFX_ENGINE_FUSED)
+        REFUSED(UNSUPPORTED, "use engine=cufft", tfx_select_engine(&fused, params, gpu));
+    return chosen;
+}
+
+static void fused_takes_only_its_shapes(void **state) {
     static const struct {
         const char *set;
-        tfx_engine engine;
-    } cases[] = {{"4bit", TFX_ENGINE_FUSED}, {"4bit-gaussian", TFX_ENGINE_FUSED}, {"insecure-test", TFX_ENGINE_FUSED},
-                 {"2bit", TFX_ENGINE_CUFFT}, {"6bit", TFX_ENGINE_CUFFT},          {"8bit", TFX_ENGINE_CUFFT}};
+        bool on_hopper, on_ampere;
+    } cases[] = {{"4bit", true, true},        {"4bit-gaussian", true, true}, {"4bit-fast", true, true},
+                 {"4bit-group4", true, true}, {"2bit", true, true},          {"2bit-group4", true, true},
+                 {"6bit", true, false},       {"6bit-group4", true, false},  {"8bit", false, false}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         tfhex_params *params = params_from(cases[i].set);
-        tfx_engine chosen = TFX_ENGINE_AUTO, exact = TFX_ENGINE_EXACT, fused = TFX_ENGINE_FUSED;
-        OK(tfx_select_engine(&chosen, params));
-        OK(tfx_select_engine(&exact, params));
-        assert_int_equal(chosen, cases[i].engine);
-        assert_int_equal(exact, TFX_ENGINE_EXACT);
+        const tfx_engine chosen = engine_for(params, ampere);
+        assert_int_equal(chosen, cases[i].on_ampere ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT);
+        assert_int_equal(engine_for(params, hopper), cases[i].on_hopper ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT);
         assert_int_equal(tfx_select_shape(chosen, params).limbs.count, params->polynomial_size > 2048 ? 2 : 1);
-        assert_int_equal(tfx_select_shape(exact, params).limbs.approximate_bits, 0);
-        params->bootstrap.base_log += chosen == TFX_ENGINE_FUSED;
-        REFUSED(UNSUPPORTED, "use engine=cufft", tfx_select_engine(&fused, params));
+        assert_int_equal(tfx_select_shape(TFX_ENGINE_FUSED, params).limbs.count, 1);
+        assert_int_equal(tfx_select_shape(TFX_ENGINE_EXACT, params).limbs.approximate_bits, 0);
+        params->bootstrap.base_log++;
+        assert_int_equal(engine_for(params, hopper), TFX_ENGINE_CUFFT);
         tfhex_params_free(params);
     }
 }
 
 static void staged_kernels_need_hopper_and_its_shared_memory(void **state) {
-    const tfx_gpu_traits others[] = {{80, 108, 163 << 10, false},
-                                     {89, 128, 99 << 10, false},
-                                     {120, 170, 99 << 10, false},
-                                     {90, 132, 227 << 10, true}};
+    const tfx_gpu_traits others[] = {
+        ampere, {89, 128, 99 << 10, false}, {120, 170, 99 << 10, false}, {90, 132, 227 << 10, true}};
     for (size_t i = 0; i < COUNT(others); i++) {
         assert_false(tfx_select_usable(others[i], true, 150 << 10));
         assert_true(tfx_select_usable(others[i], false, TFX_LEAST_SHARED_BYTES));
     }
     assert_true(tfx_select_usable(hopper, true, TFX_HOPPER_SHARED_BYTES));
+}
+
+static void a_wider_batch_never_costs_less(void **state) {
+    static const tfx_wave kernels[] = {{528, 65}, {528, 106}, {264, 46}, {132, 25}, {66, 20}, {30, 17}, {15, 14}};
+    static const size_t first_launch[][3] = {{1, 6, 1},     {16, 5, 16},   {32, 4, 32},   {132, 3, 132},  {140, 3, 132},
+                                             {256, 2, 256}, {500, 0, 500}, {529, 0, 528}, {8448, 0, 8448}};
+    for (size_t i = 0; i < COUNT(first_launch); i++) {
+        const tfx_share share = tfx_select_share(kernels, COUNT(kernels), first_launch[i][0]);
+        assert_int_equal(share.kernel, first_launch[i][1]);
+        assert_int_equal(share.rows, first_launch[i][2]);
+    }
+    for (size_t rows = 1, last = 0; rows < 2000; rows++) {
+        size_t cost = 0;
+        for (size_t left = rows; left;) {
+            const tfx_share share = tfx_select_share(kernels, COUNT(kernels), left);
+            assert_in_range(share.rows, 1, left);
+            cost += divide_up(share.rows, kernels[share.kernel].rows) * kernels[share.kernel].cost;
+            left -= share.rows;
+        }
+        assert_true(cost >= last);
+        last = cost;
+    }
+}
+
+/* An overlapping leg has a place of its own, and any other takes the same. */
+static void check_legs(const tfhex_params *params, size_t rows, size_t room, bool overlap) {
+    const size_t step_bytes = rows * tfhex_params_row_words(params, TFHEX_GGSW) * sizeof(uint64_t);
+    for (size_t done = 0; done < rotation_steps(params);) {
+        const size_t leg = tfx_select_leg(params, rows, done, overlap);
+        assert_in_range(leg, 1, rotation_steps(params) - done);
+        done += leg;
+        assert_true((overlap ? done : leg) * step_bytes <= room);
+    }
+}
+
+static void bundles_fit_their_scratch_space(void **state) {
+    static const char *const sets[] = {"4bit-fast", "2bit-group4", "6bit-group4"};
+    for (size_t i = 0; i < COUNT(sets); i++) {
+        tfhex_params *params = params_from(sets[i]);
+        const size_t most = tfx_select_multibit_rows(params, 132, 100000);
+        assert_true(most % 132 == 0 && most < 1000);
+        assert_true(tfx_select_overlap(params, hopper, 1, 8) && !tfx_select_overlap(params, hopper, 132, 1));
+        for (size_t rows = 1; rows <= most; rows++) {
+            const size_t room = tfx_select_bundle_bytes(params, rows);
+            assert_true(room <= tfx_select_bundle_bytes(params, rows + 1));
+            check_legs(params, rows, room, false);
+            check_legs(params, rows, room, tfx_select_overlap(params, hopper, rows, 1));
+        }
+        tfhex_params_free(params);
+    }
 }
 
 static void keyswitch_sums_fit_int32(void **state) {
@@ -63,10 +121,9 @@ static void portions_are_even_and_within_budget(void **state) {
 
 int select_suite(void) {
     const struct CMUnitTest tests[] = {
-        TEST(fused_takes_only_its_shape),
-        TEST(staged_kernels_need_hopper_and_its_shared_memory),
-        TEST(keyswitch_sums_fit_int32),
-        TEST(portions_are_even_and_within_budget),
+        TEST(fused_takes_only_its_shapes),     TEST(a_wider_batch_never_costs_less),
+        TEST(bundles_fit_their_scratch_space), TEST(staged_kernels_need_hopper_and_its_shared_memory),
+        TEST(keyswitch_sums_fit_int32),        TEST(portions_are_even_and_within_budget),
     };
     return cmocka_run_group_tests_name("select", tests, NULL, NULL);
 }

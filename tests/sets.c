@@ -5,6 +5,8 @@ enum { TABLES = 3 };
 
 /* The sets that take a CPU seconds a lookup get a sample of their inputs there. */
 static void check_set(const char *set, size_t most_on_cpu) {
+    if (!engine_takes(set))
+        skip();
     us = party_new(set);
     const size_t all = TABLES * us.space, rows = engine->gpu || all < most_on_cpu ? all : most_on_cpu;
     uint64_t *entries = random_values(all, us.space);

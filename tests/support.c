@@ -146,6 +146,25 @@ void party_open(party *who, const char *device, const char *options) {
     OK(tfhex_stream_new(&who->stream, who->context));
 }
 
+tfhex_status open_status(const char *set, const char *device, const char *options) {
+    party probe = {.params = params_from(set)};
+    OK(tfx_evalkey_new(&probe.key, &(tfx_owner){.params = *probe.params}));
+    const tfhex_status status = tfhex_context_new_with(&probe.context, probe.key, device, options);
+    party_free(&probe);
+    return status;
+}
+
+bool engine_takes(const char *set) {
+    tfhex_params *params = params_from(set);
+    const bool needs_clusters = engine->fused && (params->polynomial_size > 2048 || params->bootstrap.levels > 1);
+    tfhex_params_free(params);
+    if (!needs_clusters ||
+        open_status(SMALL_SET(1, 1, 1, 8192, 15, 2), engine->device, engine->options) != TFHEX_ERROR_UNSUPPORTED)
+        return true;
+    print_message("%s has no clusters here, and leaves a set of this shape to cufft\n", engine->name);
+    return false;
+}
+
 party party_new(const char *set) {
     party who = {.params = params_from(set)};
     who.secret = balanced_secret(who.params);

@@ -42,7 +42,7 @@ int skipped(const char *reason);
 
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void);
-int queues_suite(void), fused_step_suite(void), gpu_suite(void);
+int queues_suite(void), fused_step_suite(void), kernels_suite(void), gpu_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
 
@@ -92,6 +92,18 @@ bool at_full_size(void);
 
 /* As the noise model assumes, exactly half of the key's bits are set, and its groups take each pattern in turn. */
 tfhex_secret *balanced_secret(const tfhex_params *params);
+
+/* The text of an insecure set with 16 values. Groups of 1 are the classic bootstrap. */
+#define SMALL_SET(grouping, n, k, size, base_log, levels)                                                              \
+    "insecure = yes\nlwe_noise = tuniform 30\nglwe_noise = tuniform 10\nmessage_modulus = 4\ncarry_modulus = 4\n"      \
+    "grouping = " #grouping "\nlwe_dimension = " #n "\nglwe_dimension = " #k "\npolynomial_size = " #size              \
+    "\npbs_base_log = " #base_log "\npbs_level = " #levels "\nks_base_log = 3\nks_level = 6\n"
+
+/* How opening a context ends for a key of that set. */
+tfhex_status open_status(const char *set, const char *device, const char *options);
+
+/* False, with a message, if the set's fused kernels need clusters and `engine` has none. */
+bool engine_takes(const char *set);
 
 /* Makes keys, and opens them on `engine`. */
 party party_new(const char *set);

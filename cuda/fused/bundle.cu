@@ -4,21 +4,15 @@
 // [row][pattern] by [pattern][polynomial], which the FP64 tensor cores do as real ones, four patterns at a time.
 //
 // A warp's task is four polynomials at four neighbouring positions. It keeps their key in registers, and goes through
-// all the rows. The four positions' roots differ by quarter turns, so one lookup serves them.
+// the rows a tile at a time. The four positions' roots differ by quarter turns, so one lookup serves them.
 #include "engine.cuh"
 
 namespace tfx::fused {
 namespace {
 
-#ifndef NW
-#define NW 12
-#endif
-#ifndef LOOKUP
-#define LOOKUP true
-#endif
-constexpr unsigned WARPS = NW, TILE_ROWS = 8;
+constexpr unsigned WARPS = 16, TILE_ROWS = 8;
 
-// The roots in shared memory: a whole turn for N = 2048, and a quarter for N = 8192.
+// The roots in shared memory: a whole turn for N = 2048, down to a quarter for N = 8192.
 constexpr unsigned ROOTS = 4096;
 
 template <class Shape>
@@ -64,65 +58,68 @@ struct BundleJob {
     double2 *bundles;
     const double2 *key, *roots;
     const void *powers;
-    unsigned rows, tasks;
+    unsigned rows, tiles;
+    unsigned units, share; // tiles of all tasks, and of one warp
 };
 
 // Lane 4 g + t has row g's root for pattern t of each four, and its bundle's polynomial t. Of the key it has that
 // pattern's polynomial g / 2: the real part if g is even, or else the imaginary.
 template <class Shape, int QUADS>
-__device__ void bundle_task(const BundleJob &job, const double2 *roots, unsigned task) {
+__device__ void bundle_task(const BundleJob &job, const double2 *roots, unsigned task, unsigned tile, unsigned end) {
     using Layout = KeyLayout<Shape, true>;
     constexpr unsigned HALVES = Shape::KEY_POLYS / 4;
-    const unsigned lane = threadIdx.x % 32, step = task / TASKS<Shape>, tiles = (job.rows + TILE_ROWS - 1) / TILE_ROWS;
+    const unsigned lane = threadIdx.x % 32, step = task / TASKS<Shape>;
     const unsigned position = task % TASKS<Shape> / HALVES * 4, poly = task % HALVES * 4 + lane % 4;
     const unsigned exponent = 1 + 4 * reversed(position, Shape::BITS);
     const int start = Layout::place(position) ^ int(poly);
 
-    const auto *next = static_cast<const LanePowers<QUADS> *>(job.powers) + size_t(step) * tiles * 32 + lane;
-    LanePowers<QUADS> coming = *next;
+    const auto *all_powers = static_cast<const LanePowers<QUADS> *>(job.powers);
+    unsigned next = (step * job.tiles + tile) * 32 + lane;
+    LanePowers<QUADS> coming = all_powers[next];
     double2 key[QUADS][2];
 #pragma unroll
     for (int i = 0; i < 2 * QUADS; i++)
         key[i / 2][i % 2] = job.key[(size_t(task) * 2 * QUADS + i) * 32 + lane];
 
-    double2 *out = job.bundles + (size_t(step) * job.rows + lane / 4) * Layout::VALUES;
+    double2 *out = job.bundles + size_t(step * job.rows + tile * TILE_ROWS + lane / 4) * Layout::VALUES;
 #pragma unroll 1
-    for (unsigned tile = 0; tile < tiles; tile++, out += size_t(TILE_ROWS) * Layout::VALUES) {
+    for (int left = int(min(end * TILE_ROWS, job.rows) - tile * TILE_ROWS); left > 0;
+         left -= TILE_ROWS, out += size_t(TILE_ROWS) * Layout::VALUES) {
         const LanePowers<QUADS> powers = coming;
-        coming = *(next += tile + 1 < tiles ? 32 : 0);
+        coming = all_powers[next += left > int(TILE_ROWS) ? 32 : 0];
         double2 by_re[4] = {}, by_im[4] = {};
 #pragma unroll
         for (int quad = 0; quad < QUADS; quad++) {
             const unsigned power = powers.of_quad(quad), angle = power * exponent;
-            const double2 root = turned(roots[angle % ROOTS], ROOTS == Shape::POINTS ? angle / ROOTS : 0);
+            const double2 root = turned(roots[angle % ROOTS], angle / ROOTS * (ROOTS / Shape::POINTS));
 #pragma unroll
             for (int j = 0; j < 4; j += 2) {
-                const double2 even = !j ? root : ROOTS != Shape::POINTS && LOOKUP ? roots[(angle + power * Shape::POINTS) % ROOTS] : turned(root, power);
+                const double2 even = j ? turned(root, power) : root;
                 const double2 odd = {negated(even.x, power), negated(even.y, power)};
                 ptx::multiply_doubles(by_re[j], by_im[j], even, key[quad][j / 2].x);
                 ptx::multiply_doubles(by_re[j + 1], by_im[j + 1], odd, key[quad][j / 2].y);
             }
         }
-        if (tile * TILE_ROWS + lane / 4 < job.rows) {
+        if (int(lane / 4) < left) {
 #pragma unroll
             for (int j = 0; j < 4; j++)
-                Layout::at(out, start, j, 0) = {by_re[j].x - by_im[j].y, by_re[j].y + by_im[j].x};
+                __stcs(&Layout::at(out, start, j, 0), {by_re[j].x - by_im[j].y, by_re[j].y + by_im[j].x});
         }
     }
 }
 
 template <class Shape, int QUADS>
 __global__ void __launch_bounds__(32 * WARPS, 1) bundle_kernel(const __grid_constant__ BundleJob job) {
-    static_assert(ROOTS == 2 * Shape::SIZE || ROOTS == Shape::POINTS);
+    static_assert(ROOTS % Shape::POINTS == 0);
     extern __shared__ double2 roots[];
 #pragma unroll
     for (unsigned i = 0; i < ROOTS; i += 32 * WARPS)
-        if (i + threadIdx.x < ROOTS)
-            roots[i + threadIdx.x] = job.roots[i + threadIdx.x];
+        roots[i + threadIdx.x] = job.roots[i + threadIdx.x];
     __syncthreads();
-    const unsigned share = (job.tasks + gridDim.x - 1) / gridDim.x, end = min(job.tasks, (blockIdx.x + 1) * share);
-    for (unsigned task = blockIdx.x * share + warp_index(); task < end; task += WARPS)
-        bundle_task<Shape, QUADS>(job, roots, task);
+    const unsigned warp = blockIdx.x * WARPS + warp_index(), end = min(job.units, (warp + 1) * job.share);
+    for (unsigned unit = warp * job.share; unit < end; unit += job.tiles - unit % job.tiles)
+        bundle_task<Shape, QUADS>(job, roots, unit / job.tiles, unit % job.tiles,
+                                  min(job.tiles, unit % job.tiles + end - unit));
     if (blockIdx.x == gridDim.x - 1) // whatever follows needs both kernels
         ptx::wait_for_previous_kernel();
 }
@@ -133,15 +130,17 @@ struct Bundler {
     size_t tasks;
 };
 
-template <class Shape>
-Bundler bundler_of(unsigned grouping) {
-    void (*const functions[])(BundleJob) = {bundle_kernel<Shape, 1>, bundle_kernel<Shape, 2>, bundle_kernel<Shape, 4>,
-                                            bundle_kernel<Shape, 8>};
-    return {functions[grouping - 2], place_spectra<Shape>, TASKS<Shape>};
-}
-
 Bundler bundler_for(const tfhex_params &params) {
-    return (params.polynomial_size == Shape2048::SIZE ? bundler_of<Shape2048> : bundler_of<Shape8192>)(params.grouping);
+    return with_shape(params, [&](auto shape) {
+        using Shape = decltype(shape);
+        Bundler bundler{};
+        for_indices<2, Shape::MAX_GROUPING + 1>([&](auto grouping) {
+            if (params.grouping == grouping.value)
+                bundler = {bundle_kernel<Shape, 1 << (decltype(grouping)::value - 2)>, place_spectra<Shape>,
+                           TASKS<Shape>};
+        });
+        return bundler;
+    });
 }
 
 } // namespace
@@ -175,13 +174,13 @@ tfhex_status bundle(tfx_queue *queue, const Bundling &work) {
     const tfhex_params &params = gpu_of(queue).params;
     const Bundler bundler = bundler_for(params);
     const Job &shared = engine_of(queue).job;
-    const BundleJob job = {work.bundles,
-                           shared.keys + work.first_step * bundler.tasks * 16 * step_ggsws(&params),
-                           shared.roots.plain,
-                           work.powers + powers_count(params, work.rows) / rotation_steps(&params) * work.first_step,
-                           unsigned(work.rows),
-                           unsigned(work.steps * bundler.tasks)};
     const unsigned idle = gpu_of(queue).traits.multiprocessors - work.busy;
+    const size_t tiles = divide_up(work.rows, TILE_ROWS), units = work.steps * bundler.tasks * tiles;
+    const BundleJob job = {
+        work.bundles,        shared.keys + work.first_step * bundler.tasks * 16 * step_ggsws(&params),
+        shared.roots.plain,  work.powers + work.first_step * tiles * TILE_ROWS * step_ggsws(&params),
+        unsigned(work.rows), unsigned(tiles),
+        unsigned(units),     unsigned(divide_up(units, size_t(idle) * WARPS))};
     return launch(bundler.function, {idle, 1, work.busy > 0}, 32 * WARPS, sizeof(double2[ROOTS]), queue, job);
 }
 

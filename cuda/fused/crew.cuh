@@ -16,7 +16,7 @@ struct alignas(2 * sizeof(Word)) Pair {
 // A block's shared memory, apart from the key.
 template <class Plan>
 struct CrewTiles {
-    using Words = Pair<typename Plan::Shape::Word>;
+    using Words = Pair<uint32_t>;
     static constexpr int LEVELS = Plan::Shape::LEVELS, POINTS = Plan::Shape::POINTS;
     static constexpr int INNER = Plan::extent(Side::INNER), OUTER = Plan::CLUSTER > 1 ? Plan::extent(Side::OUTER) : 0;
     static constexpr int ROTATED = (Plan::ROWS * Plan::Shape::POLYS * POINTS) / Plan::CLUSTER;
@@ -42,8 +42,8 @@ struct CrewTiles {
     TFX_EVERYWHERE Words &rotated_at(unsigned element) {
         // The lanes of the last pass's gap would share banks.
         constexpr Range GAP = Plan::gap_of(Plan::LAST);
-        constexpr int BANK_BITS = sizeof(Words) == 8 ? 4 : 3, MOVED = GAP.low - Plan::CLASS_BITS >= 4 ? GAP.bits : 0;
-        const unsigned swizzle = field(element, GAP.low, MOVED) << (BANK_BITS - MOVED);
+        constexpr int MOVED = GAP.low - Plan::CLASS_BITS >= 4 ? GAP.bits : 0;
+        const unsigned swizzle = field(element, GAP.low, MOVED) << (4 - MOVED);
         const unsigned j = field(element, 0, Plan::BITS) >> Plan::CLASS_BITS ^ swizzle;
         const unsigned unit = element >> Plan::BITS << Plan::BITS;
         if constexpr (ROTATES_IN_PLACE)
@@ -60,7 +60,7 @@ class CrewThread {
     using Tiles = CrewTiles<Plan>;
     using List = FactorList<Plan>;
     static constexpr int BITS = Plan::BITS, WIDTH = Plan::WIDTH, MIDDLE = Plan::MIDDLE, LAST = Plan::LAST;
-    static constexpr int LEVELS = Shape::LEVELS, ORDERED = 4;
+    static constexpr int LEVELS = Shape::LEVELS, ORDERED = 4, SPARE = Shape::FRACTION - 32;
 
   public:
     static constexpr int COUNT = 1 << WIDTH;
@@ -81,17 +81,18 @@ class CrewThread {
     // Of accumulator[m].
     TFX_EVERYWHERE unsigned element(int m) const { return first<0>() + unsigned(m << (BITS - WIDTH)); }
 
-    // Sends X^power * accumulator to the threads that will decompose it. X^(N/2) is i.
+    // Sends the top 32 bits of X^power * accumulator to the threads that will decompose it. X^(N/2) is i.
     TFX_EVERYWHERE void rotate(unsigned power) {
-        const unsigned unit = element(0) >> BITS << BITS;
+        const unsigned unit = element(0) >> BITS << BITS, start = field(element(0), 0, BITS) + power;
 #pragma unroll
         for (int m = 0; m < COUNT; m++) {
-            const unsigned to = field(element(m), 0, BITS) + power, turns = to >> BITS;
+            const unsigned to = start + unsigned(m << (BITS - WIDTH)), turns = to >> BITS;
             const Pair<Word> own = accumulator[m];
             const Word re = turns & 1 ? own.im : own.re, im = turns & 1 ? own.re : own.im;
             const unsigned target = unit | field(to, 0, BITS);
             link.template store<LAST>(Plan::rank_of(Side::OUTER, target), &tiles.rotated_at(target),
-                                      Pair<Word>{(turns + 1) & 2 ? 0 - re : re, turns & 2 ? 0 - im : im});
+                                      Pair<uint32_t>{uint32_t(((turns + 1) & 2 ? 0 - re : re) >> SPARE),
+                                                     uint32_t((turns & 2 ? 0 - im : im) >> SPARE)});
         }
     }
 
@@ -115,8 +116,10 @@ class CrewThread {
         for (int m = 0; m < COUNT; m++) {
             Pair<Word> words = accumulator[m];
             if constexpr (!BUNDLED) {
-                const Pair<Word> rotated = tiles.rotated_at(element(m));
-                words = {rotated.re - words.re, rotated.im - words.im};
+                // Just under the middle of the bits left behind, which offsets the rounding of ties upwards.
+                constexpr Word REST = ((1U << SPARE) - 1) / 2;
+                const Pair<uint32_t> rotated = tiles.rotated_at(element(m));
+                words = {(Word(rotated.re) << SPARE) + REST - words.re, (Word(rotated.im) << SPARE) + REST - words.im};
             }
             Digits<Shape, BUNDLED> re(words.re, base_log), im(words.im, base_log);
 #pragma unroll
@@ -191,6 +194,8 @@ class CrewThread {
             x[0] = multiply(x[0], factors<PASS>()[UNTWIST]);
         evaluate<WIDTH, -1>(x, factors<PASS>(), [&](int q, double2 value) {
             const int m = int(reversed(q, WIDTH));
+            if (PASS == LAST && WIDTH >= ORDERED && q % 8 == 0)
+                keep_order();
             if constexpr (PASS < LAST) {
                 put<PASS>(0, 0, m, value);
             } else {
@@ -212,9 +217,9 @@ class CrewThread {
         for (unsigned m = 0; m < 1 << FIELD.bits; m++)
 #pragma unroll
             for (unsigned g = 0; g < 1 << GAP.bits; g++) {
-                const unsigned index = PASS <= MIDDLE ? m << FIELD.low | g << GAP.low
-                                                      : reversed(m, FIELD.bits) << FIELD.low |
-                                                            reversed(g, GAP.bits) << GAP.low;
+                const unsigned index = PASS <= MIDDLE
+                                           ? m << FIELD.low | g << GAP.low
+                                           : reversed(m, FIELD.bits) << FIELD.low | reversed(g, GAP.bits) << GAP.low;
                 const double2 value = tiles.template at<SIDE>(level, own, unit << BITS | index);
                 x[m] = g ? multiply_add(factors<PASS>()[g - 1], value, x[m]) : value;
             }

@@ -1,27 +1,20 @@
 // The blind rotation by crews: the loop around the passes of crew.cuh, and what each waits for.
 //
-// Between blocks, a value travels by an asynchronous store that counts its bytes on the receiver's signal. Nothing
-// guards a tile against being overwritten, because no block can send again before it has heard from all its readers.
+// Between blocks, a value travels by an asynchronous store that counts its bytes on the receiver's signal. That takes
+// 235 cycles and 49 more a KiB, even from a block to itself, so a transform's values that stay take a plain store.
+// Nothing guards a tile against being overwritten: no block can send again before it has heard from all its readers.
 #ifndef TFX_CUDA_FUSED_CREW_KERNEL_CUH
 #define TFX_CUDA_FUSED_CREW_KERNEL_CUH
 
 #include "crew.cuh"
 #include "rotation.cuh"
 
-#ifndef BYPASS
-#define BYPASS true
-#endif
 namespace tfx::fused {
 
 template <class Plan>
 struct ClusterLink {
     ptx::Signal *arrived; // on the way in, on the way out, and after the rotation
     unsigned own_rank;
-
-    // The link between blocks is slow, even from a block to itself. A rotation keeps all of a block's values or none,
-    // so it would gain nothing by staying off it.
-    template <int PASS>
-    static constexpr bool SHORTCUT = BYPASS && PASS != Plan::LAST;
 
     template <int PASS>
     __device__ ptx::Signal &signal() const {
@@ -31,26 +24,24 @@ struct ClusterLink {
     template <int PASS, class Value>
     __device__ void store(unsigned rank, Value *place, Value value) const {
         constexpr Reach REACH = Plan::reach_after(PASS);
-        uint64_t words[2] = {};
-        memcpy(words, &value, sizeof value);
         if constexpr (REACH != Reach::CLUSTER)
             *place = value;
-        else if constexpr (sizeof value == 8)
-            signal<PASS>().send(rank, place, words[0]);
+        else if constexpr (PASS == Plan::LAST)
+            signal<PASS>().send(rank, place, make_uint2(value.re, value.im));
         else
-            signal<PASS>().send(rank, place, words[0], words[1], SHORTCUT<PASS> && rank == own_rank);
+            signal<PASS>().send(rank, place, value, rank == own_rank);
     }
 
-    // Waits for what all threads have stored in PASS.
+    // Waits for what all threads have stored in PASS. `meanwhile` runs once the block's own threads are through.
     template <int PASS, class Meanwhile>
     __device__ void wait(unsigned step, Meanwhile meanwhile) const {
         constexpr Reach REACH = Plan::reach_after(PASS);
-        constexpr unsigned VALUE_BYTES = PASS == Plan::LAST    ? sizeof(Pair<typename Plan::Shape::Word>)
+        constexpr unsigned VALUE_BYTES = PASS == Plan::LAST    ? sizeof(Pair<uint32_t>)
                                          : PASS < Plan::MIDDLE ? Plan::Shape::LEVELS * sizeof(double2)
                                                                : sizeof(double2);
         constexpr unsigned VALUES = Plan::THREADS << Plan::WIDTH;
         if (REACH == Reach::CLUSTER && threadIdx.x == 0)
-            signal<PASS>().expect(VALUE_BYTES * (VALUES - (SHORTCUT<PASS> ? VALUES / Plan::CLUSTER : 0)));
+            signal<PASS>().expect(VALUE_BYTES * (VALUES - (PASS == Plan::LAST ? 0 : VALUES / Plan::CLUSTER)));
         if constexpr (REACH == Reach::WARP)
             __syncwarp();
         else if constexpr (REACH == Reach::BLOCK || PASS != Plan::LAST)
@@ -68,6 +59,17 @@ struct CrewShared {
     KeyRing<SHARE, STAGES> keys;
     alignas(128) CrewTiles<Plan> tiles;
     ptx::Signal arrived[3];
+};
+
+// Where in the batch a thread's share of the accumulator begins.
+template <class Plan>
+struct Seat {
+    size_t row;
+    unsigned poly, first;
+
+    __device__ Seat(unsigned element, unsigned crew)
+        : row(size_t(crew) * Plan::ROWS + (Plan::ROWS > 1 ? (element >> Plan::BITS) / Plan::Shape::POLYS : 0)),
+          poly((element >> Plan::BITS) % Plan::Shape::POLYS), first(field(element, 0, Plan::BITS)) {}
 };
 
 // The first pass from `pass` on, in either direction, after which a whole block waits. The key's turns fall there.
@@ -108,14 +110,12 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
 
     const ClusterLink<Plan> link{shared.arrived, rank};
     Thread thread(shared.tiles, link, job.roots, threadIdx.x, rank);
-    const unsigned unit = thread.element(0) >> Plan::BITS, first = field(thread.element(0), 0, Plan::BITS);
-    const size_t row = size_t(crew) * Plan::ROWS + unit / Shape::POLYS;
-    const Source<Shape> source(job, row);
+    const Seat<Plan> seat(thread.element(0), crew);
+    const Source<Shape> source(job, seat.row);
 #pragma unroll
     for (int m = 0; m < Thread::COUNT; m++) {
         const unsigned j = field(thread.element(m), 0, Plan::BITS);
-        thread.accumulator[m] = {source.word(unit % Shape::POLYS, j),
-                                 source.word(unit % Shape::POLYS, j + Shape::POINTS)};
+        thread.accumulator[m] = {source.word(seat.poly, j), source.word(seat.poly, j + Shape::POINTS)};
     }
     if constexpr (Plan::CLUSTER > 1)
         ptx::cluster_barrier();
@@ -123,18 +123,20 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
         __syncthreads();
 
     // The body comes after the last power, so the loop ends on a rotation that nothing reads.
-    const uint64_t *lwe = job.switched + smaller(row, job.rows - 1) * (job.n + 1);
+    const uint64_t *lwe = job.switched + smaller(seat.row, job.rows - 1) * (job.n + 1);
     if constexpr (!BUNDLED) {
         thread.rotate(power_at<Shape>(lwe));
         link.template wait<LAST>(0, [] {});
     }
 #pragma unroll 1
     for (unsigned step = 0; step < job.steps; step++) {
-        const unsigned power = BUNDLED ? 0 : power_at<Shape>(lwe + step + 1);
+        unsigned power = 0;
         const double2 *key = nullptr;
         for_indices<0, LAST>([&](auto pass) {
             constexpr int PASS = decltype(pass)::value;
             thread.template pass<PASS>(key, job.base_log, constants);
+            if (PASS == Plan::MIDDLE && !BUNDLED)
+                power = power_at<Shape>(lwe + step + 1);
             link.template wait<PASS>(step, [&] {
                 if (PASS == ACQUIRE)
                     key = shared.keys.acquire(key_of(step), step);
@@ -148,7 +150,8 @@ __device__ void rotate_by_crew(const Job &job, const Constants &constants) {
             link.template wait<LAST>(step + 1, [] {});
         }
     }
-    store_result<Shape, 2 * Thread::COUNT>(job, row, unit % Shape::POLYS, first, [&](int m) {
+    const Seat<Plan> again(Plan::template first_element<0>(ptx::thread_index(), rank), crew);
+    store_result<Shape, 2 * Thread::COUNT>(job, again.row, again.poly, again.first, [&](int m) {
         return m < Thread::COUNT ? thread.accumulator[m].re : thread.accumulator[m - Thread::COUNT].im;
     });
 }

@@ -71,6 +71,13 @@ tfhex_status load_tables(tfx_queue *queue, size_t key_values) {
 
 } // namespace
 
+tfhex_status limit_to_build(tfx_gpu_traits &traits) {
+    cudaFuncAttributes attributes{};
+    TRY(check(cudaFuncGetAttributes(&attributes, team_kernel<1, 0>(0).function), "loading a kernel"));
+    traits.capability = unsigned(smaller(traits.capability, size_t(attributes.ptxVersion)));
+    return TFHEX_OK;
+}
+
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
     Gpu &gpu = gpu_of(queue);
     Engine *engine = nullptr;

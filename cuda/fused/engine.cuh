@@ -26,9 +26,16 @@ inline Engine &engine_of(tfx_queue *queue) { return *static_cast<Engine *>(gpu_o
 // Calls action(Shape{}) for the set's shape.
 template <class Action>
 auto with_shape(const tfhex_params &params, Action action) {
-    if (params.polynomial_size == Shape512::SIZE)
+    switch (params.polynomial_size) {
+    case Shape512::SIZE:
         return action(Shape512{});
-    return params.polynomial_size == Shape2048::SIZE ? action(Shape2048{}) : action(Shape8192{});
+    case Shape2048::SIZE:
+        return params.bootstrap.levels == 1 ? action(Shape2048{}) : action(Shape2048x2{});
+    case Shape4096::SIZE:
+        return action(Shape4096{});
+    default:
+        return action(Shape8192{});
+    }
 }
 
 // team.cu

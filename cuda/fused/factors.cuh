@@ -63,8 +63,8 @@ struct FactorList {
         constexpr int ABOVE = FIELD.low + FIELD.bits, DEPTH = Plan::BITS - ABOVE;
         constexpr int LEADERS = leaders(PASS), OTHERS = others(PASS), COUNT = count(PASS);
         const auto below = int(field(element, 0, FIELD.low));
-        const int rho = TURN > 0 ? node_exponent(POINTS, DEPTH, field(element, ABOVE, DEPTH))
-                                 : -4 * below * (POINTS >> FIELD.low);
+        const int rho =
+            TURN > 0 ? node_exponent(POINTS, DEPTH, field(element, ABOVE, DEPTH)) : -4 * below * (POINTS >> FIELD.low);
         const auto wrapped = [](int exponent) { return unsigned(exponent) % (2 * SIZE); };
         if (I < LEADERS)
             return roots.plain[wrapped(rho * (I + 1))];

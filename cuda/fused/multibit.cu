@@ -41,7 +41,8 @@ tfhex_status rotate_multibit(tfx_queue *queue, const Kernel &kernel, const Job &
         leg.suspend = done + leg.steps < job.steps ? accumulators : nullptr;
         double2 *own = bundles + (overlap ? done * job.rows * product_key_doubles(gpu.shape) / 2 : 0);
         leg.keys = own;
-        TRY(bundle(queue, {own, powers, job.rows, done, leg.steps, overlap && done ? unsigned(job.rows) * kernel.cluster : 0}));
+        TRY(bundle(queue, {own, powers, job.rows, done, leg.steps,
+                           overlap && done ? unsigned(job.rows) * kernel.cluster : 0}));
         TRY(launch_rotation(queue, kernel, leg));
         done += leg.steps;
     }

@@ -43,7 +43,9 @@ struct ThreadBits {
     }
 
     // The bit that tells two polynomials apart has the colour that lanes most often lack.
-    TFX_EVERYWHERE static constexpr int colour_of(int bit, int index_bits) { return bit < index_bits ? colour(bit) : 1; }
+    TFX_EVERYWHERE static constexpr int colour_of(int bit, int index_bits) {
+        return bit < index_bits ? colour(bit) : 1;
+    }
 
     // Has the colours of the lowest lanes' bits take turns, as far as the warp's own bits allow.
     TFX_EVERYWHERE constexpr void alternate(int index_bits) {

@@ -8,12 +8,20 @@ namespace tfx::fused {
 
 // Plan<shape, blocks, rows, bits a field, passes on the outer side, gaps...>
 using Block2048 = Plan<Shape2048, 1, 1, 3, 0, 1, 1>;
-using Two2048 = Plan<Shape2048, 2, 1, 2, 1, 1, 1, 1>;
+using Two2048 = Plan<Shape2048, 2, 1, 3, 1, 1, 1>;
 using Four2048 = Plan<Shape2048, 4, 1, 2, 1, 1, 1, 1>;
 using Eight2048 = Plan<Shape2048, 8, 1, 2, 2, 1, 1, 1>;
-using Block512 = Plan<Shape512, 1, 1, 2, 0, 0, 1, 1>;
-using Paired512 = Plan<Shape512, 1, 2, 3, 0, 1, 1>;
+
 using Wide512 = Plan<Shape512, 1, 4, 4, 0, 0, 0>;
+using Paired512 = Plan<Shape512, 1, 2, 3, 0, 1, 1>;
+using Block512 = Plan<Shape512, 1, 1, 3, 0, 0, 1>;
+
+using Two2048x2 = Plan<Shape2048x2, 2, 1, 3, 1, 1, 1>;
+using Eight2048x2 = Plan<Shape2048x2, 8, 1, 2, 2, 1, 1, 1>;
+
+using Two4096 = Plan<Shape4096, 2, 1, 3, 1, 0, 0, 0>;
+using Eight4096 = Plan<Shape4096, 8, 1, 2, 2, 1, 1, 0, 0>;
+
 using Eight8192 = Plan<Shape8192, 8, 1, 3, 1, 0, 1, 0>;
 
 } // namespace tfx::fused

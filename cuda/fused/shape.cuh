@@ -12,18 +12,21 @@
 
 namespace tfx::fused {
 
-// The accumulator keeps the top FRACTION bits of each word.
-template <int LOG_SIZE, int POLYS_, int LEVELS_, int FRACTION_>
+// select.c lists these too, with the widest digits that each can take.
+template <int LOG_SIZE, int POLYS_, int LEVELS_, int MAX_GROUPING_>
 struct Shape {
     static constexpr int SIZE = 1 << LOG_SIZE, POINTS = SIZE / 2, BITS = LOG_SIZE - 1;
     static constexpr int POLYS = POLYS_, LEVELS = LEVELS_, TERMS = POLYS * LEVELS, KEY_POLYS = TERMS * POLYS;
-    static constexpr int FRACTION = FRACTION_;
+    static constexpr int MAX_GROUPING = MAX_GROUPING_;
+    static constexpr int FRACTION = LEVELS == 1 ? 32 : 38; // the accumulator keeps this many top bits of each word
     using Word = std::conditional_t<(FRACTION > 32), uint64_t, uint32_t>;
 };
 
-using Shape512 = Shape<9, 5, 1, 32>;
-using Shape2048 = Shape<11, 2, 1, 32>;
-using Shape8192 = Shape<13, 2, 2, 38>;
+using Shape512 = Shape<9, 5, 1, 1>;
+using Shape2048 = Shape<11, 2, 1, 5>;
+using Shape2048x2 = Shape<11, 2, 2, 4>;
+using Shape4096 = Shape<12, 2, 1, 4>;
+using Shape8192 = Shape<13, 2, 2, 4>;
 
 TFX_EVERYWHERE constexpr unsigned field(unsigned x, int low, int bits) { return x >> low & ((1U << bits) - 1); }
 
@@ -35,8 +38,9 @@ TFX_EVERYWHERE constexpr unsigned reversed(unsigned x, int bits) {
     return ((x & 0xFF) << 8 | x >> 8) >> (16 - bits);
 }
 
-// Shared memory serves eight complex values at once, if their places differ modulo 8. So each bit of an index has one of
-// three colours, and moves a value by an odd multiple of 2^colour. Eight lanes that span a bit of each never conflict.
+// Shared memory serves eight complex values at once, if their places differ modulo 8. So each bit of an index has one
+// of three colours, and moves a value by an odd multiple of 2^colour. Eight lanes that span a bit of each never
+// conflict.
 TFX_EVERYWHERE constexpr int colour(int bit) { return (bit + 2) % 3; }
 
 // The places of indices in memory, built up from the least significant bit. A bit takes its colour by padding, or by

@@ -1,5 +1,5 @@
-// What the fused kernels' steps share. A classic step is accumulator += key * digits((X^power - 1) * accumulator), and a
-// multi-bit one is accumulator = bundle * digits(accumulator). team.cuh and crew.cuh each spread a step over threads,
+// What the fused kernels' steps share. A classic step is accumulator += key * digits((X^power - 1) * accumulator), and
+// a multi-bit one is accumulator = bundle * digits(accumulator). team.cuh and crew.cuh each spread a step over threads,
 // as phases between which those synchronise. The phases also run on the host, where they are tested.
 #ifndef TFX_CUDA_FUSED_STEP_CUH
 #define TFX_CUDA_FUSED_STEP_CUH
@@ -32,14 +32,14 @@ TFX_EVERYWHERE Word low_word(double x) {
 
 // A word's signed digits, from the least significant level up.
 //
-// Rounding ties up is a bias, which the secret key's ones add up. That matters where few bits are dropped, as with
-// several levels, or where the lowest are all 0, as in a transform's raw result. There ties go to even.
+// A multi-bit accumulator is a transform's raw result, whose lowest bits are all 0, so ties are common. They go to
+// even, as in gadget_tie_to_even.
 template <class Shape, bool BUNDLED>
 class Digits {
   public:
     TFX_EVERYWHERE Digits(typename Shape::Word word, unsigned base_log) : base_log(base_log) {
         const unsigned kept = base_log * Shape::LEVELS, dropped = Shape::FRACTION - kept;
-        const unsigned down = BUNDLED || Shape::LEVELS > 1 ? ~uint32_t(word) >> dropped & 1 : 0;
+        const unsigned down = BUNDLED ? ~uint32_t(word) >> dropped & 1 : 0;
         rest = int32_t((word + ((1U << dropped >> 1) - down)) >> (Shape::FRACTION - 32)) >> (32 - kept);
     }
 

@@ -64,27 +64,27 @@ __device__ void rotate_by_teams(const Job &job, const Constants &constants) {
     thread.column.publish();
     unsigned power = power_at<TeamShape>(lwe);
     for (unsigned step = 0; step < job.steps; step++) {
-        meet_other_team<TEAMS>(team == 1);
         __syncwarp();
         thread.decompose(power, job.base_log);
-        power = power_at<TeamShape>(lwe + step + 1);
         __syncwarp();
-        meet_other_team<TEAMS>(team == 0);
+        meet_other_team<TEAMS>(team == 1);
         thread.forward_outer(constants);
+        meet_other_team<TEAMS>(team == 0);
         ptx::barrier<TEAM>(1 + team);
         thread.gather_line(shared.tables);
         __syncwarp();
-        thread.multiply_line(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step), shared.tables,
-                             constants);
-        shared.release_key(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait
+        thread.multiply_line<STAGES == 0>(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step),
+                                          shared.tables, constants);
         ptx::barrier<TEAM>(1 + team);
+        shared.release_key(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait
+        power = power_at<TeamShape>(lwe + step + 1);
         thread.gather_column(shared.tables);
         __syncwarp();
         thread.inverse_outer(shared.tables, constants);
     }
 
-    const unsigned again = warp_index(); // the loop has no register to keep this in
-    store_result<TeamShape, 64>(job, row_of<TEAMS>(again), again % 2, thread.column.coefficient(0),
+    const unsigned again = ptx::thread_index();
+    store_result<TeamShape, 64>(job, row_of<TEAMS>(again / 32), again / 32 % 2, Column::first_of(int(again % 32)),
                                 [&](int m) { return thread.column.words[m]; });
 }
 

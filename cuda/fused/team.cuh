@@ -17,12 +17,6 @@
 
 #include "step.cuh"
 
-#ifndef R4A
-#define R4A evaluate_by_two
-#endif
-#ifndef R4B
-#define R4B evaluate_by_two
-#endif
 namespace tfx::fused {
 
 constexpr int TEAM = 128, TEAM_ROWS = 2;
@@ -127,8 +121,8 @@ class TeamThread {
     // Then synchronise the team.
     TFX_EVERYWHERE void forward_outer(const Constants &constants) {
         const Table<1> twiddles{constants.forward_outer, constants.forward_outer, constants.forward_cubes};
-        R4A<5, +1>(x, twiddles, [&](int line, double2 value) {
-            if (line % 4 == 0)
+        evaluate_by_two<5, +1>(x, twiddles, [&](int line, double2 value) {
+            if (line % 16 == 0)
                 keep_order();
             own.lines[line][lane] = value;
         });
@@ -146,32 +140,35 @@ class TeamThread {
 
     // The inner stages forward, the product with the key, and the inner stages back. Two threads write to the line that
     // only they have read. Then synchronise the team.
+    template <bool CACHED>
     TFX_EVERYWHERE void multiply_line(const double2 *key, const TeamTables &tables, const Constants &constants) {
         const Twiddle *twiddles = &tables.forward_inner[0][half_line];
         const int start = TeamKey::place(16 * half_line);
         double2 y[2][16];
-        R4B<4, +1, 2>(x, Table<64>{twiddles, twiddles, &tables.forward_cubes[0][half_line]}, [&](int q, double2 mask) {
-            if (q % 4 == 0)
-                keep_order();
+        evaluate_by_two<4, +1, 2>(
+            x, Table<64>{twiddles, twiddles, &tables.forward_cubes[0][half_line]}, [&](int q, double2 mask) {
+                if (CACHED && q % 2 == 0) // loads from global memory would all go first
+                    keep_order();
 #pragma unroll
-            for (int poly = 0; poly < 2; poly++) {
-                const double2 by_mask = TeamKey::at(key, start, q, poly), by_body = TeamKey::at(key, start, q, 2 + poly);
-                double2 &sum = y[poly][reversed(q / 2, 3)], &difference = y[poly][reversed(q / 2, 3) + 8];
-                if (q % 2 == 0) {
-                    difference = multiply_add(mask, by_mask, multiply(x[16 + q], by_body));
-                } else { // the first stage back is a + b and a - b, and the sum comes free
-                    sum = multiply_add(mask, by_mask, multiply_add(x[16 + q], by_body, difference));
-                    difference = {fma(2.0, difference.x, -sum.x), fma(2.0, difference.y, -sum.y)};
+                for (int poly = 0; poly < 2; poly++) {
+                    const double2 by_mask = TeamKey::at(key, start, q, poly),
+                                  by_body = TeamKey::at(key, start, q, 2 + poly);
+                    double2 &sum = y[poly][reversed(q / 2, 3)], &difference = y[poly][reversed(q / 2, 3) + 8];
+                    if (q % 2 == 0) {
+                        difference = multiply_add(mask, by_mask, multiply(x[16 + q], by_body));
+                    } else { // the first stage back is a + b and a - b, and the sum comes free
+                        sum = multiply_add(mask, by_mask, multiply_add(x[16 + q], by_body, difference));
+                        difference = {fma(2.0, difference.x, -sum.x), fma(2.0, difference.y, -sum.y)};
+                    }
                 }
-            }
-        });
+            });
 #pragma unroll
         for (int poly = 0; poly < 2; poly++) {
             double2 *line = pair[poly].lines[half_line / 2];
             double2 *const starts[2] = {line + return_place(half_line % 2, 0), line + return_place(half_line % 2, 2)};
             descend<4, -1, 1, 1, 0>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
                 const int j = reversed(position, 4);
-                if (position % 4 == 0)
+                if (position % 8 == (CACHED ? 0 : 1))
                     keep_order();
                 starts[j / 2 % 2][j & ~2] = value;
             });
@@ -193,7 +190,7 @@ class TeamThread {
         x[0] = multiply(x[0], tables.untwist[lane]);
         evaluate<5, -1>(x, Table<32>{&tables.inverse_leaders[0][lane], &tables.inverse_others[0][lane]},
                         [&](int position, double2 value) {
-                            if (position % 16 == 0)
+                            if (position == 0)
                                 keep_order();
                             column.add(reversed(position, 5), value, constants);
                         });

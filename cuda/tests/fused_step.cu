@@ -56,7 +56,7 @@ struct Team {
         phase([&](TeamThread &thread, int t) { thread.decompose(step.powers[t / 64], step.base_log); });
         phase([&](TeamThread &thread, int) { thread.forward_outer(step.constants); });
         phase([&](TeamThread &thread, int) { thread.gather_line(tables); });
-        phase([&](TeamThread &thread, int) { thread.multiply_line(step.key, tables, step.constants); });
+        phase([&](TeamThread &thread, int) { thread.multiply_line<false>(step.key, tables, step.constants); });
         phase([&](TeamThread &thread, int) { thread.gather_column(tables); });
         phase([&](TeamThread &thread, int) { thread.inverse_outer(tables, step.constants); });
         each_word([](uint32_t own, uint64_t &word) { word = uint64_t(own) << 32; });
@@ -140,7 +140,8 @@ double step_error(const unsigned (&powers)[ROWS], unsigned base_log) {
     for (size_t i = 0; i < WORDS; i++) {
         words[i] = uint64_t(random_word() % 3 - 1) << (64 - Shape::FRACTION);
         for (unsigned slot = 0; slot < Shape::LEVELS; slot++)
-            words[i] += uint64_t(int64_t(random_word()) / (INT64_C(1) << (65 - base_log))) * gadget_weight(shape.gadget, slot);
+            words[i] +=
+                uint64_t(int64_t(random_word()) / (INT64_C(1) << (65 - base_log))) * gadget_weight(shape.gadget, slot);
     }
     double *prepared = make<double>(product_key_doubles(shape));
     tfx_limbs_forward(fft, shape.limbs, prepared, ggsw, Shape::KEY_POLYS);
@@ -168,12 +169,16 @@ double step_error(const unsigned (&powers)[ROWS], unsigned base_log) {
 template <class Runner>
 void step_is_within_the_model(void **) {
     constexpr unsigned SIZE = Runner::Shape::SIZE;
-    tfhex_params *params = params_from(SIZE == 512 ? "2bit" : SIZE == 2048 ? "4bit" : "6bit");
-    const unsigned base_log = params->bootstrap.base_log;
+    const unsigned base_log = Runner::Shape::LEVELS == 1 ? 23 : 15;
+    tfhex_params params{};
+    params.polynomial_size = SIZE;
+    params.glwe_dimension = Runner::Shape::POLYS - 1;
+    params.bootstrap = {base_log, Runner::Shape::LEVELS};
+    params.grouping = 1;
     // A phase sums the errors of 1 + kN/2 coefficients. These digits have half the mean square of uniform ones, or a
     // quarter where they are no differences.
-    const double allowed = tfx_fft_variance(params) / (1 + 0.5 * double(large_dimension(params))) / (Runner::BUNDLED ? 4 : 2);
-    tfhex_params_free(params);
+    const double allowed =
+        tfx_fft_variance(&params) / (1 + 0.5 * double(large_dimension(&params))) / (Runner::BUNDLED ? 4 : 2);
     const unsigned powers[][ROWS] = {{1, 2 * SIZE - 1, 30, 32}, {SIZE / 2 - 1, SIZE + 1, 3 * SIZE / 2, 777}};
     for (const auto &some : powers) {
         const double error = step_error<Runner>(some, base_log);
@@ -193,9 +198,21 @@ int fused_step_suite() {
     using namespace tfx::fused;
     const CMUnitTest tests[] = {
         STEP(Team),
-        STEP(Crew<Block2048>), STEP(Crew<Two2048>), STEP(Crew<Four2048>), STEP(Crew<Eight2048>),
-        STEP(Crew<Block2048, true>), STEP(Crew<Eight2048, true>),
-        STEP(Crew<Block512>), STEP(Crew<Paired512>), STEP(Crew<Wide512>), STEP(Crew<Eight8192>), STEP(Crew<Eight8192, true>),
+        STEP(Crew<Block2048>),
+        STEP(Crew<Two2048>),
+        STEP(Crew<Four2048>),
+        STEP(Crew<Eight2048>),
+        STEP(Crew<Block2048, true>),
+        STEP(Crew<Eight2048, true>),
+        STEP(Crew<Block512>),
+        STEP(Crew<Paired512>),
+        STEP(Crew<Wide512>),
+        STEP(Crew<Eight8192>),
+        STEP(Crew<Eight8192, true>),
+        STEP(Crew<Two2048x2, true>),
+        STEP(Crew<Eight2048x2, true>),
+        STEP(Crew<Two4096, true>),
+        STEP(Crew<Eight4096, true>),
     };
     return cmocka_run_group_tests_name("fused step", tests, nullptr, nullptr);
 }

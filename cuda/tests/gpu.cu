@@ -163,11 +163,6 @@ size_t multiprocessors() {
     return size_t(count);
 }
 
-// The narrowest batches that take the kernels with teams. Each leaves part of its last block idle.
-void one_team_has_a_block(void **) { check_width(multiprocessors() + 1); }
-
-void two_teams_share_a_block(void **) { check_width(2 * multiprocessors() + 1); }
-
 void widths_around_a_wave_are_right(void **) {
     for (size_t wave = multiprocessors(); wave <= 4 * multiprocessors(); wave *= 2)
         for (size_t rows = wave - 1; rows <= wave + 1; rows++)
@@ -258,8 +253,6 @@ int gpu_suite() {
         TEST(repeated_calls_only_queue),
         TEST(large_transfers_wait_only_for_their_batch),
         TEST(copies_of_any_size_are_whole),
-        TEST(one_team_has_a_block),
-        TEST(two_teams_share_a_block),
         TEST(widths_around_a_wave_are_right),
         TEST(batches_pass_4_gib),
         TEST(products_pass_in_portions),

@@ -1,12 +1,7 @@
 #include "cases.h"
 
-#define SMALL_SET                                                                                                      \
+#define SMALL_NOISE                                                                                                    \
     "insecure = yes\nlwe_noise = tuniform 30\nglwe_noise = tuniform 10\nmessage_modulus = 4\ncarry_modulus = 4\n"
-
-/* A set with one mask. Groups of 1 are the classic bootstrap. */
-#define GROUPS(grouping, n, size, base_log, levels)                                                                    \
-    SMALL_SET "grouping = " #grouping "\nlwe_dimension = " #n "\nglwe_dimension = 1\npolynomial_size = " #size         \
-              "\npbs_base_log = " #base_log "\npbs_level = " #levels "\nks_base_log = 3\nks_level = 6\n"
 
 static const struct {
     const char *name, *set;
@@ -15,37 +10,39 @@ static const struct {
 } shapes[] = {
     {"the shape of 4bit", "insecure-test", true, false},
     {"narrower digits, and the standard switch",
-     SMALL_SET "lwe_dimension = 5\nglwe_dimension = 1\npolynomial_size = 2048\npbs_base_log = 21\npbs_level = 1\n"
-               "ks_base_log = 7\nks_level = 3\nmodulus_switch = standard",
+     SMALL_NOISE "lwe_dimension = 5\nglwe_dimension = 1\npolynomial_size = 2048\npbs_base_log = 21\npbs_level = 1\n"
+                 "ks_base_log = 7\nks_level = 3\nmodulus_switch = standard",
      true, false},
     {"several masks and levels",
-     SMALL_SET "lwe_dimension = 33\nglwe_dimension = 3\npolynomial_size = 512\npbs_base_log = 12\npbs_level = 2\n"
-               "ks_base_log = 3\nks_level = 7",
+     SMALL_NOISE "lwe_dimension = 33\nglwe_dimension = 3\npolynomial_size = 512\npbs_base_log = 12\npbs_level = 2\n"
+                 "ks_base_log = 3\nks_level = 7",
      false, false},
     {"gadgets of the full word, and a keyswitch too wide for int8",
-     SMALL_SET "lwe_dimension = 6\nglwe_dimension = 1\npolynomial_size = 256\npbs_base_log = 16\npbs_level = 4\n"
-               "ks_base_log = 8\nks_level = 8",
+     SMALL_NOISE "lwe_dimension = 6\nglwe_dimension = 1\npolynomial_size = 256\npbs_base_log = 16\npbs_level = 4\n"
+                 "ks_base_log = 8\nks_level = 8",
      false, false},
-    {"groups of 2, and the centred switch", GROUPS(2, 6, 2048, 23, 1) "modulus_switch = centred", true, false},
+    {"groups of 2, and the centred switch", SMALL_SET(2, 6, 1, 2048, 23, 1) "modulus_switch = centred", true, false},
     {"groups of 3, with several masks and levels",
-     SMALL_SET "grouping = 3\nlwe_dimension = 9\nglwe_dimension = 2\npolynomial_size = 256\npbs_base_log = 12\n"
-               "pbs_level = 2\nks_base_log = 3\nks_level = 7",
+     SMALL_NOISE "grouping = 3\nlwe_dimension = 9\nglwe_dimension = 2\npolynomial_size = 256\npbs_base_log = 12\n"
+                 "pbs_level = 2\nks_base_log = 3\nks_level = 7",
      false, false},
-    {"groups of 4, and a gadget of the full word", GROUPS(4, 8, 256, 16, 4), false, false},
-    {"one group of 5", GROUPS(5, 5, 2048, 21, 1), true, false},
-    {"groups of 3", GROUPS(3, 21, 2048, 22, 1), true, true},
-    {"the shape of 4bit-group4", GROUPS(4, 40, 2048, 22, 1), true, true},
-    {"the shape of 4bit-fast", GROUPS(5, 45, 2048, 21, 1), true, true},
+    {"groups of 4, and a gadget of the full word", SMALL_SET(4, 8, 1, 256, 16, 4), false, false},
+    {"one group of 5", SMALL_SET(5, 5, 1, 2048, 21, 1), true, false},
+    {"groups of 3", SMALL_SET(3, 21, 1, 2048, 22, 1), true, true},
+    {"the shape of 4bit-group4", SMALL_SET(4, 40, 1, 2048, 22, 1), true, true},
+    {"the shape of 4bit-fast", SMALL_SET(5, 45, 1, 2048, 21, 1), true, true},
     {"the shape of 2bit",
-     SMALL_SET "lwe_dimension = 7\nglwe_dimension = 4\npolynomial_size = 512\npbs_base_log = 23\npbs_level = 1\n"
-               "ks_base_log = 5\nks_level = 3",
+     SMALL_NOISE "lwe_dimension = 7\nglwe_dimension = 4\npolynomial_size = 512\npbs_base_log = 23\npbs_level = 1\n"
+                 "ks_base_log = 5\nks_level = 3",
      true, true},
-    {"the shape of 6bit", GROUPS(1, 5, 8192, 15, 2), true, true},
-    {"the shape of 6bit-group4", GROUPS(4, 20, 8192, 14, 2), true, true},
-    {"large polynomials in groups of 2", GROUPS(2, 6, 8192, 14, 2), true, true},
-    {"large polynomials in groups of 3, and the standard switch", GROUPS(3, 6, 8192, 13, 2) "modulus_switch = standard",
-     true, true},
-    {"large polynomials in groups of 5", GROUPS(5, 10, 8192, 14, 2), true, true},
+    {"the shape of 6bit", SMALL_SET(1, 5, 1, 8192, 15, 2), true, true},
+    {"the shape of 6bit-group4", SMALL_SET(4, 20, 1, 8192, 14, 2), true, true},
+    {"large polynomials in groups of 2", SMALL_SET(2, 6, 1, 8192, 14, 2), true, true},
+    {"large polynomials in groups of 3, and the standard switch",
+     SMALL_SET(3, 6, 1, 8192, 13, 2) "modulus_switch = standard", true, true},
+    {"large polynomials in groups of 5", SMALL_SET(5, 10, 1, 8192, 14, 2), false, true},
+    {"the shape of TFHE-rs's groups of 2", SMALL_SET(2, 6, 1, 4096, 21, 1), true, true},
+    {"the shape of TFHE-rs's groups of 3", SMALL_SET(3, 9, 1, 2048, 14, 2), true, true},
 };
 
 int conformance_suite(void) {
@@ -53,7 +50,7 @@ int conformance_suite(void) {
     const struct CMUnitTest cases[] = {CONFORMANCE_CASES(ENTRY)};
     int failures = 0;
     for (size_t i = 0; i < COUNT(shapes); i++) {
-        if ((engine->fused && !shapes[i].fused) || (shapes[i].large && !at_full_size()))
+        if ((engine->fused && !shapes[i].fused) || (shapes[i].large && !at_full_size()) || !engine_takes(shapes[i].set))
             continue;
         print_message("%s: %s\n", engine->name, shapes[i].name);
         us = party_new(shapes[i].set);

@@ -1,8 +1,9 @@
 #include "select.h"
 
+static const size_t BUNDLE_BYTES = (size_t)2 << 30;
+
 enum {
-    BUNDLE_BYTES = 1 << 30,
-    LEAST_LEG = 40, /* steps: a shorter one spends its time starting and stopping */
+    LEAST_LEG = 60, /* steps: a shorter one spends its time starting and stopping */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */

@@ -33,7 +33,7 @@ static void multi_bit_shapes(void **state) {
 }
 
 /* Its bundles exceed the scratch space, so the rotation stops and resumes. */
-static void a_wide_rotation_runs_in_legs(void **state) { check_widths(SMALL_SET(2, 100, 1, 2048, 22, 1), 531); }
+static void a_wide_rotation_runs_in_legs(void **state) { check_widths(SMALL_SET(2, 140, 1, 2048, 22, 1), 531); }
 
 /* Together they want many times the GPU's multiprocessors, each bundling beside its own rotation. */
 static void streams_compete_for_multiprocessors(void **state) {

@@ -16,7 +16,7 @@
 #ifndef TFX_CUDA_FUSED_PLAN_CUH
 #define TFX_CUDA_FUSED_PLAN_CUH
 
-#include "shape.cuh"
+#include "places.cuh"
 
 namespace tfx::fused {
 

@@ -5,7 +5,7 @@
 #define TFX_CUDA_FUSED_STEP_CUH
 
 #include "evaluate.cuh"
-#include "shape.cuh"
+#include "places.cuh"
 
 namespace tfx::fused {
 

@@ -40,6 +40,10 @@ __device__ void meet_other_team(bool here) {
         ptx::barrier<2 * TEAM>(3);
 }
 
+// The fastest of some hundred placements that do not spill, with nvcc 13.0 on an H100. They differ by up to 5%.
+template <int TEAMS, unsigned STAGES>
+using FencesFor = std::conditional_t<TEAMS == 2, Fences<0x10001, 0, 0x202, 1>, std::conditional_t<STAGES == 1, Fences<0x10001, 0, 0x202, 1>, Fences<0x10001, 0x5555, 0x101, 1>>>;
+
 template <int TEAMS>
 __device__ size_t row_of(unsigned warp) {
     return size_t(blockIdx.x) * TEAMS * TEAM_ROWS + warp / 2;
@@ -56,7 +60,7 @@ __device__ void rotate_by_teams(const Job &job, const Constants &constants) {
 
     const unsigned warp = warp_index(), team = warp / 4;
     const uint64_t *lwe = job.switched + smaller(row_of<TEAMS>(warp), job.rows - 1) * (job.n + 1);
-    TeamThread thread(shared.tiles[team], int(warp % 4), int(threadIdx.x % 32));
+    TeamThread<FencesFor<TEAMS, STAGES>> thread(shared.tiles[team], int(warp % 4), int(threadIdx.x % 32));
     const Source<TeamShape> source(job, row_of<TEAMS>(warp));
 #pragma unroll
     for (int m = 0; m < 64; m++)
@@ -73,7 +77,7 @@ __device__ void rotate_by_teams(const Job &job, const Constants &constants) {
         ptx::barrier<TEAM>(1 + team);
         thread.gather_line(shared.tables);
         __syncwarp();
-        thread.multiply_line<STAGES == 0>(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step),
+        thread.multiply_line(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step),
                                           shared.tables, constants);
         ptx::barrier<TEAM>(1 + team);
         shared.release_key(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait

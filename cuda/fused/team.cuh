@@ -15,72 +15,13 @@
 #ifndef TFX_CUDA_FUSED_TEAM_CUH
 #define TFX_CUDA_FUSED_TEAM_CUH
 
-#include "step.cuh"
+#include "column.cuh"
 
 namespace tfx::fused {
 
 constexpr int TEAM = 128, TEAM_ROWS = 2;
 
-using TeamShape = Shape2048;
 using TeamKey = KeyLayout<TeamShape, false>;
-
-// One polynomial of the accumulator in shared memory, where threads find each other's words to rotate it.
-struct Published {
-    uint32_t words[TeamShape::SIZE + TeamShape::POINTS]; // its words, then the lower half negated
-};
-
-// A lane's share of the accumulator, in registers: every 32nd word of one polynomial.
-class Column {
-    static constexpr int SIZE = TeamShape::SIZE, POINTS = TeamShape::POINTS;
-
-  public:
-    uint32_t words[64];
-
-    // Neighbouring lanes are 16 apart, which a transform's middle stage joins.
-    TFX_EVERYWHERE static constexpr int first_of(int lane) { return lane / 2 + lane % 2 * 16; }
-
-    TFX_EVERYWHERE Column(Published &published, int lane) : published(published), first(first_of(lane)) {}
-
-    TFX_EVERYWHERE unsigned coefficient(int m) const { return unsigned(first + 32 * m); }
-
-    // Before the first step; `add` does it from then on.
-    TFX_EVERYWHERE void publish() {
-#pragma unroll
-        for (int m = 0; m < 32; m++)
-            publish(m);
-    }
-
-    // The digits of (X^power - 1) * accumulator. With the published extension, each half of a rotated column is one run
-    // with one sign, so a word takes one multiply-add.
-    TFX_EVERYWHERE void decompose(double2 (&digits)[32], unsigned power, unsigned base_log) const {
-        const unsigned low = first - power, high = low + POINTS;
-        const uint32_t *re = published.words + low % SIZE, *im = published.words + high % SIZE;
-        const uint32_t re_sign = low & SIZE ? ~0U : 1, im_sign = high & SIZE ? ~0U : 1;
-        const auto digit = [=](uint32_t word) { return Digits<TeamShape, false>(word, base_log).take(0); };
-#pragma unroll
-        for (int m = 0; m < 32; m++)
-            digits[m] = {digit(re_sign * re[32 * m] - words[m]), digit(im_sign * im[32 * m] - words[32 + m])};
-    }
-
-    // Adds value m of the product. The transform has untwisted it by z^-first, through its leading twiddles.
-    TFX_EVERYWHERE void add(int m, double2 value, const Constants &constants) {
-        const double2 untwisted = m ? multiply(value, constants.untwist[m]) : value;
-        words[m] += low_word<uint32_t>(untwisted.x);
-        words[32 + m] += low_word<uint32_t>(untwisted.y);
-        publish(m);
-    }
-
-  private:
-    TFX_EVERYWHERE void publish(int m) {
-        uint32_t *word = published.words + first + 32 * m;
-        word[0] = words[m];
-        word[POINTS] = words[32 + m];
-        word[SIZE] = 0 - words[m];
-    }
-
-    Published &published;
-    int first;
-};
 
 // Padded so that no access has a bank conflict: lines begin one bank group apart, and the two rows' tiles four.
 union Tile {
@@ -106,6 +47,13 @@ void make_twiddles(TeamTables &tables);
 // Where coefficient j of a half line goes on the way back. The twist of the upper half avoids bank conflicts.
 TFX_EVERYWHERE constexpr int return_place(int half, int j) { return half ? 16 + (j ^ 2) : j; }
 
+// For each of the four transforms, the positions that have a keep_order ahead of them, a bit each.
+template <uint32_t OUTER_, uint32_t PRODUCT_, uint32_t INNER_, uint32_t BACK_>
+struct Fences {
+    static constexpr uint32_t OUTER = OUTER_, PRODUCT = PRODUCT_, INNER = INNER_, BACK = BACK_;
+};
+
+template <class Fences>
 class TeamThread {
   public:
     Column column;
@@ -122,8 +70,7 @@ class TeamThread {
     TFX_EVERYWHERE void forward_outer(const Constants &constants) {
         const Table<1> twiddles{constants.forward_outer, constants.forward_outer, constants.forward_cubes};
         evaluate_by_two<5, +1>(x, twiddles, [&](int line, double2 value) {
-            if (line % 16 == 0)
-                keep_order();
+            fence(Fences::OUTER, line);
             own.lines[line][lane] = value;
         });
     }
@@ -140,15 +87,13 @@ class TeamThread {
 
     // The inner stages forward, the product with the key, and the inner stages back. Two threads write to the line that
     // only they have read. Then synchronise the team.
-    template <bool CACHED>
     TFX_EVERYWHERE void multiply_line(const double2 *key, const TeamTables &tables, const Constants &constants) {
         const Twiddle *twiddles = &tables.forward_inner[0][half_line];
         const int start = TeamKey::place(16 * half_line);
         double2 y[2][16];
         evaluate_by_two<4, +1, 2>(
             x, Table<64>{twiddles, twiddles, &tables.forward_cubes[0][half_line]}, [&](int q, double2 mask) {
-                if (CACHED && q % 2 == 0) // loads from global memory would all go first
-                    keep_order();
+                fence(Fences::PRODUCT, q);
 #pragma unroll
                 for (int poly = 0; poly < 2; poly++) {
                     const double2 by_mask = TeamKey::at(key, start, q, poly),
@@ -168,8 +113,7 @@ class TeamThread {
             double2 *const starts[2] = {line + return_place(half_line % 2, 0), line + return_place(half_line % 2, 2)};
             descend<4, -1, 1, 1, 0>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
                 const int j = reversed(position, 4);
-                if (position % 8 == (CACHED ? 0 : 1))
-                    keep_order();
+                fence(Fences::INNER, position);
                 starts[j / 2 % 2][j & ~2] = value;
             });
         }
@@ -190,13 +134,17 @@ class TeamThread {
         x[0] = multiply(x[0], tables.untwist[lane]);
         evaluate<5, -1>(x, Table<32>{&tables.inverse_leaders[0][lane], &tables.inverse_others[0][lane]},
                         [&](int position, double2 value) {
-                            if (position == 0)
-                                keep_order();
+                            fence(Fences::BACK, position);
                             column.add(reversed(position, 5), value, constants);
                         });
     }
 
   private:
+    TFX_EVERYWHERE static void fence(uint32_t positions, int position) {
+        if (field(positions, position, 1))
+            keep_order();
+    }
+
     double2 x[32];
     int lane, half_line;
     Tile &own;  // by column

@@ -32,33 +32,34 @@ struct Step {
 
 struct Team {
     using Shape = TeamShape;
+    using Thread = TeamThread<Fences<0, 0, 0, 0>>;
     static constexpr bool BUNDLED = false;
     static constexpr size_t ROWS = TEAM_ROWS;
 
     static void run(const Step &step) {
         auto &tables = *make<TeamTables>();
         auto &tiles = *make<TeamTiles>();
-        auto *threads = make<TeamThread>(TEAM);
+        auto *threads = make<Thread>(TEAM);
         const auto phase = [&](auto action) {
             for (int t = 0; t < TEAM; t++)
                 action(threads[t], t);
         };
         const auto each_word = [&](auto action) {
-            phase([&](TeamThread &thread, int t) {
+            phase([&](Thread &thread, int t) {
                 for (int m = 0; m < 64; m++)
                     action(thread.column.words[m], step.words[t / 32 * Shape::SIZE + thread.column.coefficient(m)]);
             });
         };
         make_twiddles(tables);
-        phase([&](TeamThread &thread, int t) { new (&thread) TeamThread(tiles, t / 32, t % 32); });
+        phase([&](Thread &thread, int t) { new (&thread) Thread(tiles, t / 32, t % 32); });
         each_word([](uint32_t &own, uint64_t word) { own = uint32_t(word >> 32); });
-        phase([&](TeamThread &thread, int) { thread.column.publish(); });
-        phase([&](TeamThread &thread, int t) { thread.decompose(step.powers[t / 64], step.base_log); });
-        phase([&](TeamThread &thread, int) { thread.forward_outer(step.constants); });
-        phase([&](TeamThread &thread, int) { thread.gather_line(tables); });
-        phase([&](TeamThread &thread, int) { thread.multiply_line<false>(step.key, tables, step.constants); });
-        phase([&](TeamThread &thread, int) { thread.gather_column(tables); });
-        phase([&](TeamThread &thread, int) { thread.inverse_outer(tables, step.constants); });
+        phase([&](Thread &thread, int) { thread.column.publish(); });
+        phase([&](Thread &thread, int t) { thread.decompose(step.powers[t / 64], step.base_log); });
+        phase([&](Thread &thread, int) { thread.forward_outer(step.constants); });
+        phase([&](Thread &thread, int) { thread.gather_line(tables); });
+        phase([&](Thread &thread, int) { thread.multiply_line(step.key, tables, step.constants); });
+        phase([&](Thread &thread, int) { thread.gather_column(tables); });
+        phase([&](Thread &thread, int) { thread.inverse_outer(tables, step.constants); });
         each_word([](uint32_t own, uint64_t &word) { word = uint64_t(own) << 32; });
     }
 };

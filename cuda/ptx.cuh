@@ -48,7 +48,7 @@ __device__ inline void wait_for_previous_kernel() {
 // by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t,
 // g) of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
 __device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
-    if constexpr (IS_HOPPER)
+    if constexpr (IS_HOPPER) // NOLINT(bugprone-branch-clone): it does not read assembly
         asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
             : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
             : "d"(a.x), "d"(a.y), "d"(b));
@@ -117,6 +117,16 @@ class Signal {
     __device__ void wait(unsigned round) {
         while (!is_over(round)) {
         }
+    }
+
+    // The same for bytes that other blocks send.
+    __device__ void wait_for_cluster(unsigned round) {
+        for (unsigned over = 0; !over;)
+            asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%1], %2;"
+                         "selp.u32 %0, 1, 0, p; }"
+                         : "=r"(over)
+                         : "r"(shared_address(&state)), "r"(round & 1)
+                         : "memory");
     }
 
   private:

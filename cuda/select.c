@@ -3,6 +3,7 @@
 static const size_t BUNDLE_BYTES = (size_t)2 << 30;
 
 enum {
+    FUSED_LEAST_BASE_LOG = 4, /* so that fewer than 32 of the accumulator's bits lie below its digits */
     LEAST_LEG = 60, /* steps: a shorter one spends its time starting and stopping */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
@@ -31,7 +32,7 @@ static bool has_fused_kernel(const tfhex_params *params, tfx_gpu_traits gpu) {
     for (size_t i = 0; i < sizeof FUSED / sizeof *FUSED; i++)
         if (params->polynomial_size == FUSED[i].size && params->glwe_dimension == FUSED[i].glwe_dimension &&
             params->bootstrap.levels == FUSED[i].levels)
-            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping &&
+            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping && params->bootstrap.base_log >= FUSED_LEAST_BASE_LOG &&
                    params->bootstrap.base_log + divide_up(grouping, 2) <= FUSED[i].sum_bits &&
                    (!FUSED[i].clusters || tfx_select_usable(gpu, true, TFX_HOPPER_SHARED_BYTES));
     return false;

@@ -100,10 +100,17 @@ static void set_4bit_fast(void **state) { check_set("4bit-fast", 0.62); }
 
 static void set_6bit_group4(void **state) { check_set("6bit-group4", 0.125); }
 
+/* The fused engine's other shapes, with the widest digits that it takes. */
+static void small_sets_of_other_shapes(void **state) {
+    check_set(SMALL_SET(3, 96, 1, 2048, 14, 2), 0.7);
+    check_set(SMALL_SET(2, 64, 1, 4096, 22, 1), 0.14);
+    check_set(SMALL_SET(2, 64, 1, 8192, 15, 2), 0.005);
+}
+
 int noise_suite(void) {
     const struct CMUnitTest tests[] = {TEST(set_4bit), TEST(small_multi_bit_sets)};
     const struct CMUnitTest slow_tests[] = {TEST(set_2bit),        TEST(set_6bit),      TEST(set_2bit_group4),
-                                            TEST(set_4bit_group4), TEST(set_4bit_fast), TEST(set_6bit_group4)};
+                                            TEST(set_4bit_group4), TEST(set_4bit_fast), TEST(set_6bit_group4), TEST(small_sets_of_other_shapes)};
     static randombytes_implementation fixed = {.random = fixed_number, .buf = fixed_bytes};
     randombytes_set_implementation(&fixed);
     return cmocka_run_group_tests_name("noise", tests, NULL, NULL) +

@@ -35,15 +35,19 @@ class Column {
     }
 
     // The digits of (X^power - 1) * accumulator. With the published extension, each half of a rotated column is one run
-    // with one sign, so a word takes one multiply-add.
+    // with one sign, so a word takes one multiply-add. The upper 16 values come times 1 + i, which is the first
+    // twiddle's slant, and is free in integers.
     TFX_EVERYWHERE void decompose(double2 (&digits)[32], unsigned power, unsigned base_log) const {
         const unsigned low = first - power, high = low + POINTS;
         const uint32_t *re = published.words + low % SIZE, *im = published.words + high % SIZE;
         const uint32_t re_sign = low & SIZE ? ~0U : 1, im_sign = high & SIZE ? ~0U : 1;
         const auto digit = [=](uint32_t word) { return Digits<TeamShape, false>(word, base_log).take(0); };
 #pragma unroll
-        for (int m = 0; m < 32; m++)
-            digits[m] = {digit(re_sign * re[32 * m] - words[m]), digit(im_sign * im[32 * m] - words[32 + m])};
+        for (int i = 0; i < 32; i++) {
+            const int m = i / 2 + i % 2 * 16;
+            const int32_t a = digit(re_sign * re[32 * m] - words[m]), b = digit(im_sign * im[32 * m] - words[32 + m]);
+            digits[m] = m < 16 ? double2{double(a), double(b)} : double2{double(a - b), double(a + b)};
+        }
     }
 
     // Adds value m of the product. The transform has untwisted it by z^-first, through its leading twiddles.

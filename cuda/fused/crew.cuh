@@ -124,7 +124,7 @@ class CrewThread {
             Digits<Shape, BUNDLED> re(words.re, base_log), im(words.im, base_log);
 #pragma unroll
             for (int level = 0; level < LEVELS; level++)
-                x[level][m] = {re.take(level), im.take(level)};
+                x[level][m] = {double(re.take(level)), double(im.take(level))};
         }
         if (Tiles::ROTATES_IN_PLACE)
             sync_warp();

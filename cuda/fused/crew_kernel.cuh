@@ -48,7 +48,7 @@ struct ClusterLink {
             __syncthreads();
         meanwhile();
         if constexpr (REACH == Reach::CLUSTER)
-            signal<PASS>().wait(step);
+            signal<PASS>().wait_for_cluster(step);
     }
 };
 

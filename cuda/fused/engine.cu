@@ -15,9 +15,10 @@ tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first
     });
 }
 
-// How many rows the GPU runs at once with this kernel, which may be none.
-tfhex_status count_rows(size_t &rows, const Gpu &gpu, const Kernel &kernel) {
+// What the GPU runs at once with this kernel, which may be no rows.
+tfhex_status measure_wave(tfx_wave &wave, const Gpu &gpu, const Kernel &kernel) {
     int count = 0;
+    wave.cost = kernel.cost;
     TRY(allow_shared_bytes(kernel.function, kernel.shared_bytes));
     if (kernel.cluster > 1) {
         const Launch config({kernel.cluster, kernel.cluster}, kernel.threads, kernel.shared_bytes, nullptr);
@@ -26,9 +27,10 @@ tfhex_status count_rows(size_t &rows, const Gpu &gpu, const Kernel &kernel) {
         TRY(check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, kernel.function, int(kernel.threads),
                                                                 kernel.shared_bytes),
                   "loading a kernel"));
+        wave.cost *= unsigned(count);
         count *= int(gpu.traits.multiprocessors);
     }
-    rows = size_t(count) * kernel.rows;
+    wave.rows = size_t(count) * kernel.rows;
     return TFHEX_OK;
 }
 
@@ -38,8 +40,8 @@ tfhex_status load_kernels(Engine &engine, const Gpu &gpu) {
             continue;
         if (kernel.staged) // any other block on its multiprocessor would slow the whole chain of steps
             kernel.shared_bytes = gpu.traits.shared_bytes;
-        tfx_wave wave = {0, kernel.cost};
-        TRY(count_rows(wave.rows, gpu, kernel));
+        tfx_wave wave{};
+        TRY(measure_wave(wave, gpu, kernel));
         engine.kernels[engine.count] = kernel;
         engine.waves[engine.count] = wave;
         engine.count += wave.rows > 0;

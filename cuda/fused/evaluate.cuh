@@ -101,7 +101,7 @@ TFX_EVERYWHERE void descend(double2 *values, Twiddles twiddles, Sink sink) {
     }
 }
 
-// Two stages at once for one node, then all that lies below it. Its quarters are multiplied by 1, w, w^2 and w^3, and
+// Two stages at once for one node, then all that lies below it, going forward. Its quarters are multiplied by 1, w, w^2 and w^3, and
 // the last takes only the ratio of its cosine to w's. That makes 22 operations of 24.
 template <int BITS, int TURN, int POLYS, int STAGE, int NODE, class Twiddles, class Sink>
 TFX_EVERYWHERE void descend_by_two(double2 *values, Twiddles twiddles, Sink sink) {
@@ -136,23 +136,6 @@ TFX_EVERYWHERE void evaluate(double2 *values, Twiddles twiddles, Sink sink) {
         sink(0, values[0]);
     else
         descend<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
-}
-
-// The same for twiddles that have cubes, with a twelfth fewer operations.
-template <int BITS, int TURN, int POLYS = 1, class Twiddles, class Sink>
-TFX_EVERYWHERE void evaluate_by_two(double2 *values, Twiddles twiddles, Sink sink) {
-    if constexpr (BITS < 2) {
-        evaluate<BITS, TURN, POLYS>(values, twiddles, sink);
-    } else if constexpr (BITS % 2 == 0) {
-        descend_by_two<BITS, TURN, POLYS, 0, 0>(values, twiddles, sink);
-    } else {
-        constexpr int HALF = 1 << (BITS - 1);
-#pragma unroll
-        for (int i = 0; i < HALF * POLYS; i++)
-            butterfly<0>(values[i + i / HALF * HALF], values[i + i / HALF * HALF + HALF], twiddles.other(Index<0>{}));
-        descend_by_two<BITS, TURN, POLYS, 1, 0>(values, twiddles, sink);
-        descend_by_two<BITS, TURN, POLYS, 1, 1>(values, twiddles, sink);
-    }
 }
 
 // Twiddles in a table, STRIDE apart.

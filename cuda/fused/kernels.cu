@@ -12,7 +12,7 @@ Kernels kernels_of(Shape2048, bool multibit) {
         return {{crew_kernel<Block2048, true, 2>(2500), crew_kernel<Block2048, true, 0>(3900),
                  crew_kernel<Two2048, true, 2>(1950), crew_kernel<Four2048, true, 2>(1500),
                  crew_kernel<Eight2048, true, 2>(1250)}};
-    return {{team_kernel<2, 1>(6500), team_kernel<1, 0>(10600), team_kernel<1, 1>(4600),
+    return {{team_kernel<2, 1>(6500), team_kernel<1, 0>(5300), team_kernel<1, 1>(4600),
              crew_kernel<Block2048, false, 2>(2500), crew_kernel<Block2048, false, 0>(3200),
              crew_kernel<Two2048, false, 2>(2000), crew_kernel<Four2048, false, 2>(1700),
              crew_kernel<Eight2048, false, 2>(1450)}};

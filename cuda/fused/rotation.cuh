@@ -28,7 +28,7 @@ struct Kernel {
     unsigned threads, cluster, rows; // a block's threads, and a cluster's blocks and rows
     size_t shared_bytes;
     bool staged;   // it needs sm_90
-    unsigned cost; // nanoseconds a step, on a full H100
+    unsigned cost; // nanoseconds a step for each block that a multiprocessor holds, on a full H100
 };
 
 // Copies of the next steps' keys in shared memory, each VALUES long. From sm_90 on, a bulk copy brings each there, once

@@ -43,7 +43,7 @@ class Digits {
         rest = int32_t((word + ((1U << dropped >> 1) - down)) >> (Shape::FRACTION - 32)) >> (32 - kept);
     }
 
-    TFX_EVERYWHERE double take(int level) {
+    TFX_EVERYWHERE int32_t take(int level) {
         if (level == Shape::LEVELS - 1)
             return rest;
         const int32_t digit = int32_t(uint32_t(rest) << (32 - base_log)) >> (32 - base_log);

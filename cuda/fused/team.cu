@@ -42,7 +42,7 @@ __device__ void meet_other_team(bool here) {
 
 // The fastest of some hundred placements that do not spill, with nvcc 13.0 on an H100. They differ by up to 5%.
 template <int TEAMS, unsigned STAGES>
-using FencesFor = std::conditional_t<TEAMS == 2, Fences<0x10001, 0, 0x202, 1>, std::conditional_t<STAGES == 1, Fences<0x11111111, 0x10, 0x202, 1>, Fences<0x10001, 0x5555, 0x101, 1>>>;
+using FencesFor = std::conditional_t<TEAMS == 2, Fences<0x10001, 0, 0x101, 1>, std::conditional_t<STAGES == 1, Fences<0x11111111, 0x10, 0x202, 1>, Fences<0x10001, 0x5555, 0x101, 1>>>;
 
 template <int TEAMS>
 __device__ size_t row_of(unsigned warp) {

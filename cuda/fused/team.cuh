@@ -69,10 +69,15 @@ class TeamThread {
     // Then synchronise the team.
     TFX_EVERYWHERE void forward_outer(const Constants &constants) {
         const Table<1> twiddles{constants.forward_outer, constants.forward_outer, constants.forward_cubes};
-        evaluate_by_two<5, +1>(x, twiddles, [&](int line, double2 value) {
+        const auto store = [&](int line, double2 value) {
             fence(Fences::OUTER, line);
             own.lines[line][lane] = value;
-        });
+        };
+#pragma unroll
+        for (int m = 0; m < 16; m++)
+            cross(x[m], x[16 + m], constants.forward_outer[0].cos);
+        descend_by_two<5, +1, 1, 1, 0>(x, twiddles, store);
+        descend_by_two<5, +1, 1, 1, 1>(x, twiddles, store);
     }
 
     // Then synchronise the warp, and wait for the key.
@@ -91,7 +96,7 @@ class TeamThread {
         const Twiddle *twiddles = &tables.forward_inner[0][half_line];
         const int start = TeamKey::place(16 * half_line);
         double2 y[2][16];
-        evaluate_by_two<4, +1, 2>(
+        descend_by_two<4, +1, 2, 0, 0>(
             x, Table<64>{twiddles, twiddles, &tables.forward_cubes[0][half_line]}, [&](int q, double2 mask) {
                 fence(Fences::PRODUCT, q);
 #pragma unroll

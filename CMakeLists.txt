@@ -28,6 +28,7 @@ target_link_libraries(tfhex_internal INTERFACE Threads::Threads m)
 add_library(tfhex_server_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
+    src/core/list_keys.c src/core/lists.c
     src/core/params.c src/core/params_file.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lookup.c src/server/prepare.c src/server/products.c

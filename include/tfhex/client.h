@@ -25,6 +25,21 @@ TFHEX_API const tfhex_params *tfhex_secret_params(const tfhex_secret *secret);
 /** Makes an evaluation key for `secret`, on every core that the process may use. */
 TFHEX_API tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *secret);
 
+/**
+ * Adds an optional part to an evaluation key of `secret`, for the contexts that are made from it afterwards. The part
+ * replaces one that the key has already, and either cast key replaces the other.
+ */
+TFHEX_API tfhex_status tfhex_evalkey_extend(tfhex_evalkey *key, const tfhex_secret *secret, tfhex_part part);
+
+/**
+ * Makes a public key for the large key itself, so that what it encrypts needs no keyswitch and has almost no noise.
+ * kN must be a power of two, as it is in every built-in set.
+ */
+TFHEX_API tfhex_status tfhex_publickey_generate(tfhex_publickey **key, const tfhex_secret *secret);
+
+/** Makes a public key for a dedicated secret, which comes with `secret`. It suits any set, but needs a cast key. */
+TFHEX_API tfhex_status tfhex_publickey_generate_dedicated(tfhex_publickey **key, const tfhex_secret *secret);
+
 /* ---- Encryption ---- */
 
 /**
@@ -35,6 +50,10 @@ TFHEX_API tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_s
  */
 TFHEX_API tfhex_status tfhex_lwe_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret,
                                          const uint64_t *values, size_t count, uint64_t max);
+
+/** The same with a public key. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of them. */
+TFHEX_API tfhex_status tfhex_public_encrypt(tfhex_ciphertext **ciphertext, const tfhex_publickey *key,
+                                            const uint64_t *values, size_t count, uint64_t max);
 
 /** Encrypts each N values as one GLWE row. `count` is a multiple of N, and `max` is as for tfhex_lwe_encrypt. */
 TFHEX_API tfhex_status tfhex_glwe_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret,
@@ -58,7 +77,7 @@ TFHEX_API tfhex_status tfhex_encrypt(tfhex_ciphertext **ciphertext, const tfhex_
 /* ---- Decryption ---- */
 
 /**
- * Decrypts LWE rows of any of the three kinds. `count` is the number of rows.
+ * Decrypts LWE rows of any of the three kinds, or compact or packed rows. `count` is the number of rows.
  *
  * A value comes out as uint64_t arithmetic would give it: cast it to int64_t where it can be negative. The call fails,
  * rather than guess, if a row's range holds more than twice its message space, if its noise is too large, or if a
@@ -72,7 +91,7 @@ TFHEX_API tfhex_status tfhex_glwe_decrypt(uint64_t *values, size_t count, const 
                                           const tfhex_ciphertext *ciphertext);
 
 /**
- * Gives the phases of LWE or GLWE rows: encoded value plus noise, unrounded and unchecked. This is for measuring
+ * Gives the phases of any rows but GGSW: encoded value plus noise, unrounded and unchecked. This is for measuring
  * noise. Keep phases as secret as the key, because a few thousand of them reveal it.
  */
 TFHEX_API tfhex_status tfhex_decrypt_phases(uint64_t *phases, size_t count, const tfhex_secret *secret,

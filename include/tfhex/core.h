@@ -70,7 +70,14 @@ typedef enum tfhex_kind {
     /** One small multiplier: l(k + 1) GLWE rows, the smallest gadget weight first. */
     TFHEX_GGSW = 4,
     /** A clear polynomial modulo 2^64 and X^size + 1, with its constant term first. */
-    TFHEX_POLYNOMIAL = 5
+    TFHEX_POLYNOMIAL = 5,
+    /**
+     * One value of a list from a public key. The words are the masks, each shared by as many rows as it has words, and
+     * then a body for each row. An upload turns such rows into LWE rows, so no batch has this kind.
+     */
+    TFHEX_COMPACT = 6,
+    /** One result from tfhex_pack, which can only be decrypted. The words are shared masks and bodies, as above. */
+    TFHEX_PACKED = 7
 } tfhex_kind;
 
 /** What is publicly known of a row. Every operation derives the bounds of its results from those of its inputs. */
@@ -115,7 +122,7 @@ TFHEX_API uint64_t tfhex_params_space(const tfhex_params *params);
 /** N, the number of values in a GLWE row. */
 TFHEX_API size_t tfhex_params_polynomial_size(const tfhex_params *params);
 
-/** The number of 64-bit words in a row of that kind, or 0 for an unknown kind. */
+/** The number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown. */
 TFHEX_API size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind);
 
 /** Gives a dimension or a figure of the noise model by name, such as "lwe_dimension". docs/parameters.md lists them. */
@@ -130,6 +137,29 @@ TFHEX_API void tfhex_evalkey_free(tfhex_evalkey *key);
 
 /** The key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_evalkey_params(const tfhex_evalkey *key);
+
+/** The parts of an evaluation key that only some users need. tfhex_evalkey_extend makes them. */
+typedef enum tfhex_part {
+    /** The keyswitch key of tfhex_pack. */
+    TFHEX_PART_PACKING = 0,
+    /** A cast key, which switches what a dedicated public key encrypts to TFHEX_LWE rows. */
+    TFHEX_PART_CAST_LARGE = 1,
+    /** A cast key to TFHEX_LWE_SMALL rows, as TFHE-rs has by default. They are noisy: look them up before adding. */
+    TFHEX_PART_CAST_SMALL = 2
+} tfhex_part;
+
+/** 1 if the key has that part, and otherwise 0. */
+TFHEX_API int tfhex_evalkey_has(const tfhex_evalkey *key, tfhex_part part);
+
+/* ---- Public keys ---- */
+
+/** A compact public key. Whoever has it can encrypt, and cannot decrypt. */
+typedef struct tfhex_publickey tfhex_publickey;
+
+TFHEX_API void tfhex_publickey_free(tfhex_publickey *key);
+
+/** The key's parameter set, which lives as long as `key`. */
+TFHEX_API const tfhex_params *tfhex_publickey_params(const tfhex_publickey *key);
 
 /* ---- Ciphertexts ---- */
 
@@ -147,6 +177,15 @@ TFHEX_API size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext);
 
 /** The rows' words, one row after another without padding. They live as long as `ciphertext`. */
 TFHEX_API const uint64_t *tfhex_ciphertext_words(const tfhex_ciphertext *ciphertext);
+
+/** The number of those words. */
+TFHEX_API size_t tfhex_ciphertext_word_count(const tfhex_ciphertext *ciphertext);
+
+/**
+ * Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key. Those of a dedicated public key are refused:
+ * they need the cast key, which an upload applies.
+ */
+TFHEX_API tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, const tfhex_ciphertext *compact);
 
 /** Gives the bounds of one row. */
 TFHEX_API tfhex_status tfhex_ciphertext_bounds(tfhex_bounds *bounds, const tfhex_ciphertext *ciphertext, size_t row);

@@ -86,7 +86,10 @@ TFHEX_API tfhex_status tfhex_batch_new(tfhex_stream *stream, tfhex_batch **batch
 /** Makes clear zero polynomials of `size` coefficients, a power of two from 4 to 131,072. */
 TFHEX_API tfhex_status tfhex_batch_new_polynomials(tfhex_stream *stream, tfhex_batch **batch, size_t size, size_t rows);
 
-/** Makes a batch from a ciphertext of the context's key. */
+/**
+ * Makes a batch from a ciphertext of the context's key. TFHEX_COMPACT rows become TFHEX_LWE rows on the device. Those
+ * of a dedicated public key pass through the cast key, and take the kind that it leads to. Packed rows are refused.
+ */
 TFHEX_API tfhex_status tfhex_batch_upload(tfhex_stream *stream, tfhex_batch **batch,
                                           const tfhex_ciphertext *ciphertext);
 
@@ -104,7 +107,7 @@ TFHEX_API tfhex_kind tfhex_batch_kind(const tfhex_batch *batch);
 
 TFHEX_API size_t tfhex_batch_rows(const tfhex_batch *batch);
 
-/** The number of 64-bit words in each row. */
+/** The number of 64-bit words in each row, or 0 for packed rows, which share theirs. */
 TFHEX_API size_t tfhex_batch_row_words(const tfhex_batch *batch);
 
 /** Gives the bounds that a row will have once the queued work has run. It does not wait. */
@@ -291,6 +294,15 @@ TFHEX_API tfhex_status tfhex_rotate_by_phase(tfhex_stream *stream, tfhex_batch *
 /** Takes `count` coefficients of each GLWE row as consecutive TFHEX_LWE rows. */
 TFHEX_API tfhex_status tfhex_sample_extract(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
                                             const size_t *coefficients, size_t count);
+
+/* ---- Packing ---- */
+
+/**
+ * From TFHEX_LWE to TFHEX_PACKED rows, which take about 12 bytes each in a file, and can only be downloaded and
+ * decrypted. It needs a key with TFHEX_PART_PACKING, and refuses rows that decryption would then refuse for their range
+ * or noise. Every engine gives the same bytes.
+ */
+TFHEX_API tfhex_status tfhex_pack(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in);
 
 /* ---- Products. On a GPU they need cuFFT. ---- */
 

@@ -15,16 +15,6 @@ static tfhex_status check_arguments(const uint64_t *values, size_t count, const 
     return TFHEX_OK;
 }
 
-static uint64_t spread(tfhex_bounds bounds) { return (uint64_t)bounds.max - (uint64_t)bounds.min; }
-
-static tfhex_status check_decodable(const tfhex_params *params, tfhex_bounds bounds, size_t row) {
-    REQUIRE(spread(bounds) < 2 * bounds.space, TFHEX_ERROR_RANGE,
-            "row %zu ranges from %" PRId64 " to %" PRId64 ", but a ciphertext holds its value only modulo %" PRIu64
-            "; keep the range narrower, or ask for the remainder with tfhex_batch_assume_range",
-            row, bounds.min, bounds.max, 2 * bounds.space);
-    return tfx_check_noise(params, bounds.space, bounds.noise * bounds.noise, row, "decryption");
-}
-
 /* Turns phases into values, each the one in its row's range. Returns whether every range held one. */
 static bool decode(uint64_t *phases, size_t count, tfhex_bounds bounds) {
     const uint64_t delta = torus_delta(bounds.space);
@@ -32,7 +22,7 @@ static bool decode(uint64_t *phases, size_t count, tfhex_bounds bounds) {
     unsigned outside = 0;
     for (size_t i = 0; i < count; i++) {
         const uint64_t above_min = torus_round(phases[i] - (uint64_t)bounds.min * delta, delta) >> shift;
-        outside |= above_min > spread(bounds);
+        outside |= above_min > bounds_spread(bounds);
         phases[i] = (uint64_t)bounds.min + above_min;
     }
     return !outside;
@@ -43,7 +33,7 @@ static tfhex_status decode_rows(uint64_t *phases, const tfhex_secret *secret, co
     TRY(tfx_phases(secret, ciphertext->kind, phases, ciphertext->words, ciphertext->rows));
     for (size_t row = 0; row < ciphertext->rows; row++) {
         const tfhex_bounds bounds = ciphertext->bounds[row];
-        TRY(check_decodable(&secret->owner.params, bounds, row));
+        TRY(tfx_check_decodable(&secret->owner.params, bounds, row));
         REQUIRE(decode(phases + row * per_row, per_row, bounds), TFHEX_ERROR_RANGE,
                 "row %zu decrypts to a value outside its range of %" PRId64 " to %" PRId64
                 ": a range was stated falsely, or its words are damaged",

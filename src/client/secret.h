@@ -12,8 +12,13 @@ struct tfhex_secret {
     double *spectra; /* of the GLWE key's polynomials. Guarded. */
     double *twiddles;
     tfx_fft fft;
-    tfx_limbs limbs; /* make a mask times the key exact */
+    tfx_limbs limbs;         /* make a mask times the key exact */
+    tfhex_secret *dedicated; /* that of a public key from outside, reversed; if null, it is derived from this key */
 };
+
+/* Gives a key the secret of a dedicated public key: the lowest bits of `dimension` words, in the order of TFHE-rs. */
+tfhex_status tfx_secret_set_dedicated(tfhex_secret *secret, const uint64_t *bits, unsigned dimension,
+                                      tfx_distribution noise);
 
 /* A key from the lowest bits of kN + n words: the large key's, then the small key's. */
 tfhex_status tfx_secret_from_bits(tfhex_secret **secret, const tfhex_params *params, const uint64_t *bits);

@@ -5,13 +5,13 @@
 #include <inttypes.h>
 
 tfhex_status tfx_check_kind(tfhex_kind kind, unsigned kinds, const char *name) {
-    static const char *const names[] = {"TFHEX_LWE",  "TFHEX_LWE_SMALL", "TFHEX_LWE_SWITCHED",
-                                        "TFHEX_GLWE", "TFHEX_GGSW",      "TFHEX_POLYNOMIAL"};
+    static const char *const names[] = {"TFHEX_LWE",  "TFHEX_LWE_SMALL",  "TFHEX_LWE_SWITCHED", "TFHEX_GLWE",
+                                        "TFHEX_GGSW", "TFHEX_POLYNOMIAL", "TFHEX_COMPACT",      "TFHEX_PACKED"};
     if (kind_in(kind, kinds))
         return TFHEX_OK;
     tfx_set_message("`%s` is %s, but this call needs", name, kind_in(kind, TFX_ANY_KIND) ? names[kind] : "no kind");
     const char *separator = " ";
-    for (unsigned other = 0; other <= TFHEX_POLYNOMIAL; other++)
+    for (unsigned other = 0; other <= TFHEX_PACKED; other++)
         if (kinds >> other & 1) {
             tfx_set_message("%s%s%s", tfhex_last_error(), separator, names[other]);
             separator = " or ";
@@ -96,4 +96,12 @@ tfhex_status tfx_check_noise(const tfhex_params *params, uint64_t space, double 
             "with a lookup sooner, or use smaller weights or a smaller message space",
             row, action, tfx_failure_log2(space, variance), params->failure_log2);
     return TFHEX_OK;
+}
+
+tfhex_status tfx_check_decodable(const tfhex_params *params, tfhex_bounds bounds, size_t row) {
+    REQUIRE(bounds_spread(bounds) < 2 * bounds.space, TFHEX_ERROR_RANGE,
+            "row %zu ranges from %" PRId64 " to %" PRId64 ", but a ciphertext holds its value only modulo %" PRIu64
+            "; keep the range narrower, or ask for the remainder with tfhex_batch_assume_range",
+            row, bounds.min, bounds.max, 2 * bounds.space);
+    return tfx_check_noise(params, bounds.space, bounds.noise * bounds.noise, row, "decryption");
 }

@@ -12,16 +12,20 @@ enum {
     TFX_GLWE = 1 << TFHEX_GLWE,
     TFX_GGSW = 1 << TFHEX_GGSW,
     TFX_POLYNOMIAL = 1 << TFHEX_POLYNOMIAL,
+    TFX_COMPACT = 1 << TFHEX_COMPACT,
+    TFX_PACKED = 1 << TFHEX_PACKED,
+    TFX_LISTS = TFX_COMPACT | TFX_PACKED, /* their rows share words: see lists.h */
     TFX_ANY_LWE = TFX_LWE | TFX_SMALL | TFX_SWITCHED,
-    TFX_ENCODED = TFX_ANY_LWE | TFX_GLWE, /* their values lie in a message space */
+    TFX_ENCODED = TFX_ANY_LWE | TFX_GLWE | TFX_LISTS, /* their values lie in a message space */
     TFX_ADDITIVE = TFX_LWE | TFX_SMALL | TFX_GLWE,
     TFX_CIPHERTEXT = TFX_ENCODED | TFX_GGSW,
     TFX_ANY_KIND = TFX_CIPHERTEXT | TFX_POLYNOMIAL,
-    TFX_LINEAR = TFX_ANY_KIND & ~TFX_SWITCHED,
+    TFX_WHOLE_ROWS = TFX_ANY_KIND & ~TFX_LISTS,
+    TFX_LINEAR = TFX_WHOLE_ROWS & ~TFX_SWITCHED,
 };
 
 static inline bool kind_in(tfhex_kind kind, unsigned kinds) {
-    return (unsigned)kind <= TFHEX_POLYNOMIAL && (kinds >> (unsigned)kind & 1);
+    return (unsigned)kind <= TFHEX_PACKED && (kinds >> (unsigned)kind & 1);
 }
 
 /* Fails unless `kind`, which is that of the argument `name`, is one of `kinds`. */
@@ -62,5 +66,10 @@ tfhex_bounds tfx_bounds_either(tfhex_bounds a, tfhex_bounds b);
 /* Fails if noise of that variance would make `action` on the row wrong more often than the set allows. */
 tfhex_status tfx_check_noise(const tfhex_params *params, uint64_t space, double variance, size_t row,
                              const char *action);
+
+static inline uint64_t bounds_spread(tfhex_bounds bounds) { return (uint64_t)bounds.max - (uint64_t)bounds.min; }
+
+/* Fails unless a row with these bounds is sure to decrypt to its value. */
+tfhex_status tfx_check_decodable(const tfhex_params *params, tfhex_bounds bounds, size_t row);
 
 #endif

@@ -6,6 +6,10 @@ static double square(double x) { return x * x; }
 
 double tfx_tuniform_variance(unsigned bound_log) { return (exp2(2.0 * bound_log + 1) + 1) / 6 * GRAIN; }
 
+tfx_distribution tfx_tuniform(unsigned bound_log) {
+    return (tfx_distribution){false, bound_log, sqrt(tfx_tuniform_variance(bound_log))};
+}
+
 bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension) {
     const double d = (double)dimension;
     if (!noise.gaussian)
@@ -25,9 +29,29 @@ static double precision(tfx_gadget gadget) { return exp2(-2.0 * gadget.base_log 
 /* The error of rounding one mask word to the gadget's precision, times a key bit. */
 static double mask_rounding(tfx_gadget gadget) { return precision(gadget) / 24 + GRAIN / 48; }
 
+static double keyswitch_variance(size_t dimension, tfx_gadget gadget, double deviation) {
+    return (double)dimension * (digit_noise(gadget, deviation) + mask_rounding(gadget));
+}
+
 double tfx_keyswitch_variance(const tfhex_params *params) {
-    return (double)large_dimension(params) *
-           (digit_noise(params->keyswitch, params->lwe_noise.deviation) + mask_rounding(params->keyswitch));
+    return keyswitch_variance(large_dimension(params), params->keyswitch, params->lwe_noise.deviation);
+}
+
+/* The key's noise times the encryptor's bits, the mask's noise times the secret's bits, and the body's own. */
+double tfx_public_variance(size_t dimension, tfx_distribution noise) {
+    return (double)(dimension + 1) * square(noise.deviation);
+}
+
+double tfx_cast_variance(const tfhex_params *params, tfx_cast cast) {
+    const tfx_distribution noise = cast.destination == TFHEX_LWE ? params->glwe_noise : params->lwe_noise;
+    return keyswitch_variance(cast.dimension, cast.gadget, noise.deviation);
+}
+
+/* Every value of a bin brings the key's noise to all coefficients. Then the body and the mask are rounded. */
+double tfx_packing_variance(const tfhex_params *params, tfx_packing packing) {
+    const tfx_list list = packing.list;
+    return keyswitch_variance(large_dimension(params), packing.gadget, sqrt(list.size) * packing.noise.deviation) +
+           (double)(list_dimension(list) + 2) * mask_rounding((tfx_gadget){list.bits, 1});
 }
 
 double tfx_switch_variance(const tfhex_params *params, tfx_rounding rounding) {

@@ -2,9 +2,10 @@
 #ifndef TFX_CORE_NOISE_H
 #define TFX_CORE_NOISE_H
 
-#include "core/params.h"
+#include "core/lists.h"
 
 double tfx_tuniform_variance(unsigned bound_log);
+tfx_distribution tfx_tuniform(unsigned bound_log);
 
 /* Whether the noise reaches the curve that TFHE-rs fitted to the lattice estimator, at 132 bits, for binary keys. */
 bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension);
@@ -13,6 +14,13 @@ bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension);
 double tfx_keyswitch_variance(const tfhex_params *params);
 double tfx_switch_variance(const tfhex_params *params, tfx_rounding rounding);
 double tfx_bootstrap_variance(const tfhex_params *params);
+
+/* Of a fresh value from a public key of that dimension and noise. */
+double tfx_public_variance(size_t dimension, tfx_distribution noise);
+
+/* What a cast adds, and what packing adds to each value of a full bin. */
+double tfx_cast_variance(const tfhex_params *params, tfx_cast cast);
+double tfx_packing_variance(const tfhex_params *params, tfx_packing packing);
 
 /* The FFT's share of a product with one GGSW: a fit to measurements, to which the tests hold every engine. */
 double tfx_fft_variance(const tfhex_params *params);

@@ -3,6 +3,7 @@
 #define TFX_CORE_OBJECTS_H
 
 #include "core/bounds.h"
+#include "core/lists.h"
 
 enum { TFX_KEY_ID_SIZE = 16 };
 
@@ -19,6 +20,12 @@ struct tfhex_evalkey {
     tfx_owner owner;
     uint64_t *keyswitch; /* [kN][levels][n + 1]: large key bit times gadget weight, under the small key */
     uint64_t *bootstrap; /* GGSW rows: [n] of the key's bits, or [n / g][2^g] of whether g bits spell a pattern */
+
+    /* Optional parts, whose words are null if they are absent. */
+    tfx_cast cast;
+    tfx_packing packing;
+    uint64_t *cast_key;    /* [dimension][levels] rows of the destination: dedicated key bit times gadget weight */
+    uint64_t *packing_key; /* [kN][levels] GLWE rows of the list's shape: the constant large key bit times weight */
 };
 
 static inline size_t keyswitch_key_rows(const tfhex_params *params) {
@@ -28,9 +35,45 @@ static inline size_t keyswitch_key_rows(const tfhex_params *params) {
 /* A key whose words are all zero. */
 tfhex_status tfx_evalkey_new(tfhex_evalkey **key, const tfx_owner *owner);
 
+/* Each checks the figures, and replaces that part of the key with one whose words are all zero. */
+tfhex_status tfx_evalkey_add_cast(tfhex_evalkey *key, tfx_cast cast);
+tfhex_status tfx_evalkey_add_packing(tfhex_evalkey *key, tfx_packing packing);
+
+/* The keyswitch keys that an evaluation key can have. */
+typedef enum tfx_role { TFX_FOR_LOOKUP, TFX_FOR_CAST, TFX_FOR_PACKING, TFX_ROLES } tfx_role;
+
+/*
+ * A keyswitch takes rows of `dimension` + 1 words to rows of `width`. It puts the input's body at word `body` of a row
+ * of zeros, and subtracts each digit of the mask times its row of the key. An absent key has dimension 0.
+ */
+typedef struct tfx_keyswitch {
+    size_t dimension, width, body;
+    tfx_gadget gadget;
+} tfx_keyswitch;
+
+TFX_INLINE size_t keyswitch_digits(tfx_keyswitch shape) { return shape.dimension * shape.gadget.levels; }
+
+tfx_keyswitch tfx_lookup_keyswitch(const tfhex_params *params);
+tfx_keyswitch tfx_cast_keyswitch(const tfhex_params *params, tfx_cast cast);
+tfx_keyswitch tfx_packing_keyswitch(const tfhex_params *params, tfx_packing packing);
+
+/* Gives the shape of one of them, and returns its words. */
+const uint64_t *tfx_evalkey_keyswitch(tfx_keyswitch *shape, const tfhex_evalkey *key, tfx_role role);
+
+struct tfhex_publickey {
+    tfx_owner owner;
+    tfx_list list; /* of what it encrypts */
+    tfx_distribution noise;
+    uint64_t *words; /* A, then A * reverse(secret) + noise: a GLWE row of two polynomials that holds zero */
+};
+
+/* Checks the figures, and makes a key whose words are all zero. */
+tfhex_status tfx_publickey_new(tfhex_publickey **key, const tfx_owner *owner, tfx_list list, tfx_distribution noise);
+
 struct tfhex_ciphertext {
     tfx_owner owner;
     tfhex_kind kind;
+    tfx_list list; /* for the kinds of TFX_LISTS */
     size_t rows;
     uint64_t *words;
     tfhex_bounds *bounds;
@@ -38,5 +81,9 @@ struct tfhex_ciphertext {
 
 /* A ciphertext whose words and bounds are all zero. */
 tfhex_status tfx_ciphertext_new(tfhex_ciphertext **ciphertext, const tfx_owner *owner, tfhex_kind kind, size_t rows);
+
+/* The same for a list, whose shape it checks. A fresh compact row's noise is the root of tfx_public_variance. */
+tfhex_status tfx_list_new(tfhex_ciphertext **ciphertext, const tfx_owner *owner, tfhex_kind kind, tfx_list list,
+                          size_t rows);
 
 #endif

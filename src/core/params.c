@@ -135,6 +135,9 @@ size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind) {
         return product_key_polys(external_product_shape(params, false)) * params->polynomial_size;
     case TFHEX_POLYNOMIAL:
         return params->polynomial_size;
+    case TFHEX_COMPACT:
+    case TFHEX_PACKED:
+        break;
     }
     return 0;
 }

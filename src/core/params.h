@@ -5,7 +5,7 @@
 #include "math/modulus_switch.h"
 #include "math/product.h"
 
-enum { TFX_NAME_SIZE = 64, TFX_MAX_SPACE_LOG = 32 };
+enum { TFX_NAME_SIZE = 64, TFX_MAX_SPACE_LOG = 32, TFX_MAX_BOUND_LOG = 62 };
 
 typedef struct tfx_distribution {
     bool gaussian;

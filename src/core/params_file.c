@@ -36,7 +36,7 @@ static const field fields[] = {
     {"insecure", AT(insecure), YES_OR_NO, false, 0, 0},
 };
 
-enum { FIELD_COUNT = sizeof fields / sizeof *fields, MAX_BOUND_LOG = 62 };
+enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
 static const field *find_field(const char *name) {
     for (size_t i = 0; i < FIELD_COUNT; i++)
@@ -56,10 +56,10 @@ static tfhex_status read_distribution(tfx_distribution *noise, char *value) {
     noise->gaussian = tfx_text_equal(family, "gaussian");
     if (noise->gaussian && tfx_text_number(&noise->deviation, width) && noise->deviation >= 0 && noise->deviation < 1)
         return TFHEX_OK;
-    REQUIRE(tfx_text_equal(family, "tuniform") && tfx_text_count(&noise->bound_log, width, 0, MAX_BOUND_LOG),
+    REQUIRE(tfx_text_equal(family, "tuniform") && tfx_text_count(&noise->bound_log, width, 0, TFX_MAX_BOUND_LOG),
             TFHEX_ERROR_PARAMS,
             "\"tuniform B\" with B from 0 to %d, or \"gaussian S\" with the deviation S a fraction of the modulus",
-            MAX_BOUND_LOG);
+            TFX_MAX_BOUND_LOG);
     noise->deviation = sqrt(tfx_tuniform_variance(noise->bound_log));
     return TFHEX_OK;
 }

@@ -40,7 +40,7 @@ static tfhex_status keep_if_filled(tfhex_batch **batch, tfhex_status status) {
 tfhex_status tfhex_batch_new(tfhex_stream *stream, tfhex_batch **batch, tfhex_kind kind, size_t rows) {
     CLEAR_OUTPUT(batch);
     REQUIRE_GIVEN(stream);
-    TRY(tfx_check_kind(kind, TFX_ANY_KIND, "kind"));
+    TRY(tfx_check_kind(kind, TFX_WHOLE_ROWS, "kind"));
     TRY(tfx_batch_empty(batch, stream->context, kind, tfhex_params_row_words(&stream->context->owner.params, kind)));
     return keep_if_filled(batch, tfhex_linear(stream, *batch, rows, NULL, 0));
 }

@@ -31,8 +31,8 @@ add_library(tfhex_server_objects OBJECT
     src/core/list_keys.c src/core/lists.c
     src/core/params.c src/core/params_file.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
-    src/server/history.c src/server/linear.c src/server/lookup.c src/server/prepare.c src/server/products.c
-    src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
+    src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
+    src/server/products.c src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)

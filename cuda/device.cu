@@ -72,10 +72,12 @@ tfhex_status phase(tfx_queue *queue, Arguments... arguments) {
 constexpr char WAIT[] = "tfhex wait", UPLOAD[] = "tfhex upload", DOWNLOAD[] = "tfhex download", COPY[] = "tfhex copy",
                LINEAR[] = "tfhex linear map", KEYSWITCH[] = "tfhex keyswitch", SWITCH[] = "tfhex modulus switch",
                ROTATION[] = "tfhex blind rotation", EXTRACTION[] = "tfhex sample extraction",
-               PRODUCTS[] = "tfhex gadget products", KEY[] = "tfhex key preparation";
+               PRODUCTS[] = "tfhex gadget products", KEY[] = "tfhex key preparation", EXPANSION[] = "tfhex expansion",
+               PACKING[] = "tfhex packing";
 
 void close_device(tfx_device *device) {
-    tfx_buffer_release(device, &gpu_of(device).keyswitch_key);
+    for (tfx_buffer &key : gpu_of(device).keyswitch_keys)
+        tfx_buffer_release(device, &key);
     tfx_buffer_release(device, &gpu_of(device).bootstrap_key);
     free(gpu_of(device).engine_state);
     free(&gpu_of(device));
@@ -193,6 +195,8 @@ constexpr tfx_backend BACKEND = [] {
     backend.copy = phase<copy, COPY>;
     backend.linear = phase<linear, LINEAR>;
     backend.keyswitch = phase<keyswitch, KEYSWITCH>;
+    backend.expand = phase<expand, EXPANSION>;
+    backend.pack = phase<pack, PACKING>;
     backend.modulus_switch = phase<modulus_switch, SWITCH>;
     backend.blind_rotate = phase<blind_rotate, ROTATION>;
     backend.sample_extract = phase<sample_extract, EXTRACTION>;
@@ -231,7 +235,8 @@ tfhex_status find_driver(Gpu &gpu) {
 
 tfhex_status load_key(tfx_queue *queue, const tfhex_evalkey *key) {
     TRY((is_fused(queue) ? fused::prepare : batched::prepare)(queue, key->bootstrap));
-    TRY(prepare_keyswitch(queue, key->keyswitch));
+    for (int role = 0; role < TFX_ROLES; role++)
+        TRY(prepare_keyswitch(queue, key, tfx_role(role)));
     return sync_queue(queue);
 }
 

@@ -21,9 +21,9 @@ struct Gpu : tfx_device {
     decltype(&cuCtxGetCurrent) get_context;
     decltype(&cuCtxSetCurrent) set_context;
     tfx_gpu_traits traits;
-    tfx_buffer keyswitch_key; // laid out by keyswitch.cu
-    tfx_buffer bootstrap_key; // laid out by the engine
-    void *engine_state;       // host memory, for free()
+    tfx_buffer keyswitch_keys[TFX_ROLES]; // laid out by keyswitch.cu
+    tfx_buffer bootstrap_key;             // laid out by the engine
+    void *engine_state;                   // host memory, for free()
 };
 
 // Pinned host memory that transfers pass through, as a ring of segments.
@@ -120,11 +120,12 @@ tfhex_status copy_out(tfx_queue *handle, void *to, const void *from, size_t byte
 tfhex_status copy(tfx_queue *handle, void *to, const void *from, size_t bytes);
 
 // upload.cu: keys reach the scratch space a portion at a time, and a kernel moves each portion to its layout.
-template <class Word>
-using Placer = tfhex_status(tfx_queue *queue, const Word *portion, size_t first, size_t count);
+template <class Word, class... Which>
+using Placer = tfhex_status(tfx_queue *queue, const Word *portion, size_t first, size_t count, Which...);
 
-// Portions are rows of the keyswitch key.
-tfhex_status upload_keyswitch_key(tfx_queue *queue, const uint64_t *key, Placer<uint64_t> *place);
+// Portions are rows of a keyswitch key.
+tfhex_status upload_keyswitch_key(tfx_queue *queue, tfx_role role, const uint64_t *key,
+                                  Placer<uint64_t, tfx_role> *place);
 
 // Portions are polynomials, transformed by tfx_limbs_forward. That is done on the host, whose extended precision keeps
 // the key's rounding out of the bootstrap's noise.
@@ -135,10 +136,12 @@ tfhex_status linear(tfx_queue *queue, const tfx_linear *given);
 tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, tfx_rounding rounding);
 tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                             const size_t *coefficients, size_t count);
+tfhex_status expand(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
+tfhex_status pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
 
 // keyswitch.cu
-tfhex_status prepare_keyswitch(tfx_queue *queue, const uint64_t *key);
-tfhex_status keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);
+tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_role role);
+tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows);
 
 // products.cu: the cufft and exact engines, and every engine's products
 namespace batched {

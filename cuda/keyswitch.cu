@@ -1,7 +1,7 @@
-// The keyswitch as an exact matrix product on the tensor cores.
+// Every keyswitch, be it for a lookup, a cast or packing, as an exact matrix product on the tensor cores.
 //
-// It subtracts digits[row][k] * key[k][word] from (0, ..., 0, body). Digits fit int8, and each key word is eight uint8
-// columns whose int32 sums are shifted back together at the end. Index k is slot * kN + i.
+// It subtracts digits[row][k] * key[k][word] from zeros and the body. Digits fit int8, and each key word is eight uint8
+// columns whose int32 sums are shifted back together at the end. Index k is slot * dimension + i.
 //
 // A block makes 128 rows of 32 words, and each of its eight warps 64 rows of 8 words. A thread holds all eight bytes of
 // its words. Both matrices are stored in tiles of 64 values of k, already in the order that mma.sync wants its
@@ -28,12 +28,8 @@ struct Stage {
     KeyTile key;
 };
 
-struct Shape {
-    size_t dimension, width; // kN and n + 1
-    tfx_gadget gadget;
-
-    explicit Shape(const tfhex_params *params)
-        : dimension(large_dimension(params)), width(params->lwe_dimension + 1), gadget(params->keyswitch) {}
+struct Shape : tfx_keyswitch {
+    Shape(const tfx_queue *queue, tfx_role role) : tfx_keyswitch(queue->device->keyswitches[role]) {}
     __host__ __device__ size_t tiles_deep() const { return dimension * gadget.levels / TFX_KS_DEPTH; }
     __host__ __device__ size_t tiles_wide() const { return divide_up(width, TFX_KS_WORDS); }
 };
@@ -142,18 +138,18 @@ __global__ void __launch_bounds__(BLOCK, 1)
         }
 }
 
-// Word `index` of the rows (0, ..., 0, body).
+// Word `index` of the rows before any digit is subtracted.
 __device__ uint64_t starting_word(Shape shape, const uint64_t *in, size_t index) {
-    const bool body = index % shape.width == shape.width - 1;
+    const bool body = index % shape.width == shape.body;
     return body ? in[index / shape.width * (shape.dimension + 1) + shape.dimension] : 0;
 }
 
-tfhex_status tensor_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows) {
+tfhex_status tensor_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const Gpu &gpu = gpu_of(queue);
-    const Shape shape(&gpu.params);
+    const Shape shape(queue, role);
     auto *digits = static_cast<DigitTile *>(queue_of(queue).scratch.data);
     const size_t row_tiles = divide_up(rows, TFX_KS_ROWS);
-    const size_t run = tfx_select_keyswitch_depth(&gpu.params, gpu.traits, rows) / TFX_KS_DEPTH;
+    const size_t run = tfx_select_keyswitch_depth(shape, gpu.traits, rows) / TFX_KS_DEPTH;
     const size_t pieces = row_tiles * (TFX_KS_ROWS / 16) * shape.dimension;
     TRY(for_each(queue, pieces + rows * shape.width, [=] __device__(size_t index) {
         if (index < pieces)
@@ -163,13 +159,13 @@ tfhex_status tensor_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *i
     }));
     const dim3 grid(unsigned(shape.tiles_wide()), unsigned(row_tiles), unsigned(divide_up(shape.tiles_deep(), run)));
     return launch(multiply_kernel, {grid}, BLOCK, STAGES * sizeof(Stage), queue, out, digits,
-                  static_cast<const KeyTile *>(gpu.keyswitch_key.data), shape, rows, run);
+                  static_cast<const KeyTile *>(gpu.keyswitch_keys[role].data), shape, rows, run);
 }
 
 // For digits too wide for int8: a thread a word, with the key as it came.
-tfhex_status wide_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows) {
-    const Shape shape(&queue->device->params);
-    const auto *key = static_cast<const uint64_t *>(gpu_of(queue).keyswitch_key.data);
+tfhex_status wide_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
+    const Shape shape(queue, role);
+    const auto *key = static_cast<const uint64_t *>(gpu_of(queue).keyswitch_keys[role].data);
     return for_each(queue, rows * shape.width, [=] __device__(size_t index) {
         const uint64_t *mask = in + index / shape.width * (shape.dimension + 1), *column = key + index % shape.width;
         uint64_t word = starting_word(shape, in, index);
@@ -182,9 +178,9 @@ tfhex_status wide_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in,
     });
 }
 
-tfhex_status place_key_rows(tfx_queue *queue, const uint64_t *words, size_t first, size_t count) {
-    const Shape shape(&queue->device->params);
-    auto *tiles = static_cast<KeyTile *>(gpu_of(queue).keyswitch_key.data);
+tfhex_status place_key_rows(tfx_queue *queue, const uint64_t *words, size_t first, size_t count, tfx_role role) {
+    const Shape shape(queue, role);
+    auto *tiles = static_cast<KeyTile *>(gpu_of(queue).keyswitch_keys[role].data);
     const size_t padded = shape.tiles_wide() * TFX_KS_WORDS;
     return for_each(queue, count * padded, [=] __device__(size_t index) {
         const size_t row = index / padded, word = index % padded;
@@ -194,28 +190,30 @@ tfhex_status place_key_rows(tfx_queue *queue, const uint64_t *words, size_t firs
 
 } // namespace
 
-tfhex_status prepare_keyswitch(tfx_queue *queue, const uint64_t *key) {
+tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_role role) {
     Gpu &gpu = gpu_of(queue);
-    const Shape shape(&gpu.params);
-    const size_t key_rows = keyswitch_key_rows(&gpu.params);
-    if (!tfx_select_tensor_keyswitch(&gpu.params)) {
-        TRY(tfx_buffer_reserve(&gpu, &gpu.keyswitch_key, key_rows * shape.width, sizeof *key));
-        return copy(queue, gpu.keyswitch_key.data, key, gpu.keyswitch_key.bytes);
+    const uint64_t *words = tfx_evalkey_keyswitch(&gpu.keyswitches[role], key, role);
+    if (!words)
+        return TFHEX_OK;
+    const Shape shape(queue, role);
+    tfx_buffer &prepared = gpu.keyswitch_keys[role];
+    if (!tfx_select_tensor_keyswitch(shape)) {
+        TRY(tfx_buffer_reserve(&gpu, &prepared, keyswitch_digits(shape) * shape.width, sizeof *words));
+        return copy(queue, prepared.data, words, prepared.bytes);
     }
     TRY(allow_shared_bytes(multiply_kernel, STAGES * sizeof(Stage)));
-    TRY(tfx_buffer_reserve(&gpu, &gpu.keyswitch_key, shape.tiles_wide() * shape.tiles_deep(), sizeof(KeyTile)));
-    return upload_keyswitch_key(queue, key, place_key_rows);
+    TRY(tfx_buffer_reserve(&gpu, &prepared, shape.tiles_wide() * shape.tiles_deep(), sizeof(KeyTile)));
+    return upload_keyswitch_key(queue, role, words, place_key_rows);
 }
 
-tfhex_status keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows) {
-    const tfhex_params *params = &queue->device->params;
-    if (!tfx_select_tensor_keyswitch(params))
-        return wide_keyswitch(queue, out, in, rows);
-    const Shape shape(params);
-    const size_t portion = tfx_select_keyswitch_rows(params, rows);
-    TRY(tfx_buffer_reserve(queue->device, &queue_of(queue).scratch, portion, keyswitch_key_rows(params)));
+tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
+    const Shape shape(queue, role);
+    if (!tfx_select_tensor_keyswitch(shape))
+        return wide_keyswitch(queue, role, out, in, rows);
+    const size_t portion = tfx_select_keyswitch_rows(shape, rows);
+    TRY(tfx_buffer_reserve(queue->device, &queue_of(queue).scratch, portion, keyswitch_digits(shape)));
     for (size_t first = 0; first < rows; first += portion)
-        TRY(tensor_keyswitch(queue, out + first * shape.width, in + first * (shape.dimension + 1),
+        TRY(tensor_keyswitch(queue, role, out + first * shape.width, in + first * (shape.dimension + 1),
                              smaller(portion, rows - first)));
     return TFHEX_OK;
 }

@@ -91,15 +91,15 @@ size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool
     return tfx_select_portion(left, rows * bundle_bytes(params), BUNDLE_BYTES, 1);
 }
 
-bool tfx_select_tensor_keyswitch(const tfhex_params *params) { return params->keyswitch.base_log <= INT8_MAX_BASE_LOG; }
+bool tfx_select_tensor_keyswitch(tfx_keyswitch shape) { return shape.gadget.base_log <= INT8_MAX_BASE_LOG; }
 
-size_t tfx_select_keyswitch_rows(const tfhex_params *params, size_t rows) {
-    return tfx_select_portion(rows, keyswitch_key_rows(params), DIGIT_BYTES, TFX_KS_ROWS);
+size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows) {
+    return tfx_select_portion(rows, keyswitch_digits(shape), DIGIT_BYTES, TFX_KS_ROWS);
 }
 
-size_t tfx_select_keyswitch_depth(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows) {
-    const size_t tiles = divide_up(rows, TFX_KS_ROWS) * divide_up(params->lwe_dimension + 1, TFX_KS_WORDS);
-    const size_t digits = keyswitch_key_rows(params);
+size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_t rows) {
+    const size_t tiles = divide_up(rows, TFX_KS_ROWS) * divide_up(shape.width, TFX_KS_WORDS);
+    const size_t digits = keyswitch_digits(shape);
     /* A narrow batch has fewer tiles than the GPU has multiprocessors, so several blocks share each tile's sum. */
     const size_t sharing = smaller(gpu.multiprocessors / tiles, digits / MIN_DEPTH);
     const size_t depth = divide_up(digits / TFX_KS_DEPTH, sharing ? sharing : 1) * TFX_KS_DEPTH;

@@ -55,13 +55,13 @@ size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool
 enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };
 
 /* Whether the digits fit int8. */
-bool tfx_select_tensor_keyswitch(const tfhex_params *params);
+bool tfx_select_tensor_keyswitch(tfx_keyswitch shape);
 
 /* How many rows to decompose at a time: a multiple of TFX_KS_ROWS. */
-size_t tfx_select_keyswitch_rows(const tfhex_params *params, size_t rows);
+size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows);
 
 /* How many digits of a row one block sums: a multiple of TFX_KS_DEPTH, and too few to overflow int32. */
-size_t tfx_select_keyswitch_depth(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows);
+size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_t rows);
 
 /* Cuts `count` items into nearly equal portions of at most `budget` bytes, if whole groups of `multiple` allow. */
 size_t tfx_select_portion(size_t count, size_t item_bytes, size_t budget, size_t multiple);

@@ -7,26 +7,27 @@ namespace {
 constexpr size_t PORTION_BYTES = 16 << 20;
 
 // source(first, count) gives a portion in host memory.
-template <class Word, class Source>
-tfhex_status upload(tfx_queue *queue, size_t count, size_t item_bytes, Source source, Placer<Word> *place) {
+template <class Word, class Source, class... Which>
+tfhex_status upload(tfx_queue *queue, size_t count, size_t item_bytes, Source source, Placer<Word, Which...> *place,
+                    Which... which) {
     const size_t portion = tfx_select_portion(count, item_bytes, PORTION_BYTES, 1);
     tfx_buffer &scratch = queue_of(queue).scratch;
     TRY(tfx_buffer_reserve(queue->device, &scratch, portion, item_bytes));
     for (size_t first = 0; first < count; first += portion) {
         const size_t items = smaller(portion, count - first);
         TRY(copy(queue, scratch.data, source(first, items), items * item_bytes));
-        TRY(place(queue, static_cast<const Word *>(scratch.data), first, items));
+        TRY(place(queue, static_cast<const Word *>(scratch.data), first, items, which...));
     }
     return TFHEX_OK;
 }
 
 } // namespace
 
-tfhex_status upload_keyswitch_key(tfx_queue *queue, const uint64_t *key, Placer<uint64_t> *place) {
-    const tfhex_params *params = &queue->device->params;
-    const size_t width = tfhex_params_row_words(params, TFHEX_LWE_SMALL);
-    const auto rows = [&](size_t first, size_t) { return key + first * width; };
-    return upload(queue, keyswitch_key_rows(params), width * sizeof *key, rows, place);
+tfhex_status upload_keyswitch_key(tfx_queue *queue, tfx_role role, const uint64_t *key,
+                                  Placer<uint64_t, tfx_role> *place) {
+    const tfx_keyswitch shape = queue->device->keyswitches[role];
+    const auto rows = [&](size_t first, size_t) { return key + first * shape.width; };
+    return upload(queue, keyswitch_digits(shape), shape.width * sizeof *key, rows, place, role);
 }
 
 tfhex_status upload_bootstrap_key(tfx_queue *queue, const uint64_t *key, Placer<double> *place) {

@@ -55,8 +55,8 @@ tfhex_status linear(tfx_queue *queue, const tfx_linear *given) {
 
 tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows, tfx_rounding rounding) {
     const tfhex_params *params = &queue->device->params;
-    return launch(modulus_switch_kernel, {unsigned(rows)}, BLOCK, 0, queue, out, in,
-                  params->lwe_dimension, switch_unit(params), rounding);
+    return launch(modulus_switch_kernel, {unsigned(rows)}, BLOCK, 0, queue, out, in, params->lwe_dimension,
+                  switch_unit(params), rounding);
 }
 
 tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
@@ -67,6 +67,19 @@ tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in,
         out[index] = sample_extract_word(in + sample / count * (dimension + size), size, dimension,
                                          coefficients[sample % count], index % (dimension + 1));
     });
+}
+
+tfhex_status expand(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    const size_t width = list.size + 1, masks = list_mask_words(list, rows);
+    return for_each(queue, rows * width, [=] __device__(size_t index) {
+        out[index] = compact_word(list, in, masks, index / width, index % width);
+    });
+}
+
+tfhex_status pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    const size_t masks = list_mask_words(list, rows);
+    return for_each(queue, masks + rows,
+                    [=] __device__(size_t index) { out[index] = packed_word(list, in, rows, masks, index); });
 }
 
 } // namespace tfx

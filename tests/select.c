@@ -41,15 +41,16 @@ static void staged_kernels_need_hopper_and_its_shared_memory(void **state) {
 static void keyswitch_sums_fit_int32(void **state) {
     for (size_t set = 0; tfhex_params_builtin(set); set++) {
         tfhex_params *params = params_from(tfhex_params_builtin(set));
-        assert_true(tfx_select_tensor_keyswitch(params));
+        tfx_keyswitch shape = tfx_lookup_keyswitch(params);
+        assert_true(tfx_select_tensor_keyswitch(shape));
         for (size_t rows = 1; rows < 100000; rows = 3 * rows + 1) {
-            const size_t portion = tfx_select_keyswitch_rows(params, rows);
-            const size_t depth = tfx_select_keyswitch_depth(params, hopper, smaller(rows, portion));
+            const size_t portion = tfx_select_keyswitch_rows(shape, rows);
+            const size_t depth = tfx_select_keyswitch_depth(shape, hopper, smaller(rows, portion));
             assert_true(portion > 0 && portion % TFX_KS_ROWS == 0 && portion < rows + TFX_KS_ROWS);
             assert_true(depth > 0 && depth % TFX_KS_DEPTH == 0 && depth * 64 * 255 <= INT32_MAX);
         }
-        params->keyswitch.base_log = 8;
-        assert_false(tfx_select_tensor_keyswitch(params));
+        shape.gadget.base_log = 8;
+        assert_false(tfx_select_tensor_keyswitch(shape));
         tfhex_params_free(params);
     }
 }

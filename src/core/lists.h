@@ -33,16 +33,20 @@ static inline size_t list_words(tfx_list list, size_t rows) {
     return rows > SIZE_MAX - masks ? SIZE_MAX : masks + rows;
 }
 
-/* Word i of the LWE row for one value of a compact list. */
-TFX_INLINE uint64_t compact_word(const uint64_t *masks, const uint64_t *bodies, size_t size, size_t row, size_t i) {
-    return i == size ? bodies[row] : rotated_coefficient(masks + row / size * size, size, row % size, i);
+/* Word i of the LWE row for one value of a compact list, whose bodies begin at word `masks`. */
+TFX_INLINE uint64_t compact_word(tfx_list list, const uint64_t *words, size_t masks, size_t row, size_t i) {
+    const size_t size = list.size;
+    return i == size ? words[masks + row] : rotated_coefficient(words + row / size * size, size, row % size, i);
 }
 
-/* Coefficient j of polynomial `poly` in a packed bin: the rounded sum of X^r times GLWE row r, for `count` rows. */
-TFX_INLINE uint64_t packed_word(tfx_list list, const uint64_t *glwes, size_t count, size_t poly, size_t j) {
+/* Word i of the packed list for a GLWE row a value. A bin is the sum of X^r times its row r, rounded. */
+TFX_INLINE uint64_t packed_word(tfx_list list, const uint64_t *glwes, size_t rows, size_t masks, size_t i) {
+    const size_t size = list.size, dimension = list_dimension(list);
+    const size_t first = (i < masks ? i / dimension : (i - masks) / size) * size;
+    const uint64_t *poly = glwes + first * (dimension + size) + (i < masks ? i % dimension / size * size : dimension);
     uint64_t sum = 0;
-    for (size_t r = 0; r < count; r++)
-        sum += rotated_coefficient(glwes + (r * (list.polys + 1) + poly) * list.size, list.size, r, j);
+    for (size_t r = 0; r < smaller(size, rows - first); r++)
+        sum += rotated_coefficient(poly + r * (dimension + size), size, r, i % size);
     return torus_round(sum, UINT64_C(1) << (64 - list.bits));
 }
 

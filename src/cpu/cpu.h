@@ -9,9 +9,9 @@ typedef struct tfx_cpu {
     tfx_device base;
     tfx_fft fft;
     tfx_buffer twiddles;
-    tfx_buffer roots;         /* for multi-bit steps */
-    tfx_buffer keyswitch_key; /* the evaluation key's words */
-    tfx_buffer bootstrap_key; /* a prepared key for each GGSW */
+    tfx_buffer roots;                     /* for multi-bit steps */
+    tfx_buffer keyswitch_keys[TFX_ROLES]; /* the evaluation key's words */
+    tfx_buffer bootstrap_key;             /* a prepared key for each GGSW */
 } tfx_cpu;
 
 typedef struct tfx_cpu_queue {
@@ -27,7 +27,9 @@ static inline size_t threads_for(const tfx_cpu *cpu, size_t work) {
 }
 
 tfhex_status tfx_cpu_linear(tfx_queue *queue, const tfx_linear *map);
-tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);
+tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows);
+tfhex_status tfx_cpu_expand(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
+tfhex_status tfx_cpu_pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
 tfhex_status tfx_cpu_modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                                     tfx_rounding rounding);
 tfhex_status tfx_cpu_sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,

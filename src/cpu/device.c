@@ -9,7 +9,8 @@ static void close_device(tfx_device *device) {
     tfx_cpu *cpu = (tfx_cpu *)device;
     tfx_buffer_release(device, &cpu->twiddles);
     tfx_buffer_release(device, &cpu->roots);
-    tfx_buffer_release(device, &cpu->keyswitch_key);
+    for (size_t role = 0; role < TFX_ROLES; role++)
+        tfx_buffer_release(device, &cpu->keyswitch_keys[role]);
     tfx_buffer_release(device, &cpu->bootstrap_key);
     free(cpu);
 }
@@ -70,6 +71,8 @@ static const tfx_backend backend = {
     .copy = copy,
     .linear = tfx_cpu_linear,
     .keyswitch = tfx_cpu_keyswitch,
+    .expand = tfx_cpu_expand,
+    .pack = tfx_cpu_pack,
     .modulus_switch = tfx_cpu_modulus_switch,
     .blind_rotate = tfx_cpu_blind_rotate,
     .sample_extract = tfx_cpu_sample_extract,
@@ -87,11 +90,19 @@ static void describe(tfx_cpu *cpu) {
                    cpu->base.threads == 1 ? "" : "s");
 }
 
+static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tfx_role role) {
+    tfx_keyswitch *shape = &cpu->base.keyswitches[role];
+    tfx_buffer *copied = &cpu->keyswitch_keys[role];
+    const uint64_t *words = tfx_evalkey_keyswitch(shape, key, role);
+    TRY(tfx_buffer_reserve(&cpu->base, copied, keyswitch_digits(*shape), shape->width * sizeof *words));
+    return words ? store(&cpu->base, copied->data, words, copied->bytes) : TFHEX_OK;
+}
+
 static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const tfhex_params *params = &cpu->base.params;
-    const size_t row_bytes = tfhex_params_row_words(params, TFHEX_LWE_SMALL) * sizeof(uint64_t);
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->twiddles, fft_twiddle_count(params->polynomial_size), sizeof(double)));
-    TRY(tfx_buffer_reserve(&cpu->base, &cpu->keyswitch_key, keyswitch_key_rows(params), row_bytes));
+    for (tfx_role role = 0; role < TFX_ROLES; role++)
+        TRY(prepare_keyswitch(cpu, key, role));
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, bootstrap_key_ggsws(params),
                            product_key_doubles(cpu->base.shape) * sizeof(double)));
     cpu->fft = tfx_fft_plan(cpu->twiddles.data, params->polynomial_size);
@@ -99,7 +110,6 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
         TRY(tfx_buffer_reserve(&cpu->base, &cpu->roots, fft_root_count(params->polynomial_size), sizeof(double)));
         tfx_fft_roots(cpu->roots.data, params->polynomial_size);
     }
-    memcpy(cpu->keyswitch_key.data, key->keyswitch, cpu->keyswitch_key.bytes);
     tfx_prepare_polys(cpu->base.threads, cpu->fft, cpu->base.shape.limbs, cpu->bootstrap_key.data, key->bootstrap,
                       bootstrap_key_ggsws(params) * product_key_polys(cpu->base.shape));
     return TFHEX_OK;

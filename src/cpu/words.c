@@ -36,6 +36,8 @@ typedef struct row_job {
     size_t group;               /* keyswitch: rows a task; extraction: samples a row */
     const size_t *coefficients; /* extraction */
     tfx_rounding rounding;      /* modulus switch */
+    tfx_role role;              /* keyswitch */
+    tfx_list list;              /* expansion and packing */
 } row_job;
 
 static void subtract_multiple(uint64_t *restrict row, const uint64_t *restrict key_row, uint64_t factor, size_t width) {
@@ -46,28 +48,57 @@ static void subtract_multiple(uint64_t *restrict row, const uint64_t *restrict k
 static void keyswitch_group(const void *shared, size_t group, size_t worker) {
     (void)worker;
     const row_job *job = shared;
-    const tfhex_params *params = &job->cpu->base.params;
-    const size_t dimension = large_dimension(params), width = params->lwe_dimension + 1;
+    const tfx_keyswitch shape = job->cpu->base.keyswitches[job->role];
+    const size_t dimension = shape.dimension, width = shape.width;
     const size_t first = group * job->group, end = smaller(first + job->group, job->rows);
     for (size_t row = first; row < end; row++) {
         memset(job->out + row * width, 0, width * sizeof *job->out);
-        job->out[row * width + width - 1] = job->in[row * (dimension + 1) + dimension];
+        job->out[row * width + shape.body] = job->in[row * (dimension + 1) + dimension];
     }
-    const uint64_t *key = job->cpu->keyswitch_key.data;
-    for (size_t i = 0; i < dimension; i++, key += params->keyswitch.levels * width)
+    const uint64_t *key = job->cpu->keyswitch_keys[job->role].data;
+    for (size_t i = 0; i < dimension; i++, key += shape.gadget.levels * width)
         for (size_t row = first; row < end; row++) {
-            int64_t state = gadget_round(params->keyswitch, job->in[row * (dimension + 1) + i]);
-            for (size_t slot = 0; slot < params->keyswitch.levels; slot++)
+            int64_t state = gadget_round(shape.gadget, job->in[row * (dimension + 1) + i]);
+            for (size_t slot = 0; slot < shape.gadget.levels; slot++)
                 subtract_multiple(job->out + row * width, key + slot * width,
-                                  (uint64_t)gadget_next_digit(params->keyswitch, &state), width);
+                                  (uint64_t)gadget_next_digit(shape.gadget, &state), width);
         }
 }
 
-tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows) {
+tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const tfx_cpu *cpu = cpu_of(queue);
     const size_t group = smaller(ROWS_A_KEY_PASS, divide_up(rows, cpu->base.threads));
     tfx_parallel_for(cpu->base.threads, divide_up(rows, group), keyswitch_group,
-                     &(row_job){.cpu = cpu, .out = out, .in = in, .rows = rows, .group = group});
+                     &(row_job){.cpu = cpu, .out = out, .in = in, .rows = rows, .group = group, .role = role});
+    return TFHEX_OK;
+}
+
+static void expand_row(const void *shared, size_t row, size_t worker) {
+    (void)worker;
+    const row_job *job = shared;
+    const size_t size = job->list.size, masks = list_mask_words(job->list, job->rows);
+    for (size_t i = 0; i <= size; i++)
+        job->out[row * (size + 1) + i] = compact_word(job->list, job->in, masks, row, i);
+}
+
+tfhex_status tfx_cpu_expand(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    tfx_parallel_for(threads_for(cpu_of(queue), rows * list.size), rows, expand_row,
+                     &(row_job){.out = out, .in = in, .rows = rows, .list = list});
+    return TFHEX_OK;
+}
+
+static void pack_poly(const void *shared, size_t poly, size_t worker) {
+    (void)worker;
+    const row_job *job = shared;
+    const size_t size = job->list.size, masks = list_mask_words(job->list, job->rows);
+    for (size_t i = poly * size; i < smaller((poly + 1) * size, masks + job->rows); i++)
+        job->out[i] = packed_word(job->list, job->in, job->rows, masks, i);
+}
+
+tfhex_status tfx_cpu_pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    tfx_parallel_for(threads_for(cpu_of(queue), rows * list_dimension(list)),
+                     divide_up(list_words(list, rows), list.size), pack_poly,
+                     &(row_job){.out = out, .in = in, .rows = rows, .list = list});
     return TFHEX_OK;
 }
 

@@ -31,6 +31,7 @@ typedef struct tfx_device {
     tfx_engine engine;       /* never TFX_ENGINE_AUTO */
     tfx_product_shape shape; /* of a blind rotation's steps */
     size_t threads;          /* for work on the host */
+    tfx_keyswitch keyswitches[TFX_ROLES];
     char name[16], hardware[320];
     size_t bytes, peak_bytes; /* atomic: see buffer.c */
 } tfx_device;
@@ -118,7 +119,10 @@ typedef struct tfx_backend {
     tfx_copy *copy;
 
     tfhex_status (*linear)(tfx_queue *queue, const tfx_linear *map);
-    tfhex_status (*keyswitch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows);
+    tfhex_status (*keyswitch)(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows);
+    /* Every compact_word of a list, and every packed_word of GLWE rows. */
+    tfhex_status (*expand)(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
+    tfhex_status (*pack)(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows);
     /* `out` may be `in`. */
     tfhex_status (*modulus_switch)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                                    tfx_rounding rounding);

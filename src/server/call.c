@@ -65,12 +65,22 @@ tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows) {
     return tfx_call_shape(call, kind, rows, tfhex_params_row_words(call->params, kind));
 }
 
+tfhex_status tfx_call_widen(tfx_call *call, tfhex_kind kind, const tfhex_bounds *bounds, size_t rows, double variance) {
+    TRY(tfx_call_rows(call, kind, rows));
+    for (size_t row = 0; row < rows; row++) {
+        call->bounds[row] = bounds[row];
+        call->bounds[row].noise = hypot(bounds[row].noise, sqrt(variance));
+    }
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous) {
     const tfhex_batch *out = call->out;
-    const size_t row_bytes = call->width * sizeof(uint64_t), old_bytes = out->rows * out->width * sizeof(uint64_t);
+    const size_t words = batch_words(out->context, call->kind, call->rows, call->width);
+    const size_t old_bytes = out->rows * out->width * sizeof(uint64_t);
     call->previous = call->words = out->storage.data;
-    if (size_product(call->rows, row_bytes) > out->storage.bytes) {
-        TRY(tfx_buffer_reserve(call->device, &call->grown, call->rows, row_bytes));
+    if (size_product(words, sizeof(uint64_t)) > out->storage.bytes) {
+        TRY(tfx_buffer_reserve(call->device, &call->grown, words, sizeof(uint64_t)));
         call->words = call->grown.data;
     } else if (keep_previous && old_bytes > 0) {
         TRY(tfx_buffer_reserve(call->device, &call->stream->snapshot, old_bytes, 1));

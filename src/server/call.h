@@ -47,6 +47,9 @@ tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t
 /* The same, with rows as wide as the parameter set makes them. */
 tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows);
 
+/* The same for a result with the values that `bounds` describe, and new, independent noise of that variance. */
+tfhex_status tfx_call_widen(tfx_call *call, tfhex_kind kind, const tfhex_bounds *bounds, size_t rows, double variance);
+
 /* Sets `words`. Give `keep_previous` if the work may read a word of the output after overwriting it. */
 tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous);
 

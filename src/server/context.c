@@ -104,6 +104,8 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     tfhex_context *made = NULL;
     TRY(ALLOCATE(made, 1));
     made->owner = key->owner;
+    made->cast = key->cast;
+    made->packing = key->packing;
     atomic_init(&made->references, 1);
     const tfhex_status status = open_device(made, key, allowed, &chosen);
     if (status == TFHEX_OK)

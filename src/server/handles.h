@@ -11,6 +11,8 @@ struct tfhex_context {
     atomic_size_t references;
     atomic_uint_fast64_t queues_made;
     tfx_owner owner;
+    tfx_cast cast;       /* all zero if the key has none */
+    tfx_packing packing; /* likewise */
     tfx_device *device;
     char description[2 * TFX_MESSAGE_SIZE];
 };
@@ -44,7 +46,7 @@ struct tfhex_stream {
 
     /* Scratch space. It grows as needed and stays, so that repeating a call allocates nothing. */
     tfx_buffer arguments;                /* the current operation's row descriptions */
-    tfx_buffer switched;                 /* a lookup's rows between keyswitch and blind rotation */
+    tfx_buffer switched;                 /* rows between a keyswitch and the call's other stage */
     tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
     tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
     tfx_scratch operands[2];             /* the arrays that such a call passes on */
@@ -66,6 +68,11 @@ struct tfhex_batch {
     struct tfx_history *history;
 };
 
+/* The words in that many rows of a batch, or SIZE_MAX. */
+static inline size_t batch_words(const tfhex_context *context, tfhex_kind kind, size_t rows, size_t width) {
+    return kind == TFHEX_PACKED ? list_words(context->packing.list, rows) : size_product(rows, width);
+}
+
 /* A batch with no rows. */
 tfhex_status tfx_batch_empty(tfhex_batch **batch, const tfhex_context *context, tfhex_kind kind, size_t width);
 
@@ -79,6 +86,9 @@ typedef struct tfx_rows {
 } tfx_rows;
 
 tfhex_status tfx_batch_set(tfhex_stream *stream, tfhex_batch *out, tfx_rows rows);
+
+/* tfhex_batch_assign, for compact rows of the context's key. */
+tfhex_status tfx_batch_expand(tfhex_stream *stream, tfhex_batch *out, const tfhex_ciphertext *compact);
 
 /* What a lookup needs to know of a table, be it public or a row of a GLWE batch. */
 typedef struct tfx_table_view {

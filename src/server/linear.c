@@ -33,7 +33,7 @@ static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map gi
                 "term %zu takes row %zu of a batch with %zu rows", index, term->source, term->batch->rows);
     }
     *model = *model ? *model : call->out;
-    return TFHEX_OK;
+    return tfx_check_kind((*model)->kind, TFX_WHOLE_ROWS, "out");
 }
 
 static tfhex_status bound_term(tfx_call *call, const tfhex_term *term, tally *row) {

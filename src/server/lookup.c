@@ -121,7 +121,7 @@ static tfhex_status queue_stages(tfx_call *call, const tfhex_batch *in) {
         TRY(tfx_buffer_reserve(call->device, &call->stream->switched, in->rows, width * sizeof *words));
         uint64_t *switched = call->stream->switched.data;
         if (in->kind == TFHEX_LWE) {
-            TRY(call->backend->keyswitch(call->queue, switched, words, in->rows));
+            TRY(call->backend->keyswitch(call->queue, TFX_FOR_LOOKUP, switched, words, in->rows));
             words = switched;
         }
         TRY(call->backend->modulus_switch(call->queue, switched, words, in->rows, call->params->rounding));

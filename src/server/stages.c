@@ -3,22 +3,13 @@
 #include "core/noise.h"
 #include "server/call.h"
 
-/* Prepares a result that holds the values of `in`, with new and independent noise of that variance. */
-static tfhex_status add_variance(tfx_call *call, tfhex_kind kind, const tfhex_batch *in, double variance) {
-    TRY(tfx_call_rows(call, kind, in->rows));
-    for (size_t row = 0; row < in->rows; row++) {
-        call->bounds[row] = in->bounds[row];
-        call->bounds[row].noise = hypot(in->bounds[row].noise, sqrt(variance));
-    }
-    return TFHEX_OK;
-}
-
 static tfhex_status keyswitch(tfx_call *call, const tfhex_batch *in) {
     TRY(tfx_call_begin(call, true));
     TRY(tfx_call_read(call, in, TFX_LWE, "in"));
-    TRY(add_variance(call, TFHEX_LWE_SMALL, in, tfx_keyswitch_variance(call->params)));
+    TRY(tfx_call_widen(call, TFHEX_LWE_SMALL, in->bounds, in->rows, tfx_keyswitch_variance(call->params)));
     TRY(tfx_call_storage(call, in == call->out));
-    return in->rows ? call->backend->keyswitch(call->queue, call->words, tfx_call_words(call, in, 0), in->rows)
+    return in->rows ? call->backend->keyswitch(call->queue, TFX_FOR_LOOKUP, call->words, tfx_call_words(call, in, 0),
+                                               in->rows)
                     : TFHEX_OK;
 }
 
@@ -36,7 +27,7 @@ static tfhex_status modulus_switch(tfx_call *call, const tfhex_batch *in, tfhex_
                                  [TFHEX_ROUNDING_STANDARD] = TFX_ROUNDING_STANDARD,
                                  [TFHEX_ROUNDING_CENTRED] = TFX_ROUNDING_CENTRED};
     const tfx_rounding way = ways[rounding];
-    TRY(add_variance(call, TFHEX_LWE_SWITCHED, in, tfx_switch_variance(call->params, way)));
+    TRY(tfx_call_widen(call, TFHEX_LWE_SWITCHED, in->bounds, in->rows, tfx_switch_variance(call->params, way)));
     TRY(tfx_call_storage(call, false));
     if (in->rows == 0)
         return TFHEX_OK;

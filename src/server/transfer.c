@@ -38,6 +38,10 @@ tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out, const tf
     REQUIRE_GIVEN(stream);
     REQUIRE_GIVEN(ciphertext);
     TRY(tfx_check_owner(&ciphertext->owner, "the ciphertext", &stream->context->owner, "the context"));
+    REQUIRE(ciphertext->kind != TFHEX_PACKED, TFHEX_ERROR_ARGUMENT,
+            "packed results can only be decrypted; compute on the rows that they were packed from");
+    if (ciphertext->kind == TFHEX_COMPACT)
+        return tfx_batch_expand(stream, out, ciphertext);
     const size_t width = tfhex_params_row_words(&ciphertext->owner.params, ciphertext->kind);
     const size_t count = ciphertext->rows;
     const tfx_rows rows = {ciphertext->kind, count, width, ciphertext->words, ciphertext->bounds, count};
@@ -46,6 +50,7 @@ tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out, const tf
 }
 
 static tfhex_status check_word_count(const tfhex_batch *batch, const uint64_t *words, size_t count) {
+    TRY(tfx_check_kind(batch->kind, TFX_WHOLE_ROWS, "batch"));
     REQUIRE_ARRAY(words, count);
     REQUIRE(count == batch->rows * batch->width, TFHEX_ERROR_ARGUMENT,
             "the batch has %zu rows of %zu words, but `count` is %zu", batch->rows, batch->width, count);
@@ -73,7 +78,8 @@ tfhex_status tfhex_batch_write(tfhex_stream *stream, tfhex_batch *batch, const u
 static tfhex_status read_words(tfx_call *call, uint64_t *words, size_t count, const tfhex_batch *batch, bool callers) {
     TRY(tfx_call_begin(call, false));
     TRY(tfx_call_read(call, batch, TFX_ANY_KIND, "batch"));
-    TRY(check_word_count(batch, words, count));
+    if (callers)
+        TRY(check_word_count(batch, words, count));
     if (count == 0)
         return TFHEX_OK;
     call->stream->exposed = callers; /* a download from an exposed stream waits for all of it */
@@ -105,12 +111,15 @@ tfhex_status tfhex_batch_download(tfhex_stream *stream, tfhex_ciphertext **ciphe
     REQUIRE(batch->kind != TFHEX_POLYNOMIAL, TFHEX_ERROR_ARGUMENT,
             "clear polynomials are no ciphertext; get their words with tfhex_batch_read");
     tfhex_ciphertext *made = NULL;
-    TRY(tfx_ciphertext_new(&made, &batch->context->owner, batch->kind, batch->rows));
+    const tfhex_context *context = batch->context;
+    TRY(batch->kind == TFHEX_PACKED
+            ? tfx_list_new(&made, &context->owner, batch->kind, context->packing.list, batch->rows)
+            : tfx_ciphertext_new(&made, &context->owner, batch->kind, batch->rows));
     for (size_t row = 0; row < batch->rows; row++)
         made->bounds[row] = batch->bounds[row];
 
     /* Page faults cost more than the copy. Take them now, while the device may still be computing the batch. */
-    const size_t count = batch->rows * batch->width;
+    const size_t count = tfhex_ciphertext_word_count(made);
     tfx_parallel_for(stream->context->device->threads, divide_up(count, SPAN_WORDS), touch_span,
                      &(fresh_memory){made->words, count});
 

@@ -112,7 +112,7 @@ void bad_arguments_change_nothing(void **state) {
     REFUSED(ARGUMENT, "noise bound", tfhex_batch_write(s, x, junk, count, &(tfhex_bounds){0, 1, 16, 0, NAN}, 1));
     REFUSED(ARGUMENT, "message space", tfhex_batch_write(s, x, junk, count, &(tfhex_bounds){0, 1, 0, 0, 0}, 1));
     REFUSED(MEMORY, "memory", tfhex_linear(s, x, SIZE_MAX / 2, NULL, 0));
-    REFUSED(ARGUMENT, "is no kind", tfhex_batch_new(s, &made, (tfhex_kind)6, 1));
+    REFUSED(ARGUMENT, "is no kind", tfhex_batch_new(s, &made, (tfhex_kind)8, 1));
     REFUSED(ARGUMENT, "power of two", tfhex_batch_new_polynomials(s, &made, 100, 1));
     REFUSED(MEMORY, "memory", tfhex_batch_new(s, &made, TFHEX_LWE, SIZE_MAX));
 

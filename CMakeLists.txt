@@ -58,7 +58,8 @@ if(TFHEX_CLIENT)
         message(FATAL_ERROR "tfhex needs libsodium. On Debian or Ubuntu, install libsodium-dev.")
     endif()
     add_library(tfhex_client_objects OBJECT
-        src/client/decrypt.c src/client/encrypt.c src/client/random.c src/client/rows.c src/client/secret.c)
+        src/client/decrypt.c src/client/encrypt.c src/client/lists.c src/client/parts.c src/client/public.c
+        src/client/random.c src/client/rows.c src/client/secret.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal PkgConfig::TFHEX_SODIUM)
     tfhex_add_libraries(tfhex SHARED tfhex STATIC static OBJECTS tfhex_server_objects tfhex_client_objects
         NEEDS PkgConfig::TFHEX_SODIUM)

@@ -2,6 +2,7 @@
 
 #include "client/secret.h"
 
+#include <sodium.h>
 #include <stdio.h>
 
 const test_engine *engine;
@@ -94,6 +95,18 @@ uint64_t *random_values(size_t count, uint64_t below) {
     for (size_t i = 0; i < count; i++)
         values[i] = (values[i] >> 16) % below;
     return values;
+}
+
+static uint32_t fixed_number(void) { return (uint32_t)random_word(); }
+
+static void fixed_bytes(void *const bytes, const size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ((uint8_t *)bytes)[i] = (uint8_t)(random_word() >> 56);
+}
+
+void fix_randomness(void) {
+    static randombytes_implementation fixed = {.random = fixed_number, .buf = fixed_bytes};
+    randombytes_set_implementation(&fixed);
 }
 
 void schoolbook_add(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t size) {

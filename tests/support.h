@@ -41,7 +41,7 @@ enum { SKIPPED = -1 };
 int skipped(const char *reason);
 
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
-int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void);
+int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int queues_suite(void), fused_step_suite(void), gpu_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
@@ -62,6 +62,9 @@ int end_test(void **state);
 uint64_t random_word(void);
 uint64_t *random_values(size_t count, uint64_t below);
 uint64_t *random_words(size_t count);
+
+/* Makes the library's keys and noise the same on every run too, and so a measurement's verdict. */
+void fix_randomness(void);
 
 /* out += a * b modulo X^size + 1, by the definition. */
 void schoolbook_add(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t size);
@@ -115,6 +118,10 @@ double noise_variance(const tfhex_batch *batch, const uint64_t *values, size_t c
 void expect_values(const tfhex_batch *batch, const uint64_t *values, size_t count, const char *file, int line);
 
 #define HOLDS(batch, values, count) expect_values(batch, values, count, __FILE__, __LINE__)
+
+/* Between these two, allocations and waits are counted. They are in conformance/steady.c. */
+void count_slow_calls(void);
+size_t slow_calls_counted(void);
 
 /* Applies the table with these entries to clear values. */
 uint64_t *applied(const uint64_t *entries, const uint64_t *values, size_t count);

@@ -1,5 +1,5 @@
 /* From ciphertexts to values, refusing whatever could come out wrong. */
-#include "client/secret.h"
+#include "client/lists.h"
 
 #include <inttypes.h>
 
@@ -28,9 +28,15 @@ static bool decode(uint64_t *phases, size_t count, tfhex_bounds bounds) {
     return !outside;
 }
 
+static tfhex_status phases_of(uint64_t *phases, const tfhex_secret *secret, const tfhex_ciphertext *ciphertext) {
+    if (kind_in(ciphertext->kind, TFX_LISTS))
+        return tfx_list_phases(secret, phases, ciphertext);
+    return tfx_phases(secret, ciphertext->kind, phases, ciphertext->words, ciphertext->rows);
+}
+
 static tfhex_status decode_rows(uint64_t *phases, const tfhex_secret *secret, const tfhex_ciphertext *ciphertext) {
     const size_t per_row = row_values(&secret->owner.params, ciphertext->kind);
-    TRY(tfx_phases(secret, ciphertext->kind, phases, ciphertext->words, ciphertext->rows));
+    TRY(phases_of(phases, secret, ciphertext));
     for (size_t row = 0; row < ciphertext->rows; row++) {
         const tfhex_bounds bounds = ciphertext->bounds[row];
         TRY(tfx_check_decodable(&secret->owner.params, bounds, row));
@@ -56,7 +62,7 @@ static tfhex_status decrypt(uint64_t *values, size_t count, const tfhex_secret *
 
 tfhex_status tfhex_lwe_decrypt(uint64_t *values, size_t count, const tfhex_secret *secret,
                                const tfhex_ciphertext *ciphertext) {
-    return decrypt(values, count, secret, ciphertext, TFX_ANY_LWE);
+    return decrypt(values, count, secret, ciphertext, TFX_ANY_LWE | TFX_LISTS);
 }
 
 tfhex_status tfhex_glwe_decrypt(uint64_t *values, size_t count, const tfhex_secret *secret,
@@ -67,5 +73,5 @@ tfhex_status tfhex_glwe_decrypt(uint64_t *values, size_t count, const tfhex_secr
 tfhex_status tfhex_decrypt_phases(uint64_t *phases, size_t count, const tfhex_secret *secret,
                                   const tfhex_ciphertext *ciphertext) {
     TRY(check_arguments(phases, count, secret, ciphertext, TFX_ENCODED));
-    return tfx_phases(secret, ciphertext->kind, phases, ciphertext->words, ciphertext->rows);
+    return phases_of(phases, secret, ciphertext);
 }

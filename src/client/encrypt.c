@@ -1,5 +1,7 @@
 /* From values to ciphertexts: checks, encoding and bounds. */
-#include "client/secret.h"
+#include "client/lists.h"
+
+#include "core/noise.h"
 
 #include <inttypes.h>
 
@@ -57,6 +59,28 @@ static uint64_t own_space(const tfhex_secret *secret) { return tfhex_params_spac
 tfhex_status tfhex_lwe_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, const uint64_t *values,
                                size_t count, uint64_t max) {
     return encrypt(ciphertext, secret, TFHEX_LWE, own_space(secret), 0, values, count, max);
+}
+
+tfhex_status tfhex_public_encrypt(tfhex_ciphertext **ciphertext, const tfhex_publickey *key, const uint64_t *values,
+                                  size_t count, uint64_t max) {
+    CLEAR_OUTPUT(ciphertext);
+    REQUIRE_GIVEN(key);
+    const uint64_t space = tfhex_params_space(&key->owner.params);
+    TRY(check_values(values, count, max, space));
+    tfhex_ciphertext *made = NULL;
+    TRY(tfx_list_new(&made, &key->owner, TFHEX_COMPACT, key->list, count));
+    uint64_t *bodies = made->words + list_mask_words(key->list, count);
+    const double noise = sqrt(tfx_public_variance(key->list.size, key->noise));
+    for (size_t row = 0; row < count; row++) {
+        made->bounds[row] = (tfhex_bounds){0, (int64_t)max, space, 0, noise};
+        bodies[row] = values[row] * torus_delta(space);
+    }
+    const tfhex_status status = tfx_public_encrypt_in_place(key, made);
+    if (status == TFHEX_OK)
+        *ciphertext = made;
+    else
+        tfhex_ciphertext_free(made);
+    return status;
 }
 
 tfhex_status tfhex_glwe_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, const uint64_t *values,

@@ -71,19 +71,20 @@ void tfhex_secret_free(tfhex_secret *secret) {
         return;
     tfx_guarded_free(secret->large);
     tfx_guarded_free(secret->spectra);
+    tfx_guarded_free(secret->dedicated);
     free(secret->twiddles);
     free(secret);
 }
 
 const tfhex_params *tfhex_secret_params(const tfhex_secret *secret) { return secret ? &secret->owner.params : NULL; }
 
-static tfhex_status encrypt_keyswitch_key(const tfhex_secret *secret, uint64_t *words) {
-    const tfhex_params *params = &secret->owner.params;
-    const size_t n = params->lwe_dimension, levels = params->keyswitch.levels;
-    for (size_t row = 0; row < keyswitch_key_rows(params); row++)
-        words[row * (n + 1) + n] =
-            secret->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
-    return tfx_encrypt_in_place(secret, TFHEX_LWE_SMALL, words, keyswitch_key_rows(params));
+tfhex_status tfx_encrypt_keyswitch_key(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words,
+                                       const uint64_t *bits, tfx_keyswitch shape) {
+    const unsigned levels = shape.gadget.levels;
+    for (size_t row = 0; row < keyswitch_digits(shape); row++)
+        words[row * shape.width + shape.body] =
+            bits[row / levels] * gadget_weight(shape.gadget, (unsigned)(row % levels));
+    return tfx_encrypt_in_place(secret, kind, words, keyswitch_digits(shape));
 }
 
 /* Each GGSW holds whether its step's key bits spell its pattern. A classic step stores only the pattern 1. */
@@ -110,7 +111,8 @@ tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *sec
     REQUIRE_GIVEN(secret);
     tfhex_evalkey *made = NULL;
     TRY(tfx_evalkey_new(&made, &secret->owner));
-    tfhex_status status = encrypt_keyswitch_key(secret, made->keyswitch);
+    tfhex_status status = tfx_encrypt_keyswitch_key(secret, TFHEX_LWE_SMALL, made->keyswitch, secret->large,
+                                                    tfx_lookup_keyswitch(&secret->owner.params));
     if (status == TFHEX_OK)
         status = encrypt_bootstrap_key(secret, made->bootstrap);
     if (status == TFHEX_OK)

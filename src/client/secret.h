@@ -12,8 +12,12 @@ struct tfhex_secret {
     double *spectra; /* of the GLWE key's polynomials. Guarded. */
     double *twiddles;
     tfx_fft fft;
-    tfx_limbs limbs;         /* make a mask times the key exact */
-    tfhex_secret *dedicated; /* that of a public key from outside, reversed; if null, it is derived from this key */
+    tfx_limbs limbs; /* make a mask times the key exact */
+
+    /* The secret of a dedicated public key, if it came from outside. Guarded. If it is null, lists.c derives one. */
+    uint64_t *dedicated;
+    unsigned dedicated_dimension;
+    tfx_distribution dedicated_noise;
 };
 
 /* Gives a key the secret of a dedicated public key: the lowest bits of `dimension` words, in the order of TFHE-rs. */
@@ -28,6 +32,10 @@ tfhex_status tfx_secret_from_bits(tfhex_secret **secret, const tfhex_params *par
  * noise. On failure they are wiped.
  */
 tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows);
+
+/* Fills a zeroed keyswitch key, from the key of `bits` to rows of that kind under `secret`. */
+tfhex_status tfx_encrypt_keyswitch_key(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words,
+                                       const uint64_t *bits, tfx_keyswitch shape);
 
 /* Fills zeroed GGSW rows with encryptions of `values`. */
 tfhex_status tfx_encrypt_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count);

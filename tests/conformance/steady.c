@@ -23,6 +23,22 @@ static tfhex_status count_sync(tfx_queue *queue) {
     return real->sync(queue);
 }
 
+void count_slow_calls(void) {
+    static tfx_backend counting; /* it outlives a failure */
+    if (us.context->device->backend != &counting)
+        real = us.context->device->backend;
+    counting = *real;
+    counting.allocate = count_allocate;
+    counting.sync = count_sync;
+    us.context->device->backend = &counting;
+    slow_calls = 0;
+}
+
+size_t slow_calls_counted(void) {
+    us.context->device->backend = real;
+    return slow_calls;
+}
+
 typedef struct circuit {
     const tfhex_ciphertext *input;
     const tfhex_table *table, *pair_table;
@@ -59,20 +75,13 @@ void repeated_calls_neither_allocate_nor_wait(void **state) {
                  .z = empty()};
     OK(tfhex_stream_new(&c.other, us.context));
 
-    static tfx_backend counting; /* it outlives a failure */
-    real = us.context->device->backend;
-    counting = *real;
-    counting.allocate = count_allocate;
-    counting.sync = count_sync;
-    us.context->device->backend = &counting;
     size_t counts[3];
     for (size_t round = 0; round < COUNT(counts); round++) {
-        slow_calls = 0;
+        count_slow_calls();
         run_circuit(&c);
-        counts[round] = slow_calls;
+        counts[round] = slow_calls_counted();
         OK(tfhex_stream_sync(us.stream));
     }
-    us.context->device->backend = real;
     tfhex_stream_free(c.other);
 
     assert_true(counts[0] > 0);

@@ -30,7 +30,7 @@ int fused_step_suite(void) { return skipped("built without CUDA"); }
 int gpu_suite(void) { return skipped("built without CUDA"); }
 #endif
 
-typedef enum engine_need { NO_ENGINE, GPU_ENGINES, GENERAL_ENGINES, ALL_ENGINES } engine_need;
+typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES } engine_need;
 
 static const struct suite {
     const char *name;
@@ -48,13 +48,13 @@ static const struct suite {
     {"vectors", vectors_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
-    {"lists", lists_suite, GENERAL_ENGINES},
+    {"lists", lists_suite, ONE_A_DEVICE},
     {"gpu", gpu_suite, GPU_ENGINES},
 };
 
 static bool takes(const struct suite *suite, const test_engine *candidate) {
     return suite->need == ALL_ENGINES || (suite->need == GPU_ENGINES && candidate->gpu) ||
-           (suite->need == GENERAL_ENGINES && !candidate->fused);
+           (suite->need == ONE_A_DEVICE && !candidate->fused && !candidate->exact);
 }
 
 static void list(void) {

@@ -85,6 +85,15 @@ impl tfhex_kind {
     #[doc = " A clear polynomial modulo 2^64 and X^size + 1, with its constant term first."]
     pub const TFHEX_POLYNOMIAL: tfhex_kind = tfhex_kind(5);
 }
+impl tfhex_kind {
+    #[doc = " One value of a list from a public key. The words are the masks, each shared by as many rows as it has words, and"]
+    #[doc = " then a body for each row. An upload turns such rows into LWE rows, so no batch has this kind."]
+    pub const TFHEX_COMPACT: tfhex_kind = tfhex_kind(6);
+}
+impl tfhex_kind {
+    #[doc = " One result from tfhex_pack, which can only be decrypted. The words are shared masks and bodies, as above."]
+    pub const TFHEX_PACKED: tfhex_kind = tfhex_kind(7);
+}
 #[repr(transparent)]
 #[doc = " What the rows of a ciphertext or batch are. n, k, N and l are those of the parameter set."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
@@ -145,7 +154,7 @@ extern "C" {
     pub fn tfhex_params_polynomial_size(params: *const tfhex_params) -> usize;
 }
 extern "C" {
-    #[doc = " The number of 64-bit words in a row of that kind, or 0 for an unknown kind."]
+    #[doc = " The number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown."]
     pub fn tfhex_params_row_words(params: *const tfhex_params, kind: tfhex_kind) -> usize;
 }
 extern "C" {
@@ -168,6 +177,38 @@ extern "C" {
     #[doc = " The key's parameter set, which lives as long as `key`."]
     pub fn tfhex_evalkey_params(key: *const tfhex_evalkey) -> *const tfhex_params;
 }
+impl tfhex_part {
+    #[doc = " The keyswitch key of tfhex_pack."]
+    pub const TFHEX_PART_PACKING: tfhex_part = tfhex_part(0);
+}
+impl tfhex_part {
+    #[doc = " A cast key, which switches what a dedicated public key encrypts to TFHEX_LWE rows."]
+    pub const TFHEX_PART_CAST_LARGE: tfhex_part = tfhex_part(1);
+}
+impl tfhex_part {
+    #[doc = " A cast key to TFHEX_LWE_SMALL rows, as TFHE-rs has by default. They are noisy: look them up before adding."]
+    pub const TFHEX_PART_CAST_SMALL: tfhex_part = tfhex_part(2);
+}
+#[repr(transparent)]
+#[doc = " The parts of an evaluation key that only some users need. tfhex_evalkey_extend makes them."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_part(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " 1 if the key has that part, and otherwise 0."]
+    pub fn tfhex_evalkey_has(key: *const tfhex_evalkey, part: tfhex_part) -> ::core::ffi::c_int;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_publickey {
+    _unused: [u8; 0],
+}
+extern "C" {
+    pub fn tfhex_publickey_free(key: *mut tfhex_publickey);
+}
+extern "C" {
+    #[doc = " The key's parameter set, which lives as long as `key`."]
+    pub fn tfhex_publickey_params(key: *const tfhex_publickey) -> *const tfhex_params;
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct tfhex_ciphertext {
@@ -189,6 +230,18 @@ extern "C" {
 extern "C" {
     #[doc = " The rows' words, one row after another without padding. They live as long as `ciphertext`."]
     pub fn tfhex_ciphertext_words(ciphertext: *const tfhex_ciphertext) -> *const u64;
+}
+extern "C" {
+    #[doc = " The number of those words."]
+    pub fn tfhex_ciphertext_word_count(ciphertext: *const tfhex_ciphertext) -> usize;
+}
+extern "C" {
+    #[doc = " Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key. Those of a dedicated public key are refused:"]
+    #[doc = " they need the cast key, which an upload applies."]
+    pub fn tfhex_ciphertext_expand(
+        expanded: *mut *mut tfhex_ciphertext,
+        compact: *const tfhex_ciphertext,
+    ) -> tfhex_status;
 }
 extern "C" {
     #[doc = " Gives the bounds of one row."]
@@ -220,6 +273,24 @@ extern "C" {
     pub fn tfhex_evalkey_generate(key: *mut *mut tfhex_evalkey, secret: *const tfhex_secret) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Adds an optional part to an evaluation key of `secret`, for the contexts that are made from it afterwards. The part"]
+    #[doc = " replaces one that the key has already, and either cast key replaces the other."]
+    pub fn tfhex_evalkey_extend(key: *mut tfhex_evalkey, secret: *const tfhex_secret, part: tfhex_part)
+        -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a public key for the large key itself, so that what it encrypts needs no keyswitch and has almost no noise."]
+    #[doc = " kN must be a power of two, as it is in every built-in set."]
+    pub fn tfhex_publickey_generate(key: *mut *mut tfhex_publickey, secret: *const tfhex_secret) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a public key for a dedicated secret, which comes with `secret`. It suits any set, but needs a cast key."]
+    pub fn tfhex_publickey_generate_dedicated(
+        key: *mut *mut tfhex_publickey,
+        secret: *const tfhex_secret,
+    ) -> tfhex_status;
+}
+extern "C" {
     #[doc = " Encrypts each value as one LWE row."]
     #[doc = ""]
     #[doc = " `max` is public: it becomes the rows' range, 0 to `max`, so choose it from what the values could be, not from what"]
@@ -227,6 +298,16 @@ extern "C" {
     pub fn tfhex_lwe_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same with a public key. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of them."]
+    pub fn tfhex_public_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        key: *const tfhex_publickey,
         values: *const u64,
         count: usize,
         max: u64,
@@ -276,7 +357,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Decrypts LWE rows of any of the three kinds. `count` is the number of rows."]
+    #[doc = " Decrypts LWE rows of any of the three kinds, or compact or packed rows. `count` is the number of rows."]
     #[doc = ""]
     #[doc = " A value comes out as uint64_t arithmetic would give it: cast it to int64_t where it can be negative. The call fails,"]
     #[doc = " rather than guess, if a row's range holds more than twice its message space, if its noise is too large, or if a"]
@@ -298,7 +379,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Gives the phases of LWE or GLWE rows: encoded value plus noise, unrounded and unchecked. This is for measuring"]
+    #[doc = " Gives the phases of any rows but GGSW: encoded value plus noise, unrounded and unchecked. This is for measuring"]
     #[doc = " noise. Keep phases as secret as the key, because a few thousand of them reveal it."]
     pub fn tfhex_decrypt_phases(
         phases: *mut u64,
@@ -407,7 +488,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a batch from a ciphertext of the context's key."]
+    #[doc = " Makes a batch from a ciphertext of the context's key. TFHEX_COMPACT rows become TFHEX_LWE rows on the device. Those"]
+    #[doc = " of a dedicated public key pass through the cast key, and take the kind that it leads to. Packed rows are refused."]
     pub fn tfhex_batch_upload(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,
@@ -441,7 +523,7 @@ extern "C" {
     pub fn tfhex_batch_rows(batch: *const tfhex_batch) -> usize;
 }
 extern "C" {
-    #[doc = " The number of 64-bit words in each row."]
+    #[doc = " The number of 64-bit words in each row, or 0 for packed rows, which share theirs."]
     pub fn tfhex_batch_row_words(batch: *const tfhex_batch) -> usize;
 }
 extern "C" {
@@ -751,6 +833,12 @@ extern "C" {
         coefficients: *const usize,
         count: usize,
     ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " From TFHEX_LWE to TFHEX_PACKED rows, which take about 12 bytes each in a file, and can only be downloaded and"]
+    #[doc = " decrypted. It needs a key with TFHEX_PART_PACKING, and refuses rows that decryption would then refuse for their range"]
+    #[doc = " or noise. Every engine gives the same bytes."]
+    pub fn tfhex_pack(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch) -> tfhex_status;
 }
 extern "C" {
     #[doc = " Multiplies GLWE rows by the values of GGSW rows: one for each, or one for all."]

@@ -20,10 +20,23 @@ pub enum Kind {
     Ggsw,
     /// A clear polynomial.
     Polynomial,
+    /// One value of a list from a public key. An upload makes LWE rows of these.
+    Compact,
+    /// One packed result, which can only be decrypted.
+    Packed,
 }
 
 impl Kind {
-    const ALL: [Self; 6] = [Self::Lwe, Self::LweSmall, Self::LweSwitched, Self::Glwe, Self::Ggsw, Self::Polynomial];
+    const ALL: [Self; 8] = [
+        Self::Lwe,
+        Self::LweSmall,
+        Self::LweSwitched,
+        Self::Glwe,
+        Self::Ggsw,
+        Self::Polynomial,
+        Self::Compact,
+        Self::Packed,
+    ];
 
     pub(crate) fn raw(self) -> tfhex_kind {
         match self {
@@ -33,6 +46,8 @@ impl Kind {
             Self::Glwe => tfhex_kind::TFHEX_GLWE,
             Self::Ggsw => tfhex_kind::TFHEX_GGSW,
             Self::Polynomial => tfhex_kind::TFHEX_POLYNOMIAL,
+            Self::Compact => tfhex_kind::TFHEX_COMPACT,
+            Self::Packed => tfhex_kind::TFHEX_PACKED,
         }
     }
 
@@ -85,9 +100,9 @@ impl Ciphertext {
         get!(tfhex_ciphertext_rows(self.raw))
     }
 
-    /// The rows' words, one row after another.
+    /// The rows' words, one row after another. Compact and packed rows have their masks first, then their bodies.
     pub fn words(&self) -> &[u64] {
-        let count = self.rows() * self.params().row_words(self.kind());
+        let count = get!(tfhex_ciphertext_word_count(self.raw));
         // SAFETY: the words are never null, never change, and live as long as the ciphertext.
         unsafe { std::slice::from_raw_parts(tfhex_sys::tfhex_ciphertext_words(self.raw), count) }
     }

@@ -37,6 +37,7 @@ mod error;
 mod ffi;
 mod operations;
 mod params;
+mod public;
 #[cfg(feature = "client")]
 mod secret;
 mod stream;
@@ -48,6 +49,7 @@ pub use context::{Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use operations::Rounding;
 pub use params::Params;
+pub use public::{Part, PublicKey};
 #[cfg(feature = "client")]
 pub use secret::Secret;
 pub use stream::Stream;

@@ -71,6 +71,8 @@ impl Stream {
 
         /// From [`Kind::Lwe`] to [`Kind::LweSmall`].
         keyswitch = tfhex_keyswitch(input);
+        /// Packs LWE rows for their way back to the client. The key needs [`Part::Packing`](crate::Part::Packing).
+        pack = tfhex_pack(input);
         /// The rest of a lookup, for rows that have been keyswitched.
         bootstrap = tfhex_bootstrap(input; &table);
         /// A lookup in GLWE tables, without the sample extraction.

@@ -1,6 +1,6 @@
 use crate::ffi::{call, handle, shareable};
 use crate::params::has_params;
-use crate::{Ciphertext, EvalKey, Kind, Params, Result};
+use crate::{Ciphertext, EvalKey, Kind, Params, PublicKey, Result};
 
 handle! {
     /// A secret key, in guarded memory. Dropping it wipes it.
@@ -37,6 +37,16 @@ impl Secret {
         EvalKey::make(|key| call!(tfhex_evalkey_generate(key, self.raw)))
     }
 
+    /// Makes a public key, whose rows need no keyswitch.
+    pub fn public_key(&self) -> Result<PublicKey> {
+        PublicKey::make(|key| call!(tfhex_publickey_generate(key, self.raw)))
+    }
+
+    /// Makes a public key for a dedicated secret. It suits any set, but the evaluation key needs a cast key.
+    pub fn dedicated_public_key(&self) -> Result<PublicKey> {
+        PublicKey::make(|key| call!(tfhex_publickey_generate_dedicated(key, self.raw)))
+    }
+
     /// Encrypts each value as one LWE row.
     pub fn encrypt(&self, values: &[u64], max: u64) -> Result<Ciphertext> {
         Ciphertext::make(|made| call!(tfhex_lwe_encrypt(made, self.raw, values.as_ptr(), values.len(), max)))
@@ -64,7 +74,7 @@ impl Secret {
         })
     }
 
-    /// Decrypts LWE or GLWE rows. A negative value comes out wrapped: cast it to `i64`.
+    /// Decrypts any rows but GGSW. A negative value comes out wrapped: cast it to `i64`.
     pub fn decrypt(&self, ciphertext: &Ciphertext) -> Result<Vec<u64>> {
         let mut values = room_for(ciphertext);
         if ciphertext.kind() == Kind::Glwe {

@@ -1,0 +1,120 @@
+/*
+ * The files that TFHE-rs 1.7 writes with safe_serialize. docs/tfhe-rs.md says what they can and cannot show.
+ *
+ * These calls are in a library of their own, which needs OpenSSL's libcrypto: libtfhex_tfhe_rs goes with libtfhex, and
+ * libtfhex_tfhe_rs_server, which lacks tfhex_tfhe_rs_secret_read, with libtfhex_server.
+ */
+#ifndef TFHEX_TFHE_RS_H
+#define TFHEX_TFHE_RS_H
+
+#include "client.h"
+#include "files.h"
+#include "server.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Labels ---- */
+
+/**
+ * What a file says besides its words. A key's label has its parameters and its tag, which are all that ciphertexts can
+ * be checked against. A ciphertext's label has the types of its values too. A label never changes.
+ *
+ * The calls that read a file take null for `label` if you do not want it.
+ */
+typedef struct tfhex_tfhe_rs_label tfhex_tfhe_rs_label;
+
+typedef enum tfhex_tfhe_rs_type {
+    /** FheBool: one row that holds 0 or 1. */
+    TFHEX_TFHE_RS_BOOL = 0,
+    /** FheUint: a row for each digit in base message_modulus, the least significant first. */
+    TFHEX_TFHE_RS_UINT = 1,
+    /** FheInt: the same in two's complement. */
+    TFHEX_TFHE_RS_INT = 2
+} tfhex_tfhe_rs_type;
+
+/** One of TFHE-rs's values, as consecutive rows. */
+typedef struct tfhex_tfhe_rs_value {
+    tfhex_tfhe_rs_type type;
+    /** The width: 64 for an FheUint64, and 1 for an FheBool. */
+    size_t bits;
+    /** Its first row. */
+    size_t first;
+    /** Its number of rows, which TFHE-rs calls blocks. */
+    size_t rows;
+} tfhex_tfhe_rs_value;
+
+/** Reads a ciphertext, a list or a public key for its label alone, which takes no other key. */
+TFHEX_API tfhex_status tfhex_tfhe_rs_label_read(tfhex_tfhe_rs_label **label, tfhex_source *source);
+
+TFHEX_API void tfhex_tfhe_rs_label_free(tfhex_tfhe_rs_label *label);
+
+/** TFHE-rs's name for what the file holds, without a width: "ClientKey" or "CompressedFheUint", for instance. */
+TFHEX_API const char *tfhex_tfhe_rs_label_name(const tfhex_tfhe_rs_label *label);
+
+/** The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`. */
+TFHEX_API const uint8_t *tfhex_tfhe_rs_label_tag(const tfhex_tfhe_rs_label *label);
+
+TFHEX_API size_t tfhex_tfhe_rs_label_tag_size(const tfhex_tfhe_rs_label *label);
+
+/** The number of values: 0 for a key, 1 for a ciphertext, and any for a list. */
+TFHEX_API size_t tfhex_tfhe_rs_label_values(const tfhex_tfhe_rs_label *label);
+
+/** Gives one value. Its rows are those of the batch that tfhex_tfhe_rs_upload makes. */
+TFHEX_API tfhex_status tfhex_tfhe_rs_label_value(tfhex_tfhe_rs_value *value, const tfhex_tfhe_rs_label *label,
+                                                 size_t index);
+
+/* ---- Keys ---- */
+
+/** Reads a ClientKey, and keeps its two main secrets. */
+TFHEX_API tfhex_status tfhex_tfhe_rs_secret_read(tfhex_secret **secret, tfhex_tfhe_rs_label **label,
+                                                 tfhex_source *source);
+
+/**
+ * Reads a CompressedServerKey, and keeps its keyswitch, bootstrap and cast keys.
+ *
+ * The file does not say how noisy the key is. If `params` is null, that is taken to be the least that is secure, as in
+ * the sets that TFHE-rs publishes. For any other set, give it; its dimensions must be the file's.
+ */
+TFHEX_API tfhex_status tfhex_tfhe_rs_evalkey_read(tfhex_evalkey **key, tfhex_tfhe_rs_label **label,
+                                                  tfhex_source *source, const tfhex_params *params);
+
+/** Reads a CompactPublicKey, compressed or not. `params` is the set of its server key, which the file leaves out. */
+TFHEX_API tfhex_status tfhex_tfhe_rs_publickey_read(tfhex_publickey **key, tfhex_tfhe_rs_label **label,
+                                                    tfhex_source *source, const tfhex_params *params);
+
+/* ---- Ciphertexts ---- */
+
+/**
+ * Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows, or a CompactCiphertextList as
+ * TFHEX_COMPACT rows. `key` is the label of the client or server key that the rows are to belong to.
+ *
+ * The call is refused if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing tells apart
+ * two keys that agree in those.
+ */
+TFHEX_API tfhex_status tfhex_tfhe_rs_ciphertext_read(tfhex_ciphertext **ciphertext, tfhex_tfhe_rs_label **label,
+                                                     tfhex_source *source, const tfhex_tfhe_rs_label *key);
+
+/**
+ * Makes a batch of TFHEX_LWE rows, one for each digit of each value. `label` is the ciphertext's own. A list may hold
+ * two digits in a row, so it takes a lookup for each digit, as TFHE-rs's expand() does, and the call waits for those.
+ */
+TFHEX_API tfhex_status tfhex_tfhe_rs_upload(tfhex_stream *stream, tfhex_batch **batch,
+                                            const tfhex_ciphertext *ciphertext, const tfhex_tfhe_rs_label *label);
+
+/**
+ * Writes the rows that `value` names as an FheBool, FheUint or FheInt, which passes TFHE-rs's conformance check. `key`
+ * is the label of their client or server key.
+ *
+ * Each row must hold one digit with no carry, and be no noisier than the result of a lookup. Otherwise the call is
+ * refused, and writes nothing.
+ */
+TFHEX_API tfhex_status tfhex_tfhe_rs_ciphertext_write(tfhex_sink *sink, const tfhex_ciphertext *ciphertext,
+                                                      const tfhex_tfhe_rs_value *value, const tfhex_tfhe_rs_label *key);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -6,7 +6,7 @@ list(JOIN version_parts "." version)
 project(tfhex VERSION ${version} DESCRIPTION "TFHE-style homomorphic encryption on the GPU" LANGUAGES C)
 
 set(TFHEX_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for wherever there is a toolkit")
-option(TFHEX_CLIENT "Build libtfhex, which needs libsodium, and not only libtfhex_server" ON)
+option(TFHEX_CLIENT "Build libtfhex, with the code for secret keys, and not only libtfhex_server" ON)
 option(TFHEX_PROGRAMS "Build the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_TESTS "Build the tests, which need CMocka, libcbor and OpenSSL" OFF)
@@ -18,17 +18,23 @@ include(cmake/Libraries.cmake)
 include(cmake/Params.cmake)
 
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TFHEX_SODIUM IMPORTED_TARGET GLOBAL libsodium)
+if(NOT TFHEX_SODIUM_FOUND)
+    message(FATAL_ERROR "tfhex needs libsodium. On Debian or Ubuntu, install libsodium-dev.")
+endif()
 
 # What the library's own code compiles and links with.
 add_library(tfhex_internal INTERFACE)
 target_include_directories(tfhex_internal INTERFACE include src)
 target_compile_definitions(tfhex_internal INTERFACE _GNU_SOURCE)
-target_link_libraries(tfhex_internal INTERFACE Threads::Threads m)
+target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::Threads m)
 
 add_library(tfhex_server_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
     src/core/params.c src/core/params_file.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
+    src/files/bytes.c src/files/draft.c src/files/heading.c src/files/sink.c src/files/source.c
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lookup.c src/server/prepare.c src/server/products.c
     src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
@@ -51,16 +57,10 @@ endif()
 tfhex_add_libraries(tfhex_server SHARED server STATIC server_static OBJECTS tfhex_server_objects)
 
 if(TFHEX_CLIENT)
-    find_package(PkgConfig REQUIRED)
-    pkg_check_modules(TFHEX_SODIUM IMPORTED_TARGET GLOBAL libsodium)
-    if(NOT TFHEX_SODIUM_FOUND)
-        message(FATAL_ERROR "tfhex needs libsodium. On Debian or Ubuntu, install libsodium-dev.")
-    endif()
     add_library(tfhex_client_objects OBJECT
         src/client/decrypt.c src/client/encrypt.c src/client/random.c src/client/rows.c src/client/secret.c)
-    target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal PkgConfig::TFHEX_SODIUM)
-    tfhex_add_libraries(tfhex SHARED tfhex STATIC static OBJECTS tfhex_server_objects tfhex_client_objects
-        NEEDS PkgConfig::TFHEX_SODIUM)
+    target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
+    tfhex_add_libraries(tfhex SHARED tfhex STATIC static OBJECTS tfhex_server_objects tfhex_client_objects)
 endif()
 
 if(TFHEX_INSTALL)

@@ -26,7 +26,7 @@ function(tfhex_add_libraries file_name)
         COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=tfhex_* ${member}
         DEPENDS ${arg_OBJECTS} ${objects} COMMAND_EXPAND_LISTS VERBATIM)
     add_library(${static} STATIC ${member})
-    target_link_libraries(${static} INTERFACE m pthread rt ${CMAKE_DL_LIBS} ${arg_NEEDS})
+    target_link_libraries(${static} INTERFACE PkgConfig::TFHEX_SODIUM m pthread rt ${CMAKE_DL_LIBS} ${arg_NEEDS})
     set_target_properties(${static} PROPERTIES EXPORT_NAME ${arg_STATIC})
 
     foreach(target ${shared} ${static})

@@ -1,6 +1,6 @@
 # Defines tfhex::tfhex and tfhex::server, which are shared, and tfhex::static and tfhex::server_static.
 
-# Only tfhex::static links this. If libsodium is missing, the linker says so by name.
+# Only the static libraries link this. If libsodium is missing, the linker says so by name.
 if(NOT TARGET PkgConfig::TFHEX_SODIUM)
     find_library(TFHEX_SODIUM_LIBRARY sodium)
     add_library(PkgConfig::TFHEX_SODIUM INTERFACE IMPORTED)

@@ -4,6 +4,7 @@
 
 #include "tfhex/client.h"
 #include "tfhex/core.h"
+#include "tfhex/files.h"
 #include "tfhex/server.h"
 
 #endif

@@ -46,7 +46,19 @@ typedef enum tfhex_status {
     /** The device reported a fault. Outputs of unfinished work on it are lost. */
     TFHEX_ERROR_DEVICE = 9,
     /** A file could not be read or written. */
-    TFHEX_ERROR_FILE = 10
+    TFHEX_ERROR_FILE = 10,
+    /** The input ends before its object does. */
+    TFHEX_ERROR_TRUNCATED = 11,
+    /** The input fails a checksum, or contradicts itself. */
+    TFHEX_ERROR_DAMAGED = 12,
+    /** The input is in another format, or holds another kind of object. */
+    TFHEX_ERROR_FOREIGN = 13,
+    /** The input is of a version, or has a part, that this release does not know. */
+    TFHEX_ERROR_VERSION = 14,
+    /** The object would take more memory than its source allows. */
+    TFHEX_ERROR_LIMIT = 15,
+    /** A file is in the way, and may not be overwritten. */
+    TFHEX_ERROR_EXISTS = 16
 } tfhex_status;
 
 /** A sentence on this thread's latest failure: its cause and its cure. Valid until the thread's next call. */

@@ -9,6 +9,9 @@ static inline size_t size_product(size_t a, size_t b) {
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* The same for a + b. */
+static inline size_t size_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
+
 /* Zeroed host memory for free(). Returns null, with the message set, if there is none; never for a count of 0. */
 void *tfx_allocate(size_t count, size_t size);
 

@@ -33,8 +33,9 @@ target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::
 add_library(tfhex_server_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
-    src/core/params.c src/core/params_file.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
-    src/files/bytes.c src/files/draft.c src/files/heading.c src/files/sink.c src/files/source.c
+    src/core/params.c src/core/params_file.c src/core/seed.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
+    src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
+    src/files/parts.c src/files/rows.c src/files/runs.c src/files/sink.c src/files/source.c
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lookup.c src/server/prepare.c src/server/products.c
     src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
@@ -58,7 +59,8 @@ tfhex_add_libraries(tfhex_server SHARED server STATIC server_static OBJECTS tfhe
 
 if(TFHEX_CLIENT)
     add_library(tfhex_client_objects OBJECT
-        src/client/decrypt.c src/client/encrypt.c src/client/random.c src/client/rows.c src/client/secret.c)
+        src/client/decrypt.c src/client/encrypt.c src/client/random.c src/client/rows.c src/client/secret.c
+        src/client/secret_file.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
     tfhex_add_libraries(tfhex SHARED tfhex STATIC static OBJECTS tfhex_server_objects tfhex_client_objects)
 endif()

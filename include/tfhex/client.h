@@ -2,7 +2,7 @@
 #ifndef TFHEX_CLIENT_H
 #define TFHEX_CLIENT_H
 
-#include "core.h"
+#include "files.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,6 +15,20 @@ typedef struct tfhex_secret tfhex_secret;
 
 /** Draws a secret key from the system's random generator. */
 TFHEX_API tfhex_status tfhex_secret_generate(tfhex_secret **secret, const tfhex_params *params);
+
+/**
+ * Derives a secret key from a seed of 32 random bytes, which is as secret as the key. A password is not a seed.
+ *
+ * A seed and a set give the same key in every release, and sets of another shape or noise give unrelated keys. The
+ * other keys made from such a secret are repeatable too. Encryptions never are: they use the system's generator.
+ */
+TFHEX_API tfhex_status tfhex_secret_from_seed(tfhex_secret **secret, const tfhex_params *params, const uint8_t *seed,
+                                              size_t size);
+
+/** Writes the key, unencrypted. See tfhex_sink_to_path for how a file is protected. */
+TFHEX_API tfhex_status tfhex_secret_write(tfhex_sink *sink, const tfhex_secret *secret);
+
+TFHEX_API tfhex_status tfhex_secret_read(tfhex_secret **secret, tfhex_source *source);
 
 /** Wipes the key and frees it. */
 TFHEX_API void tfhex_secret_free(tfhex_secret *secret);

@@ -2,11 +2,6 @@
 
 #include "core/memory.h"
 
-#include <sodium.h>
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "random bytes are read as little-endian words");
-_Static_assert(sizeof(tfx_seed) == crypto_stream_chacha20_KEYBYTES, "a seed is a ChaCha20 key");
-
 void *tfx_guarded_allocate(size_t count, size_t size) {
     /* Every secret lives in this memory, so this is the first of libsodium that any path reaches. */
     void *memory = sodium_init() < 0 ? NULL : sodium_malloc(size_product(count ? count : 1, size));
@@ -22,8 +17,22 @@ void tfx_guarded_free(void *memory) { sodium_free(memory); }
 
 void tfx_seed_draw(tfx_seed *seed) { randombytes_buf(seed->bytes, sizeof seed->bytes); }
 
-void tfx_random_words(uint64_t *words, size_t count, const tfx_seed *seed, uint64_t stream) {
-    crypto_stream_chacha20((unsigned char *)words, count * sizeof *words, (const unsigned char *)&stream, seed->bytes);
+/* A TUniform deviation is derived, and so not certain to the last bit. */
+static double noise_figure(tfx_distribution noise) { return noise.gaussian ? noise.deviation : -1.0 - noise.bound_log; }
+
+void tfx_derivation_begin(crypto_generichash_state *state, const tfx_seed *seed, const char *purpose,
+                          const tfhex_params *params) {
+    const tfx_key_shape shape = key_shape(params);
+    const double noise[] = {noise_figure(params->lwe_noise), noise_figure(params->glwe_noise)};
+    crypto_generichash_init(state, seed->bytes, sizeof *seed, 2 * sizeof *seed);
+    crypto_generichash_update(state, (const uint8_t *)purpose, strlen(purpose) + 1);
+    crypto_generichash_update(state, (const uint8_t *)&shape, sizeof shape);
+    crypto_generichash_update(state, (const uint8_t *)noise, sizeof noise);
+}
+
+void tfx_derivation_end(crypto_generichash_state *state, tfx_seed seeds[2]) {
+    crypto_generichash_final(state, (uint8_t *)seeds, 2 * sizeof *seeds);
+    sodium_memzero(state, sizeof *state);
 }
 
 /* Uniform from -2^bound_log to 2^bound_log, with the two ends half as likely as the rest. */

@@ -3,6 +3,9 @@
 #define TFX_CLIENT_RANDOM_H
 
 #include "core/params.h"
+#include "core/seed.h"
+
+#include <sodium.h>
 
 /* Zeroed memory between guard pages, locked where the system allows. Null, with the message set, if there is none. */
 void *tfx_guarded_allocate(size_t count, size_t size);
@@ -13,15 +16,16 @@ void tfx_guarded_free(void *memory);
 #define ALLOCATE_GUARDED(pointer, count)                                                                               \
     (((pointer) = tfx_guarded_allocate(count, sizeof *(pointer))) ? TFHEX_OK : TFHEX_ERROR_MEMORY)
 
-/* A ChaCha20 key. Each row of an object has its own stream of it, so no word depends on which thread made it. */
-typedef struct tfx_seed {
-    uint8_t bytes[32];
-} tfx_seed;
-
 /* From the system's generator, so a forked child never repeats its parent. */
 void tfx_seed_draw(tfx_seed *seed);
 
-void tfx_random_words(uint64_t *words, size_t count, const tfx_seed *seed, uint64_t stream);
+/*
+ * Derives two independent seeds from `seed`, by keyed BLAKE2b over a purpose, a set's shape and noise, and whatever the
+ * caller adds to `state` in between. Users' keys depend on this, so it can never change.
+ */
+void tfx_derivation_begin(crypto_generichash_state *state, const tfx_seed *seed, const char *purpose,
+                          const tfhex_params *params);
+void tfx_derivation_end(crypto_generichash_state *state, tfx_seed seeds[2]);
 
 enum { TFX_WORDS_A_SAMPLE = 2 };
 

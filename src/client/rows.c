@@ -100,22 +100,56 @@ static void encrypt_row(const void *shared, size_t row, size_t worker) {
                   &job->seeds[1], row, job->random + worker * job->values * TFX_WORDS_A_SAMPLE);
 }
 
-tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows) {
+/*
+ * Two rows with one mask and one noise give away the difference of their plaintexts. So repeatable seeds are a hash of
+ * everything that goes into the rows, plaintexts included: equal seeds can then only make equal rows.
+ */
+static void derive_seeds(const row_job *job, size_t rows) {
+    const tfhex_secret *secret = job->secret;
+    const uint64_t shape[] = {job->kind, rows};
+    crypto_generichash_state state;
+    tfx_derivation_begin(&state, secret->origin, "tfhex key rows v1", &secret->owner.params);
+    crypto_generichash_update(&state, (const uint8_t *)secret->large,
+                              key_bits(&secret->owner.params) * sizeof(uint64_t));
+    crypto_generichash_update(&state, (const uint8_t *)shape, sizeof shape);
+    for (size_t row = 1; row <= rows; row++)
+        crypto_generichash_update(&state, (const uint8_t *)(job->out + row * job->width - job->values),
+                                  job->values * sizeof(uint64_t));
+    tfx_derivation_end(&state, job->seeds);
+}
+
+static tfhex_status encrypt_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
+                                 tfx_masks *masks, bool repeatable) {
     row_job job;
     if (job_new(&job, secret, kind, rows) != TFHEX_OK) {
         sodium_memzero(words, rows * job.width * sizeof *words);
         return TFHEX_ERROR_MEMORY;
     }
     job.out = words;
-    tfx_seed_draw(&job.seeds[0]);
-    tfx_seed_draw(&job.seeds[1]);
+    if (repeatable) {
+        derive_seeds(&job, rows);
+    } else {
+        tfx_seed_draw(&job.seeds[0]);
+        tfx_seed_draw(&job.seeds[1]);
+    }
+    *masks = (tfx_masks){true, job.seeds[0]};
     tfx_parallel_for(job.threads, rows, encrypt_row, &job);
     job_free(&job);
     return TFHEX_OK;
 }
 
+tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
+                                  tfx_masks *masks) {
+    return encrypt_rows(secret, kind, words, rows, masks, false);
+}
+
+tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
+                                  tfx_masks *masks) {
+    return encrypt_rows(secret, kind, words, rows, masks, secret->origin != NULL);
+}
+
 /* In slot t, GLWE row r < k holds -value * weight_t * key_r, and row k holds the constant value * weight_t. */
-tfhex_status tfx_encrypt_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count) {
+size_t tfx_encode_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count) {
     const tfhex_params *params = &secret->owner.params;
     const size_t size = params->polynomial_size, dimension = large_dimension(params);
     size_t rows = 0;
@@ -127,7 +161,7 @@ tfhex_status tfx_encrypt_ggsw(const tfhex_secret *secret, uint64_t *words, const
                     words[rows * (dimension + size) + dimension + j] = (0 - weighted) * secret->large[first + j];
             words[rows++ * (dimension + size) + dimension] = weighted;
         }
-    return tfx_encrypt_in_place(secret, TFHEX_GLWE, words, rows);
+    return rows;
 }
 
 static void phase_row(const void *shared, size_t row, size_t worker) {

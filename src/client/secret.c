@@ -6,17 +6,14 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-static size_t key_bits(const tfhex_params *params) { return large_dimension(params) + params->lwe_dimension; }
-
 /* A hash of the key and its shape: equal ids promise that the objects' words have one layout and one meaning. */
 static void derive_key_id(tfhex_secret *secret) {
     static const unsigned char domain[crypto_generichash_KEYBYTES_MIN] = "tfhex key id v1";
     const tfhex_params *p = &secret->owner.params;
-    const uint32_t shape[] = {p->lwe_dimension,    p->glwe_dimension,     p->polynomial_size,  p->bootstrap.base_log,
-                              p->bootstrap.levels, p->keyswitch.base_log, p->keyswitch.levels, p->grouping};
+    const tfx_key_shape shape = key_shape(p);
     crypto_generichash_state state;
     crypto_generichash_init(&state, domain, sizeof domain, TFX_KEY_ID_SIZE);
-    crypto_generichash_update(&state, (const unsigned char *)shape, sizeof shape);
+    crypto_generichash_update(&state, (const unsigned char *)&shape, sizeof shape);
     crypto_generichash_update(&state, (const unsigned char *)secret->large, key_bits(p) * sizeof *secret->large);
     crypto_generichash_final(&state, secret->owner.key_id, TFX_KEY_ID_SIZE);
     sodium_memzero(&state, sizeof state);
@@ -66,28 +63,64 @@ tfhex_status tfhex_secret_generate(tfhex_secret **secret, const tfhex_params *pa
     return status;
 }
 
+/* The set goes into the derivation: were keys shared between sets, the weakest set would give away the others. */
+static tfhex_status derive_secret(tfhex_secret **secret, const tfhex_params *params, const uint8_t *seed,
+                                  tfx_seed seeds[2], uint64_t *bits) {
+    crypto_generichash_state state;
+    tfx_derivation_begin(&state, memcpy(seeds, seed, sizeof *seeds), "tfhex secret v1", params);
+    tfx_derivation_end(&state, seeds);
+    tfx_random_words(bits, key_bits(params), &seeds[0], 0);
+    TRY(tfx_secret_from_bits(secret, params, bits));
+    TRY(ALLOCATE_GUARDED((*secret)->origin, 1));
+    *(*secret)->origin = seeds[1];
+    return TFHEX_OK;
+}
+
+tfhex_status tfhex_secret_from_seed(tfhex_secret **secret, const tfhex_params *params, const uint8_t *seed,
+                                    size_t size) {
+    CLEAR_OUTPUT(secret);
+    REQUIRE_GIVEN(params);
+    REQUIRE_GIVEN(seed);
+    REQUIRE(size == sizeof(tfx_seed), TFHEX_ERROR_ARGUMENT, "a seed is %zu random bytes, not %zu", sizeof(tfx_seed),
+            size);
+    tfhex_secret *made = NULL;
+    tfx_seed *seeds = NULL;
+    uint64_t *bits = NULL;
+    const tfhex_status status = ALLOCATE_GUARDED(seeds, 2) || ALLOCATE_GUARDED(bits, key_bits(params))
+                                    ? TFHEX_ERROR_MEMORY
+                                    : derive_secret(&made, params, seed, seeds, bits);
+    tfx_guarded_free(seeds);
+    tfx_guarded_free(bits);
+    if (status == TFHEX_OK)
+        *secret = made;
+    else
+        tfhex_secret_free(made);
+    return status;
+}
+
 void tfhex_secret_free(tfhex_secret *secret) {
     if (!secret)
         return;
     tfx_guarded_free(secret->large);
     tfx_guarded_free(secret->spectra);
+    tfx_guarded_free(secret->origin);
     free(secret->twiddles);
     free(secret);
 }
 
 const tfhex_params *tfhex_secret_params(const tfhex_secret *secret) { return secret ? &secret->owner.params : NULL; }
 
-static tfhex_status encrypt_keyswitch_key(const tfhex_secret *secret, uint64_t *words) {
+static tfhex_status encrypt_keyswitch_key(const tfhex_secret *secret, uint64_t *words, tfx_masks *masks) {
     const tfhex_params *params = &secret->owner.params;
     const size_t n = params->lwe_dimension, levels = params->keyswitch.levels;
     for (size_t row = 0; row < keyswitch_key_rows(params); row++)
         words[row * (n + 1) + n] =
             secret->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
-    return tfx_encrypt_in_place(secret, TFHEX_LWE_SMALL, words, keyswitch_key_rows(params));
+    return tfx_encrypt_key_rows(secret, TFHEX_LWE_SMALL, words, keyswitch_key_rows(params), masks);
 }
 
 /* Each GGSW holds whether its step's key bits spell its pattern. A classic step stores only the pattern 1. */
-static tfhex_status encrypt_bootstrap_key(const tfhex_secret *secret, uint64_t *words) {
+static tfhex_status encrypt_bootstrap_key(const tfhex_secret *secret, uint64_t *words, tfx_masks *masks) {
     const tfhex_params *params = &secret->owner.params;
     const unsigned grouping = params->grouping;
     uint64_t *matches = NULL;
@@ -100,9 +133,9 @@ static tfhex_status encrypt_bootstrap_key(const tfhex_secret *secret, uint64_t *
             differs |= bits[i] ^ pattern_bit(grouping, pattern, i);
         matches[ggsw] = differs ^ 1;
     }
-    const tfhex_status status = tfx_encrypt_ggsw(secret, words, matches, bootstrap_key_ggsws(params));
+    const size_t rows = tfx_encode_ggsw(secret, words, matches, bootstrap_key_ggsws(params));
     tfx_guarded_free(matches);
-    return status;
+    return tfx_encrypt_key_rows(secret, TFHEX_GLWE, words, rows, masks);
 }
 
 tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *secret) {
@@ -110,9 +143,9 @@ tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *sec
     REQUIRE_GIVEN(secret);
     tfhex_evalkey *made = NULL;
     TRY(tfx_evalkey_new(&made, &secret->owner));
-    tfhex_status status = encrypt_keyswitch_key(secret, made->keyswitch);
+    tfhex_status status = encrypt_keyswitch_key(secret, made->keyswitch, &made->keyswitch_masks);
     if (status == TFHEX_OK)
-        status = encrypt_bootstrap_key(secret, made->bootstrap);
+        status = encrypt_bootstrap_key(secret, made->bootstrap, &made->bootstrap_masks);
     if (status == TFHEX_OK)
         *key = made;
     else

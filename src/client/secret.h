@@ -12,20 +12,28 @@ struct tfhex_secret {
     double *spectra; /* of the GLWE key's polynomials. Guarded. */
     double *twiddles;
     tfx_fft fft;
-    tfx_limbs limbs; /* make a mask times the key exact */
+    tfx_limbs limbs;  /* make a mask times the key exact */
+    tfx_seed *origin; /* if the key came from a caller's seed, what makes its other keys repeatable. Guarded. */
 };
+
+static inline size_t key_bits(const tfhex_params *params) { return large_dimension(params) + params->lwe_dimension; }
 
 /* A key from the lowest bits of kN + n words: the large key's, then the small key's. */
 tfhex_status tfx_secret_from_bits(tfhex_secret **secret, const tfhex_params *params, const uint64_t *bits);
 
 /*
  * Encrypts LWE or GLWE rows in place. They come with their plaintexts in their bodies, and leave with fresh masks and
- * noise. On failure they are wiped.
+ * noise, and with the seed of those masks in `masks`. On failure they are wiped.
  */
-tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows);
+tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
+                                  tfx_masks *masks);
 
-/* Fills zeroed GGSW rows with encryptions of `values`. */
-tfhex_status tfx_encrypt_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count);
+/* The same for the rows of a key, which are repeatable if `secret` has an origin. Never for a caller's values. */
+tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
+                                  tfx_masks *masks);
+
+/* Puts the plaintexts for `values` in zeroed GGSW rows, and returns the number of GLWE rows to encrypt. */
+size_t tfx_encode_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count);
 
 /* Body minus mask times key, for each value of LWE or GLWE rows. */
 tfhex_status tfx_phases(const tfhex_secret *secret, tfhex_kind kind, uint64_t *phases, const uint64_t *words,

@@ -3,6 +3,7 @@
 #define TFX_CORE_OBJECTS_H
 
 #include "core/bounds.h"
+#include "core/seed.h"
 
 enum { TFX_KEY_ID_SIZE = 16 };
 
@@ -19,6 +20,7 @@ struct tfhex_evalkey {
     tfx_owner owner;
     uint64_t *keyswitch; /* [kN][levels][n + 1]: large key bit times gadget weight, under the small key */
     uint64_t *bootstrap; /* GGSW rows: [n] of the key's bits, or [n / g][2^g] of whether g bits spell a pattern */
+    tfx_masks keyswitch_masks, bootstrap_masks;
 };
 
 static inline size_t keyswitch_key_rows(const tfhex_params *params) {
@@ -34,6 +36,7 @@ struct tfhex_ciphertext {
     size_t rows;
     uint64_t *words;
     tfhex_bounds *bounds;
+    tfx_masks masks;
 };
 
 /* A ciphertext whose words and bounds are all zero. */

@@ -32,6 +32,17 @@ static inline size_t large_dimension(const tfhex_params *params) {
     return (size_t)params->glwe_dimension * params->polynomial_size;
 }
 
+/* All that decides the layout and meaning of a key's words. Key ids hash it, so it can never change. */
+typedef struct tfx_key_shape {
+    uint32_t figures[8];
+} tfx_key_shape;
+
+static inline tfx_key_shape key_shape(const tfhex_params *p) {
+    const tfx_key_shape shape = {{p->lwe_dimension, p->glwe_dimension, p->polynomial_size, p->bootstrap.base_log,
+                                  p->bootstrap.levels, p->keyswitch.base_log, p->keyswitch.levels, p->grouping}};
+    return shape;
+}
+
 /* The step of a modulus-switched word, 2^64 / 2N. */
 static inline uint64_t switch_unit(const tfhex_params *params) { return torus_delta(params->polynomial_size); }
 
@@ -57,6 +68,14 @@ const unsigned *tfx_params_count_field(const tfhex_params *params, const char *n
 
 /* Reads and validates a set. If `wanted` is given, `*answers` says whether that is the set's name or an alias. */
 tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t length, const char *wanted, bool *answers);
+
+enum { TFX_PARAMS_TEXT_SIZE = 1024 };
+
+/* The text that gives exactly this set. Fields at their defaults are left out, so that older releases can read it. */
+tfhex_status tfx_params_print(char text[TFX_PARAMS_TEXT_SIZE], const tfhex_params *params);
+
+/* Reads and validates such a text. An unknown field is taken to be from a newer release. */
+tfhex_status tfx_params_restore(tfhex_params *params, const char *bytes, size_t length);
 
 /* Checks what no single field shows, and derives `margin`. */
 tfhex_status tfx_params_validate(tfhex_params *params);

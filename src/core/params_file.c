@@ -2,6 +2,8 @@
 #include "core/noise.h"
 #include "core/text.h"
 
+#include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef enum field_type { COUNT, POWER_OF_TWO, NAME, ALIAS, DISTRIBUTION, ROUNDING, YES_OR_NO, LOG2 } field_type;
@@ -38,6 +40,9 @@ static const field fields[] = {
 
 enum { FIELD_COUNT = sizeof fields / sizeof *fields, MAX_BOUND_LOG = 62 };
 
+/* Stored files leave these out, so they can never change. */
+static const tfhex_params defaults = {.name = "custom", .grouping = 1, .failure_log2 = -128};
+
 static const field *find_field(const char *name) {
     for (size_t i = 0; i < FIELD_COUNT; i++)
         if (tfx_text_equal(name, fields[i].name))
@@ -64,16 +69,17 @@ static tfhex_status read_distribution(tfx_distribution *noise, char *value) {
     return TFHEX_OK;
 }
 
+static const char *const rounding_names[] = {[TFX_ROUNDING_UNSET] = "",
+                                             [TFX_ROUNDING_STANDARD] = "standard",
+                                             [TFX_ROUNDING_CENTRED] = "centred",
+                                             [TFX_ROUNDING_GROUPED] = "grouped"};
+
 static tfhex_status read_rounding(tfx_rounding *rounding, const char *value) {
-    if (tfx_text_equal(value, "centred") || tfx_text_equal(value, "centered"))
-        *rounding = TFX_ROUNDING_CENTRED;
-    else if (tfx_text_equal(value, "standard"))
-        *rounding = TFX_ROUNDING_STANDARD;
-    else if (tfx_text_equal(value, "grouped"))
-        *rounding = TFX_ROUNDING_GROUPED;
-    else
-        return FAIL(TFHEX_ERROR_PARAMS, "centred, standard or grouped");
-    return TFHEX_OK;
+    const char *name = tfx_text_equal(value, "centered") ? "centred" : value;
+    for (*rounding = 0; *name && *rounding < sizeof rounding_names / sizeof *rounding_names; ++*rounding)
+        if (tfx_text_equal(name, rounding_names[*rounding]))
+            return TFHEX_OK;
+    return FAIL(TFHEX_ERROR_PARAMS, "centred, standard or grouped");
 }
 
 /* On failure the message says what the field must be. */
@@ -110,6 +116,7 @@ static tfhex_status read_value(tfhex_params *params, const field *which, char *v
     return TFHEX_OK;
 }
 
+/* An unknown field gives TFHEX_ERROR_VERSION. */
 static tfhex_status read_lines(tfhex_params *params, char *text, const char *wanted, bool *answers) {
     size_t set_on[FIELD_COUNT] = {0};
     for (size_t number = 1; text; number++) {
@@ -121,7 +128,7 @@ static tfhex_status read_lines(tfhex_params *params, char *text, const char *wan
         REQUIRE(rest, TFHEX_ERROR_PARAMS, "line %zu: \"%.40s\" is not `field = value`; a comment starts with #", number,
                 name);
         const field *which = find_field(name);
-        REQUIRE(which, TFHEX_ERROR_PARAMS, "line %zu: there is no field \"%.40s\"; docs/parameters.md lists them",
+        REQUIRE(which, TFHEX_ERROR_VERSION, "line %zu: there is no field \"%.40s\"; docs/parameters.md lists them",
                 number, name);
         size_t *first = &set_on[which - fields];
         REQUIRE(!*first || which->type == ALIAS, TFHEX_ERROR_PARAMS, "line %zu: %s is already set on line %zu", number,
@@ -139,14 +146,77 @@ static tfhex_status read_lines(tfhex_params *params, char *text, const char *wan
     return TFHEX_OK;
 }
 
-tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t length, const char *wanted,
+static tfhex_status read_set(tfhex_params *params, const char *bytes, size_t length, const char *wanted,
                              bool *answers) {
     char *text = NULL;
     TRY(tfx_text_decode(&text, bytes, length, TFHEX_ERROR_PARAMS));
-    *params = (tfhex_params){.name = "custom", .grouping = 1, .failure_log2 = -128};
+    *params = defaults;
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);
     if (params->rounding == TFX_ROUNDING_UNSET)
         params->rounding = params->grouping == 1 ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_GROUPED;
     return status == TFHEX_OK ? tfx_params_validate(params) : status;
+}
+
+tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t length, const char *wanted,
+                             bool *answers) {
+    const tfhex_status status = read_set(params, bytes, length, wanted, answers);
+    return status == TFHEX_ERROR_VERSION ? TFHEX_ERROR_PARAMS : status;
+}
+
+tfhex_status tfx_params_restore(tfhex_params *params, const char *bytes, size_t length) {
+    const tfhex_status status = read_set(params, bytes, length, NULL, NULL);
+    REQUIRE(status != TFHEX_ERROR_VERSION, status, "the input's parameters are newer than tfhex %s (%s); upgrade tfhex",
+            tfhex_version(), tfhex_last_error());
+    REQUIRE(status != TFHEX_ERROR_PARAMS, status, "the input's parameters are refused: %s", tfhex_last_error());
+    return status;
+}
+
+static void print_value(char value[TFX_NAME_SIZE], const tfhex_params *params, const field *which) {
+    const void *place = (const char *)params + which->offset;
+    const tfx_distribution *noise = which->type == DISTRIBUTION ? place : NULL;
+    switch (which->type) {
+    case COUNT:
+    case POWER_OF_TWO:
+        (void)snprintf(value, TFX_NAME_SIZE, "%u", *(const unsigned *)place);
+        break;
+    case NAME:
+        (void)snprintf(value, TFX_NAME_SIZE, "%s", params->name);
+        break;
+    case ALIAS:
+        break;
+    case DISTRIBUTION:
+        if (noise->gaussian)
+            (void)snprintf(value, TFX_NAME_SIZE, "gaussian %.17g", noise->deviation);
+        else
+            (void)snprintf(value, TFX_NAME_SIZE, "tuniform %u", noise->bound_log);
+        break;
+    case ROUNDING:
+        (void)snprintf(value, TFX_NAME_SIZE, "%s", rounding_names[params->rounding]);
+        break;
+    case YES_OR_NO:
+        (void)snprintf(value, TFX_NAME_SIZE, "%s", *(const bool *)place ? "yes" : "no");
+        break;
+    case LOG2:
+        (void)snprintf(value, TFX_NAME_SIZE, "%.17g", *(const double *)place);
+        break;
+    }
+}
+
+tfhex_status tfx_params_print(char text[TFX_PARAMS_TEXT_SIZE], const tfhex_params *params) {
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    REQUIRE(plain, TFHEX_ERROR_MEMORY, "the host has no memory for a locale; free some");
+    const locale_t callers = uselocale(plain);
+    *text = '\0';
+    for (const field *which = fields; which < fields + FIELD_COUNT; which++) {
+        char value[TFX_NAME_SIZE] = "", usual[TFX_NAME_SIZE] = "";
+        print_value(value, params, which);
+        print_value(usual, &defaults, which);
+        const size_t length = strlen(text);
+        if (which->required || strcmp(value, usual) != 0)
+            (void)snprintf(text + length, TFX_PARAMS_TEXT_SIZE - length, "%s = %s\n", which->name, value);
+    }
+    uselocale(callers);
+    freelocale(plain);
+    return TFHEX_OK;
 }

@@ -1,0 +1,50 @@
+/* Ciphertexts in our format. */
+#include "core/memory.h"
+#include "files/rows.h"
+
+#include <inttypes.h>
+
+typedef struct stored_rows {
+    uint64_t kind, count;
+} stored_rows;
+
+static tfx_layout layout_of(const tfhex_ciphertext *ciphertext) {
+    return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
+}
+
+static tfhex_status write_parts(tfx_writer *writer, const void *object) {
+    const tfhex_ciphertext *ciphertext = object;
+    const stored_rows rows = {ciphertext->kind, ciphertext->rows};
+    TRY(WRITE_PART(writer, "rows", rows));
+    TRY(tfx_rows_write(writer, ciphertext->words, &ciphertext->masks, layout_of(ciphertext)));
+    return tfx_bounds_write(writer, ciphertext->bounds, ciphertext->rows);
+}
+
+static tfhex_status read_parts(tfx_reader *reader, void *object) {
+    tfhex_ciphertext *ciphertext = object;
+    stored_rows rows;
+    TRY(READ_PART(reader, "rows", rows));
+    REQUIRE(rows.kind <= INT32_MAX && kind_in((tfhex_kind)rows.kind, TFX_CIPHERTEXT), TFHEX_ERROR_VERSION,
+            "the input has rows of kind %" PRIu64 ", which is newer than tfhex %s; upgrade tfhex", rows.kind,
+            tfhex_version());
+    *ciphertext = (tfhex_ciphertext){.owner = reader->owner, .kind = (tfhex_kind)rows.kind, .rows = rows.count};
+    TRY(tfx_rows_read(reader, &ciphertext->words, &ciphertext->masks, layout_of(ciphertext)));
+    return tfx_bounds_read(reader, &ciphertext->bounds, ciphertext->kind, ciphertext->rows);
+}
+
+tfhex_status tfhex_ciphertext_write(tfhex_sink *sink, const tfhex_ciphertext *ciphertext) {
+    REQUIRE_GIVEN(ciphertext);
+    return tfx_object_write(sink, TFHEX_OBJECT_CIPHERTEXT, &ciphertext->owner, write_parts, ciphertext);
+}
+
+tfhex_status tfhex_ciphertext_read(tfhex_ciphertext **ciphertext, tfhex_source *source) {
+    CLEAR_OUTPUT(ciphertext);
+    tfhex_ciphertext *made = NULL;
+    TRY(ALLOCATE(made, 1));
+    const tfhex_status status = tfx_object_read(source, TFHEX_OBJECT_CIPHERTEXT, read_parts, made);
+    if (status == TFHEX_OK)
+        *ciphertext = made;
+    else
+        tfhex_ciphertext_free(made);
+    return status;
+}

@@ -45,7 +45,12 @@ tfhex_status tfx_list_key(tfhex_secret **key, const tfhex_secret *secret, tfhex_
     if (status == TFHEX_OK)
         status = tfx_list_key_from_bits(key, list, noise, bits);
     tfx_guarded_free(bits);
-    return status;
+    TRY(status);
+    if (secret->origin) {
+        TRY(ALLOCATE_GUARDED((*key)->origin, 1));
+        *(*key)->origin = *secret->origin;
+    }
+    return TFHEX_OK;
 }
 
 tfhex_status tfx_secret_set_dedicated(tfhex_secret *secret, const uint64_t *bits, unsigned dimension,
@@ -82,8 +87,9 @@ tfhex_status tfx_list_phases(const tfhex_secret *secret, uint64_t *phases, const
     const tfx_list list = ciphertext->list;
     tfhex_secret *key = NULL;
     uint64_t *row = NULL;
-    TRY(tfx_list_key(&key, secret, ciphertext->kind, list, (tfx_distribution){0}));
-    tfhex_status status = ALLOCATE_GUARDED(row, list_dimension(list) + 2 * (size_t)list.size);
+    tfhex_status status = tfx_list_key(&key, secret, ciphertext->kind, list, (tfx_distribution){0});
+    if (status == TFHEX_OK)
+        status = ALLOCATE_GUARDED(row, list_dimension(list) + 2 * (size_t)list.size);
     if (status == TFHEX_OK)
         status = find_phases(key, phases, ciphertext, row);
     tfx_guarded_free(row);

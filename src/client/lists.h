@@ -12,7 +12,10 @@ static inline tfx_list dedicated_list(const tfhex_secret *secret) {
 /* A secret that has only a GLWE key, of the list's shape. It encrypts with `noise`. */
 tfhex_status tfx_list_key_from_bits(tfhex_secret **key, tfx_list list, tfx_distribution noise, const uint64_t *bits);
 
-/* The one for lists of that kind and shape. A compact list's is the reverse of the secret that its rows are under. */
+/*
+ * The one for lists of that kind and shape, with the origin of `secret`. A compact list's is the reverse of the secret
+ * that its rows are under. `*key` is for tfhex_secret_free, even on failure.
+ */
 tfhex_status tfx_list_key(tfhex_secret **key, const tfhex_secret *secret, tfhex_kind kind, tfx_list list,
                           tfx_distribution noise);
 

@@ -9,12 +9,13 @@ static tfhex_status make_cast(tfhex_evalkey *key, const tfhex_secret *secret, tf
     tfhex_secret *reversed = NULL;
     uint64_t *bits = NULL;
     TRY(tfx_evalkey_add_cast(key, cast));
-    TRY(tfx_list_key(&reversed, secret, TFHEX_COMPACT, list, (tfx_distribution){0}));
-    tfhex_status status = ALLOCATE_GUARDED(bits, list.size);
+    tfhex_status status = tfx_list_key(&reversed, secret, TFHEX_COMPACT, list, (tfx_distribution){0});
+    if (status == TFHEX_OK)
+        status = ALLOCATE_GUARDED(bits, list.size);
     if (status == TFHEX_OK) {
         for (size_t i = 0; i < list.size; i++)
             bits[i] = reversed->large[list.size - 1 - i];
-        status = tfx_encrypt_keyswitch_key(secret, destination, key->cast_key, bits,
+        status = tfx_encrypt_keyswitch_key(secret, destination, key->cast_key, &key->cast_masks, bits,
                                            tfx_cast_keyswitch(&key->owner.params, cast));
     }
     tfx_guarded_free(bits);
@@ -27,9 +28,10 @@ static tfhex_status make_packing(tfhex_evalkey *key, const tfhex_secret *secret)
     tfhex_secret *destination = NULL;
     TRY(tfx_default_packing(&packing, &key->owner.params));
     TRY(tfx_evalkey_add_packing(key, packing));
-    TRY(tfx_list_key(&destination, secret, TFHEX_PACKED, packing.list, packing.noise));
-    const tfhex_status status = tfx_encrypt_keyswitch_key(destination, TFHEX_GLWE, key->packing_key, secret->large,
-                                                          tfx_packing_keyswitch(&key->owner.params, packing));
+    tfhex_status status = tfx_list_key(&destination, secret, TFHEX_PACKED, packing.list, packing.noise);
+    if (status == TFHEX_OK)
+        status = tfx_encrypt_keyswitch_key(destination, TFHEX_GLWE, key->packing_key, &key->packing_masks,
+                                           secret->large, tfx_packing_keyswitch(&key->owner.params, packing));
     tfhex_secret_free(destination);
     return status;
 }

@@ -11,7 +11,7 @@ static tfhex_status generate(tfhex_publickey **key, const tfhex_secret *secret, 
     TRY(tfx_publickey_new(&made, &secret->owner, list, noise));
     tfhex_status status = tfx_list_key(&reversed, secret, TFHEX_COMPACT, list, noise);
     if (status == TFHEX_OK)
-        status = tfx_encrypt_in_place(reversed, TFHEX_GLWE, made->words, 1);
+        status = tfx_encrypt_key_rows(reversed, TFHEX_GLWE, made->words, 1, &made->masks);
     tfhex_secret_free(reversed);
     if (status == TFHEX_OK)
         *key = made;

@@ -39,6 +39,7 @@ tfhex_status tfx_evalkey_add_cast(tfhex_evalkey *key, tfx_cast cast) {
     TRY(tfx_check_cast(&key->owner.params, cast));
     TRY(replace_words(&key->cast_key, tfx_cast_keyswitch(&key->owner.params, cast)));
     key->cast = cast;
+    key->cast_masks.seeded = false;
     return TFHEX_OK;
 }
 
@@ -46,6 +47,7 @@ tfhex_status tfx_evalkey_add_packing(tfhex_evalkey *key, tfx_packing packing) {
     TRY(tfx_check_packing(&key->owner.params, packing));
     TRY(replace_words(&key->packing_key, tfx_packing_keyswitch(&key->owner.params, packing)));
     key->packing = packing;
+    key->packing_masks.seeded = false;
     return TFHEX_OK;
 }
 

@@ -28,10 +28,7 @@ static inline size_t list_mask_words(tfx_list list, size_t rows) {
     return size_product(rows / list.size + (rows % list.size != 0), list_dimension(list));
 }
 
-static inline size_t list_words(tfx_list list, size_t rows) {
-    const size_t masks = list_mask_words(list, rows);
-    return rows > SIZE_MAX - masks ? SIZE_MAX : masks + rows;
-}
+static inline size_t list_words(tfx_list list, size_t rows) { return size_sum(list_mask_words(list, rows), rows); }
 
 /* Word i of the LWE row for one value of a compact list, whose bodies begin at word `masks`. */
 TFX_INLINE uint64_t compact_word(tfx_list list, const uint64_t *words, size_t masks, size_t row, size_t i) {

@@ -4,6 +4,7 @@
 
 #include "core/bounds.h"
 #include "core/lists.h"
+#include "core/seed.h"
 
 enum { TFX_KEY_ID_SIZE = 16 };
 
@@ -20,12 +21,14 @@ struct tfhex_evalkey {
     tfx_owner owner;
     uint64_t *keyswitch; /* [kN][levels][n + 1]: large key bit times gadget weight, under the small key */
     uint64_t *bootstrap; /* GGSW rows: [n] of the key's bits, or [n / g][2^g] of whether g bits spell a pattern */
+    tfx_masks keyswitch_masks, bootstrap_masks;
 
     /* Optional parts, whose words are null if they are absent. */
     tfx_cast cast;
     tfx_packing packing;
     uint64_t *cast_key;    /* [dimension][levels] rows of the destination: dedicated key bit times gadget weight */
     uint64_t *packing_key; /* [kN][levels] GLWE rows of the list's shape: the constant large key bit times weight */
+    tfx_masks cast_masks, packing_masks;
 };
 
 static inline size_t keyswitch_key_rows(const tfhex_params *params) {
@@ -65,6 +68,7 @@ struct tfhex_publickey {
     tfx_list list; /* of what it encrypts */
     tfx_distribution noise;
     uint64_t *words; /* A, then A * reverse(secret) + noise: a GLWE row of two polynomials that holds zero */
+    tfx_masks masks;
 };
 
 /* Checks the figures, and makes a key whose words are all zero. */
@@ -77,6 +81,7 @@ struct tfhex_ciphertext {
     size_t rows;
     uint64_t *words;
     tfhex_bounds *bounds;
+    tfx_masks masks;
 };
 
 /* A ciphertext whose words and bounds are all zero. */

@@ -1,0 +1,28 @@
+/* The parts that describe lists and their keys, and the words of a list. */
+#ifndef TFX_FILES_LISTS_H
+#define TFX_FILES_LISTS_H
+
+#include "files/rows.h"
+
+/* The part "list", or "noise". Readers leave the figures to tfx_check_list and its like. */
+tfhex_status tfx_list_write(tfx_writer *writer, tfx_list list);
+tfhex_status tfx_list_read(tfx_reader *reader, tfx_list *list);
+tfhex_status tfx_noise_write(tfx_writer *writer, tfx_distribution noise);
+tfhex_status tfx_noise_read(tfx_reader *reader, tfx_distribution *noise);
+
+/* Both, as they describe a public key. These are checked. */
+tfhex_status tfx_public_write(tfx_writer *writer, tfx_list list, tfx_distribution noise);
+tfhex_status tfx_public_read(tfx_reader *reader, tfx_list *list, tfx_distribution *noise);
+
+/* A list's shape, and the bits of its words that are in use. The reader needs the ciphertext's kind and rows. */
+tfhex_status tfx_list_words_write(tfx_writer *writer, const tfhex_ciphertext *ciphertext);
+tfhex_status tfx_list_words_read(tfx_reader *reader, tfhex_ciphertext *ciphertext);
+
+/* The verdict of a check on stored figures, as a verdict on the input. */
+static inline tfhex_status stored_figures(tfhex_status status) {
+    if (status != TFHEX_OK)
+        return MALFORMED("%s", tfhex_last_error());
+    return TFHEX_OK;
+}
+
+#endif

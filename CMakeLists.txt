@@ -6,6 +6,7 @@ list(JOIN version_parts "." version)
 project(tfhex VERSION ${version} DESCRIPTION "TFHE-style homomorphic encryption on the GPU" LANGUAGES C)
 
 set(TFHEX_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for wherever there is a toolkit")
+set(TFHEX_TFHE_RS AUTO CACHE STRING "Read TFHE-rs's files: ON, OFF, or AUTO for wherever there is libcrypto")
 option(TFHEX_CLIENT "Build libtfhex, with the code for secret keys, and not only libtfhex_server" ON)
 option(TFHEX_PROGRAMS "Build the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -30,14 +31,18 @@ target_include_directories(tfhex_internal INTERFACE include src)
 target_compile_definitions(tfhex_internal INTERFACE _GNU_SOURCE)
 target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::Threads m)
 
-add_library(tfhex_server_objects OBJECT
+add_library(tfhex_host_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
     src/core/list_keys.c src/core/lists.c
-    src/core/params.c src/core/params_file.c src/core/seed.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
+    src/core/params.c src/core/params_file.c src/core/seed.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}
     src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
     src/files/lists.c src/files/parts.c src/files/publickey.c src/files/rows.c src/files/runs.c src/files/sink.c
-    src/files/source.c
+    src/files/source.c)
+target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
+
+add_library(tfhex_server_objects OBJECT
+    src/core/last_error.c src/core/version.c
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
@@ -57,15 +62,18 @@ else()
     target_sources(tfhex_server_objects PRIVATE cuda/absent.c)
 endif()
 
-tfhex_add_libraries(tfhex_server SHARED server STATIC server_static OBJECTS tfhex_server_objects)
+tfhex_add_libraries(tfhex_server SHARED server STATIC server_static OBJECTS tfhex_host_objects tfhex_server_objects)
 
 if(TFHEX_CLIENT)
     add_library(tfhex_client_objects OBJECT
         src/client/decrypt.c src/client/encrypt.c src/client/lists.c src/client/parts.c src/client/public.c
         src/client/random.c src/client/rows.c src/client/secret.c src/client/secret_file.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
-    tfhex_add_libraries(tfhex SHARED tfhex STATIC static OBJECTS tfhex_server_objects tfhex_client_objects)
+    tfhex_add_libraries(tfhex SHARED tfhex STATIC static
+        OBJECTS tfhex_host_objects tfhex_server_objects tfhex_client_objects)
 endif()
+
+include(cmake/TfheRs.cmake)
 
 if(TFHEX_INSTALL)
     include(cmake/Install.cmake)

@@ -6,5 +6,6 @@
 #include "tfhex/core.h"
 #include "tfhex/files.h"
 #include "tfhex/server.h"
+#include "tfhex/tfhe_rs.h"
 
 #endif

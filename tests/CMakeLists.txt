@@ -8,12 +8,20 @@ add_executable(tfhex-tests
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     vectors/keys.c vectors/suite.c)
-target_link_libraries(tfhex-tests PRIVATE tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
+target_link_libraries(tfhex-tests PRIVATE
+    tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}")
 # CMocka hands every test a state. The vectors' noise must round as in Rust, which never fuses a multiply and an add.
 target_compile_options(tfhex-tests PRIVATE "$<$<COMPILE_LANGUAGE:C>:-Wno-unused-parameter;-ffp-contract=off>")
 set_target_properties(tfhex-tests PROPERTIES LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(TFHEX_HAS_TFHE_RS)
+    target_sources(tfhex-tests PRIVATE tfhe_rs/samples.c)
+    target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_TFHE_RS)
+    target_link_libraries(tfhex-tests PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)
+    add_executable(tfhe-rs-server tfhe_rs/server.c)
+    target_link_libraries(tfhe-rs-server PRIVATE tfhex::tfhe_rs_server)
+endif()
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex-tests PRIVATE ../cuda/tests/fused_step.cu ../cuda/tests/gpu.cu)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)

@@ -30,6 +30,10 @@ int fused_step_suite(void) { return skipped("built without CUDA"); }
 int gpu_suite(void) { return skipped("built without CUDA"); }
 #endif
 
+#ifndef TFHEX_HAS_TFHE_RS
+int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
+#endif
+
 typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES } engine_need;
 
 static const struct suite {
@@ -46,6 +50,7 @@ static const struct suite {
     {"fused-step", fused_step_suite, NO_ENGINE},
     {"conformance", conformance_suite, ALL_ENGINES},
     {"vectors", vectors_suite, ALL_ENGINES},
+    {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
     {"lists", lists_suite, ONE_A_DEVICE},

@@ -67,7 +67,7 @@ TFHEX_API tfhex_status tfhex_tfhe_rs_label_value(tfhex_tfhe_rs_value *value, con
 
 /* ---- Keys ---- */
 
-/** Reads a ClientKey, and keeps its two main secrets. */
+/** Reads a ClientKey, and keeps its two main secrets and that of a dedicated public key. */
 TFHEX_API tfhex_status tfhex_tfhe_rs_secret_read(tfhex_secret **secret, tfhex_tfhe_rs_label **label,
                                                  tfhex_source *source);
 

@@ -59,6 +59,8 @@ static tfhex_status read_parts(tfx_reader *reader, void *object) {
     tfx_guarded_free(bits);
     TRY(status);
     tfhex_secret *secret = *made;
+    if (memcmp(reader->owner.key_id, TFX_IMPORTED_ID, strlen(TFX_IMPORTED_ID)) == 0)
+        secret->owner = reader->owner;
     if (memcmp(secret->owner.key_id, reader->owner.key_id, TFX_KEY_ID_SIZE) != 0)
         return MALFORMED("its key id is not that of its key");
     if (tfx_part_is(reader, "origin")) {

@@ -21,13 +21,6 @@ tfx_cast tfx_default_cast(const tfhex_params *params, unsigned dimension, tfhex_
                       destination};
 }
 
-static tfx_distribution least_secure_noise(size_t dimension) {
-    tfx_distribution noise = tfx_tuniform(0);
-    while (!tfx_noise_is_secure(noise, dimension))
-        noise = tfx_tuniform(noise.bound_log + 1);
-    return noise;
-}
-
 /* A level costs more key than a polynomial, and a polynomial more than a byte of each word. */
 tfhex_status tfx_default_packing(tfx_packing *packing, const tfhex_params *params) {
     const double budget = PACKING_SHARE * tfx_variance_limit(params, tfhex_params_space(params));
@@ -35,7 +28,7 @@ tfhex_status tfx_default_packing(tfx_packing *packing, const tfhex_params *param
         for (unsigned polys = 1; polys <= MOST_POLYS; polys++)
             for (unsigned bits = 16; bits <= 64; bits += 8) {
                 const tfx_list list = {polys, PACKING_SIZE, bits, true};
-                *packing = (tfx_packing){list, {PACKING_BASE_LOG, levels}, least_secure_noise(list_dimension(list))};
+                *packing = (tfx_packing){list, {PACKING_BASE_LOG, levels}, tfx_least_secure_noise(list_dimension(list), false)};
                 if (tfx_packing_variance(params, *packing) <= budget)
                     return TFHEX_OK;
             }

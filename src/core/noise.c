@@ -10,12 +10,19 @@ tfx_distribution tfx_tuniform(unsigned bound_log) {
     return (tfx_distribution){false, bound_log, sqrt(tfx_tuniform_variance(bound_log))};
 }
 
-bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension) {
+tfx_distribution tfx_least_secure_noise(size_t dimension, bool gaussian) {
     const double d = (double)dimension;
-    if (!noise.gaussian)
-        return noise.bound_log >= fmax(3, 64 + 4.100671 - 0.025167785 * d);
-    const double least = 16 * GRAIN + exp2(5.31469187675068 - 0.0497829131652661 * d);
-    return square(noise.deviation) >= 0.99 * least; /* published deviations lie on the curve, up to their rounding */
+    if (!gaussian)
+        return tfx_tuniform((unsigned)ceil(fmax(3, 64 + 4.100671 - 0.025167785 * d)));
+    const double variance = 16 * GRAIN + exp2(5.31469187675068 - 0.0497829131652661 * d);
+    return (tfx_distribution){.gaussian = true, .deviation = sqrt(variance)};
+}
+
+/* Published deviations lie on the curve, up to their rounding. */
+bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension) {
+    const tfx_distribution least = tfx_least_secure_noise(dimension, noise.gaussian);
+    return noise.gaussian ? square(noise.deviation) >= 0.99 * square(least.deviation)
+                          : noise.bound_log >= least.bound_log;
 }
 
 /* The variance of one gadget product with key material: digits of mean square (B^2 + 2) / 12 on every level. */

@@ -10,6 +10,9 @@ tfx_distribution tfx_tuniform(unsigned bound_log);
 /* Whether the noise reaches the curve that TFHE-rs fitted to the lattice estimator, at 132 bits, for binary keys. */
 bool tfx_noise_is_secure(tfx_distribution noise, size_t dimension);
 
+/* The least noise of that kind that does. */
+tfx_distribution tfx_least_secure_noise(size_t dimension, bool gaussian);
+
 /* What each stage adds. A grouped switch counts the rounding of its mask's sums, which it leaves to the rotation. */
 double tfx_keyswitch_variance(const tfhex_params *params);
 double tfx_switch_variance(const tfhex_params *params, tfx_rounding rounding);

@@ -8,6 +8,9 @@
 
 enum { TFX_KEY_ID_SIZE = 16 };
 
+/* The start of an id that is no hash of the secret, because the key came from a file of TFHE-rs, which has none. */
+#define TFX_IMPORTED_ID "TFHE-rs"
+
 /* Whose object this is: a parameter set, and a public name for one secret key of that set. */
 typedef struct tfx_owner {
     tfhex_params params;

@@ -1,0 +1,138 @@
+// node node.js SERVER COMMAND
+//
+// The real TFHE-rs, as npm's node-tfhe, is the client: it makes the keys, encrypts and decrypts. SERVER (server.c) and
+// COMMAND (tfhex) compute in processes of their own. Keys have a short small key unless TFHEX_TEST_LARGE is set.
+'use strict';
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const { spawnSync } = require('node:child_process');
+const { test } = require('node:test');
+const { bytes, marks, u64, string, published, clientKey, setFile } = require('./keys.js');
+
+let tfhe;
+try {
+    tfhe = require('node-tfhe');
+} catch {
+    console.log('skipped: node-tfhe 1.7.0 is not on NODE_PATH; ./run test installs it');
+    process.exit(77);
+}
+
+const [serverProgram, commandProgram] = process.argv.slice(2).map(path => require('node:path').resolve(path));
+const large = !!process.env.TFHEX_TEST_LARGE;
+const LIMIT = 1n << 31n;
+const work = fs.mkdtempSync(`${require('node:os').tmpdir()}/tfhex-`);
+process.chdir(work);
+process.on('exit', () => fs.rmSync(work, { recursive: true }));
+
+function save(path, object) {
+    fs.writeFileSync(path, object.safe_serialize ? object.safe_serialize(LIMIT) : object);
+    return path;
+}
+const load = (type, path) => tfhe[type].safe_deserialize(fs.readFileSync(path), LIMIT);
+
+function run(program, args, refusal) {
+    const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
+    assert.equal(status, refusal ? 1 : 0, `${args.join(' ')}: ${stderr}`);
+    if (refusal) assert.match(stderr, refusal);
+    return stdout;
+}
+const tfhex = (line, refusal) => run(commandProgram, line.split(' '), refusal);
+
+// Writes client.key, server.key and, for a shortened set, the file that describes it.
+function client(set, options, shorten = !large) {
+    set = shorten ? { ...set, n: 12 } : set;
+    const key = tfhe.TfheClientKey.safe_deserialize(clientKey(set, options), LIMIT);
+    save('client.key', key);
+    save('server.key', tfhe.TfheCompressedServerKey.new(key));
+    const described = shorten ? save('set.params', setFile(set)) : '-';
+    return { key, serve: (paths, refusal) => run(serverProgram, ['auto', 'server.key', described, ...paths], refusal) };
+}
+
+// The library takes narrow values as numbers and wide ones as BigInt.
+const width = type => Number(type.match(/\d+$/)?.[0] ?? 1);
+const encrypt = (type, value, key) =>
+    tfhe[type].encrypt_with_client_key(typeof value === 'bigint' && width(type) <= 32 ? Number(value) : value, key);
+function inverse(type, value) {
+    if (type.endsWith('Bool')) return !value;
+    return type.includes('Uint') ? BigInt.asUintN(width(type), ~value) : ~value;
+}
+
+// A conformant file differs from a fresh encryption of the same type only in its words.
+function expectValue(path, type, value, key) {
+    const found = load(type, path).decrypt(key);
+    assert.equal(typeof found === 'number' ? BigInt(found) : found, value, `${path}, an ${type}`);
+    const ours = fs.readFileSync(path), fresh = Buffer.from(encrypt(type, value, key).safe_serialize(LIMIT));
+    const withoutWords = file => file.toString('latin1').replace(/\x01(?:\x08\0{6}[^]{16392}|\x10\0{6}[^]{32776})/g, '');
+    assert.equal(withoutWords(ours), withoutWords(fresh));
+}
+
+const samples = [['FheBool', true], ['CompressedFheBool', false], ['FheUint8', 180n], ['CompressedFheUint4', 9n],
+    ['FheInt6', -27n], ['CompressedFheInt2', 1n]];
+
+function invertsSamples({ key, serve }, values = samples) {
+    const report = serve(values.map(([type, value]) => save(type, encrypt(type, value, key))));
+    for (const [type, value] of values)
+        expectValue(`${type}.0`, type.replace('Compressed', ''), inverse(type, value), key);
+    return report;
+}
+
+function invertsLists({ key, serve }) {
+    const publicKey = tfhe.TfheCompactPublicKey.new(key);
+    const builder = tfhe.CompactCiphertextList.builder(publicKey);
+    builder.push_boolean(true);
+    builder.push_u8(180);
+    builder.push_i4(-3);
+    builder.push_boolean(false);
+    serve([save('packed', builder.build_packed()), save('plain', builder.build())]);
+    for (const path of ['packed', 'plain'])
+        [['FheBool', false], ['FheUint8', 75n], ['FheInt4', 2n], ['FheBool', true]].forEach(([type, value], i) =>
+            expectValue(`${path}.${i}`, type, value, key));
+}
+
+const builtIn = { classic: '4bit', gaussian: '4bit-gaussian', ks32: '4bit', group4: '4bit-group4', bits: '2bit' };
+for (const [name, set] of Object.entries(published))
+    test(`a ${name} key computes on every type`, () => {
+        const party = client(set, { tag: name });
+        assert.match(invertsSamples(party), new RegExp(`^${large ? builtIn[name] ?? 'tfhe-rs' : 'custom'} on`));
+        invertsLists(party);
+    });
+
+test('integers have any width', () =>
+    invertsSamples(client(published.classic, {}, true), [['FheUint64', 0x0123456789abcdefn], ['FheInt160', -(3n ** 99n)],
+        ['CompressedFheUint512', 7n ** 180n]]));
+
+for (const name of ['classic', 'ks32', 'group4'])
+    for (const cast of ['small', 'large'])
+        test(`a ${name} key casts lists to the ${cast} key`, () =>
+            invertsLists(client(published[name], { cast, extras: cast === 'small' }, !large || name === 'group4')));
+
+test('a seed may be derived, and start anywhere', () => {
+    const { key, serve } = client(published.classic, {}, true);
+    const file = Buffer.from(encrypt('CompressedFheBool', true, key).safe_serialize(LIMIT));
+    const seed = file.indexOf(bytes(u64(2049), marks(1, 0, 0, 0, 0))) + 20;
+    for (const origin of [[marks(0, 0), Buffer.alloc(16, 7)], [marks(1, 0), string('TFHE_Enc and 21 more bytes')]]) {
+        save('seeded', bytes(file.subarray(0, seed), origin, marks(0, 0), u64(2n ** 64n - 9n), u64(5), marks(0), u64(11),
+            file.subarray(seed + 60)));
+        // Its value is now arbitrary. TFHE-rs expands it, and the two forms must give the same words.
+        save('whole', load('CompressedFheBool', 'seeded').decompress());
+        serve(['seeded', 'whole']);
+        assert.deepEqual(fs.readFileSync('seeded.0'), fs.readFileSync('whole.0'));
+    }
+});
+
+test('what does not fit is refused by name', () => {
+    const other = (set, tag) => tfhe.TfheClientKey.safe_deserialize(clientKey(set, { tag }), LIMIT);
+    const { serve } = client(published.classic, { tag: 'ours' }, true);
+    for (const [set, tag, refusal] of [['classic', 'theirs', /another tag/], ['ks32', 'ours', /KS32/],
+        ['group2', 'ours', /dimension 4096/], ['bits', 'ours', /moduli 2 and 2/]])
+        serve([save('other', encrypt('FheUint2', 1n, other(published[set], tag)))], refusal);
+    run(serverProgram, ['cpu', 'server.key', '-'], /give its parameter set/);
+    run(serverProgram, ['cpu', 'server.key', save('other.params', setFile(published.classic))], /n = 12/);
+
+    const whole = fs.readFileSync('server.key');
+    for (const size of [90, 50000, 70000, whole.length - 1]) {
+        save('server.key', whole.subarray(0, size));
+        serve([], /cut short/);
+    }
+    client({ ...published.classic, smallKey: true }, {}, true).serve([], /PBS_KS/);
+});

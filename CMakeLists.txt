@@ -7,7 +7,7 @@ project(tfhex VERSION ${version} DESCRIPTION "TFHE-style homomorphic encryption 
 
 set(TFHEX_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for wherever there is a toolkit")
 option(TFHEX_CLIENT "Build libtfhex, with the code for secret keys, and not only libtfhex_server" ON)
-option(TFHEX_PROGRAMS "Build the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TFHEX_PROGRAMS "Build the tfhex command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_TESTS "Build the tests, which need CMocka, libcbor and OpenSSL" OFF)
 option(TFHEX_WERROR "Make warnings errors" OFF)
@@ -34,7 +34,7 @@ add_library(tfhex_server_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
     src/core/list_keys.c src/core/lists.c
-    src/core/params.c src/core/params_file.c src/core/seed.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
+    src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c src/core/version.c ${TFHEX_BUILTIN_PARAMS}
     src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
     src/files/lists.c src/files/parts.c src/files/publickey.c src/files/rows.c src/files/runs.c src/files/sink.c
     src/files/source.c
@@ -76,6 +76,7 @@ if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
     add_subdirectory(examples)
+    add_subdirectory(src/cli)
 endif()
 
 if(TFHEX_CLIENT AND TFHEX_TESTS)

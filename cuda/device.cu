@@ -263,6 +263,11 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
 } // namespace
 } // namespace tfx
 
+size_t tfx_cuda_count(void) {
+    int count = 0;
+    return tfx::check(cudaGetDeviceCount(&count), "looking for a GPU") == TFHEX_OK ? size_t(count) : 0;
+}
+
 tfhex_status tfx_cuda_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options) {
     tfx::Gpu *gpu = nullptr;
     TRY(ALLOCATE(gpu, 1));

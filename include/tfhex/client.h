@@ -36,6 +36,9 @@ TFHEX_API void tfhex_secret_free(tfhex_secret *secret);
 /** The key's parameter set, which lives as long as `secret`. */
 TFHEX_API const tfhex_params *tfhex_secret_params(const tfhex_secret *secret);
 
+/** The key id, which lives as long as `secret`. */
+TFHEX_API const uint8_t *tfhex_secret_key_id(const tfhex_secret *secret);
+
 /** Makes an evaluation key for `secret`, on every core that the process may use. */
 TFHEX_API tfhex_status tfhex_evalkey_generate(tfhex_evalkey **key, const tfhex_secret *secret);
 

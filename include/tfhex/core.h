@@ -142,6 +142,9 @@ TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *param
 
 /* ---- Evaluation keys ---- */
 
+/** The bytes of a key id: a public name for a secret key, which every object made from that key carries. */
+#define TFHEX_KEY_ID_SIZE 16
+
 /** The keyswitch and bootstrap keys that a server computes with. It is public: it cannot decrypt. */
 typedef struct tfhex_evalkey tfhex_evalkey;
 
@@ -149,6 +152,9 @@ TFHEX_API void tfhex_evalkey_free(tfhex_evalkey *key);
 
 /** The key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_evalkey_params(const tfhex_evalkey *key);
+
+/** The key id, which lives as long as `key`. */
+TFHEX_API const uint8_t *tfhex_evalkey_key_id(const tfhex_evalkey *key);
 
 /** The parts of an evaluation key that only some users need. tfhex_evalkey_extend makes them. */
 typedef enum tfhex_part {
@@ -173,6 +179,9 @@ TFHEX_API void tfhex_publickey_free(tfhex_publickey *key);
 /** The key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_publickey_params(const tfhex_publickey *key);
 
+/** The key id, which lives as long as `key`. */
+TFHEX_API const uint8_t *tfhex_publickey_key_id(const tfhex_publickey *key);
+
 /* ---- Ciphertexts ---- */
 
 /** Encrypted rows of one kind in host memory, with their bounds and the identity of their key. It never changes. */
@@ -182,6 +191,9 @@ TFHEX_API void tfhex_ciphertext_free(tfhex_ciphertext *ciphertext);
 
 /** The parameter set, which lives as long as `ciphertext`. */
 TFHEX_API const tfhex_params *tfhex_ciphertext_params(const tfhex_ciphertext *ciphertext);
+
+/** The key id, which lives as long as `ciphertext`. */
+TFHEX_API const uint8_t *tfhex_ciphertext_key_id(const tfhex_ciphertext *ciphertext);
 
 TFHEX_API tfhex_kind tfhex_ciphertext_kind(const tfhex_ciphertext *ciphertext);
 
@@ -201,6 +213,10 @@ TFHEX_API tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, cons
 
 /** Gives the bounds of one row. */
 TFHEX_API tfhex_status tfhex_ciphertext_bounds(tfhex_bounds *bounds, const tfhex_ciphertext *ciphertext, size_t row);
+
+/** Row by row, a + b, as tfhex_add gives it, but on the host and with no key. */
+TFHEX_API tfhex_status tfhex_ciphertext_add(tfhex_ciphertext **sum, const tfhex_ciphertext *a,
+                                            const tfhex_ciphertext *b);
 
 #ifdef __cplusplus
 }

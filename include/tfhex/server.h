@@ -16,6 +16,9 @@ extern "C" {
 
 /* ---- Contexts ---- */
 
+/** The number of GPUs that CUDA shows, from "cuda:0" on. If it is 0, a context on "cuda" fails with the reason. */
+TFHEX_API size_t tfhex_gpu_count(void);
+
 /** An evaluation key, prepared on a device for one engine. Threads may share it. */
 typedef struct tfhex_context tfhex_context;
 

@@ -109,6 +109,8 @@ void tfhex_secret_free(tfhex_secret *secret) {
     free(secret);
 }
 
+const uint8_t *tfhex_secret_key_id(const tfhex_secret *secret) { return secret ? secret->owner.key_id : NULL; }
+
 const tfhex_params *tfhex_secret_params(const tfhex_secret *secret) { return secret ? &secret->owner.params : NULL; }
 
 tfhex_status tfx_encrypt_keyswitch_key(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, tfx_masks *masks,

@@ -25,6 +25,14 @@ tfhex_status tfx_check_space(uint64_t space) {
     return TFHEX_OK;
 }
 
+tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row) {
+    REQUIRE(a.space == b.space, TFHEX_ERROR_RANGE,
+            "row %zu would mix the message spaces %" PRIu64 " and %" PRIu64
+            "; move one into the other with a table from tfhex_table_new_with",
+            row, a.space, b.space);
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_check_bounds(const tfhex_params *params, tfhex_kind kind, tfhex_bounds bounds) {
     REQUIRE(bounds.min <= bounds.max, TFHEX_ERROR_ARGUMENT, "the range from %" PRId64 " to %" PRId64 " is empty",
             bounds.min, bounds.max);

@@ -45,6 +45,9 @@ static inline tfhex_status check_whole_rows(size_t count, size_t per_row) {
 /* Fails unless `space` is a message space. */
 tfhex_status tfx_check_space(uint64_t space);
 
+/* Fails unless two operands of a row of the result are in one message space. */
+tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row);
+
 /* Fails unless `bounds` makes sense for a row of that kind. */
 tfhex_status tfx_check_bounds(const tfhex_params *params, tfhex_kind kind, tfhex_bounds bounds);
 

@@ -79,4 +79,6 @@ void tfhex_publickey_free(tfhex_publickey *key) {
     free(key);
 }
 
+const uint8_t *tfhex_publickey_key_id(const tfhex_publickey *key) { return key ? key->owner.key_id : NULL; }
+
 const tfhex_params *tfhex_publickey_params(const tfhex_publickey *key) { return key ? &key->owner.params : NULL; }

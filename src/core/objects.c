@@ -43,6 +43,8 @@ void tfhex_evalkey_free(tfhex_evalkey *key) {
     free(key);
 }
 
+const uint8_t *tfhex_evalkey_key_id(const tfhex_evalkey *key) { return key ? key->owner.key_id : NULL; }
+
 const tfhex_params *tfhex_evalkey_params(const tfhex_evalkey *key) { return key ? &key->owner.params : NULL; }
 
 static tfhex_status ciphertext_new(tfhex_ciphertext **ciphertext, const tfx_owner *owner, tfhex_kind kind,
@@ -75,6 +77,10 @@ void tfhex_ciphertext_free(tfhex_ciphertext *ciphertext) {
     free(ciphertext->words);
     free(ciphertext->bounds);
     free(ciphertext);
+}
+
+const uint8_t *tfhex_ciphertext_key_id(const tfhex_ciphertext *ciphertext) {
+    return ciphertext ? ciphertext->owner.key_id : NULL;
 }
 
 const tfhex_params *tfhex_ciphertext_params(const tfhex_ciphertext *ciphertext) {

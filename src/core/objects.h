@@ -6,7 +6,7 @@
 #include "core/lists.h"
 #include "core/seed.h"
 
-enum { TFX_KEY_ID_SIZE = 16 };
+enum { TFX_KEY_ID_SIZE = TFHEX_KEY_ID_SIZE };
 
 /* Whose object this is: a parameter set, and a public name for one secret key of that set. */
 typedef struct tfx_owner {

@@ -137,6 +137,8 @@ typedef struct tfx_backend {
 tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options);
 tfhex_status tfx_cuda_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options);
 
+size_t tfx_cuda_count(void);
+
 /* tfx_limbs_forward on several threads, in host memory. */
 void tfx_prepare_polys(size_t threads, tfx_fft fft, tfx_limbs limbs, double *spectra, const uint64_t *polys,
                        size_t count);

@@ -3,7 +3,6 @@
 #include "core/memory.h"
 #include "server/history.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 tfhex_status tfx_call_begin(tfx_call *call, bool writes) {
@@ -141,13 +140,5 @@ tfhex_status tfx_check_same_rows(const tfhex_batch *a, const tfhex_batch *b) {
     REQUIRE(a->rows == b->rows, TFHEX_ERROR_ARGUMENT,
             "the inputs have %zu and %zu rows, and must have the same number; tfhex_linear can repeat or pick rows",
             a->rows, b->rows);
-    return TFHEX_OK;
-}
-
-tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row) {
-    REQUIRE(a.space == b.space, TFHEX_ERROR_RANGE,
-            "row %zu would mix the message spaces %" PRIu64 " and %" PRIu64
-            "; move one into the other with a table from tfhex_table_new_with",
-            row, a.space, b.space);
     return TFHEX_OK;
 }

@@ -81,7 +81,4 @@ static inline size_t one_or_each(size_t count, size_t row) { return count == 1 ?
 /* Fails unless two inputs have the same number of rows. */
 tfhex_status tfx_check_same_rows(const tfhex_batch *a, const tfhex_batch *b);
 
-/* Fails unless two operands of a row of the result are in one message space. */
-tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row);
-
 #endif

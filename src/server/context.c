@@ -91,6 +91,8 @@ static tfhex_status open_device(tfhex_context *context, const tfhex_evalkey *key
     return TFHEX_OK;
 }
 
+size_t tfhex_gpu_count(void) { return tfx_cuda_count(); }
+
 tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey *key, const char *device,
                                     const char *options) {
     CLEAR_OUTPUT(context);

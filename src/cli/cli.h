@@ -1,0 +1,137 @@
+/* The tfhex command, on the public API only. Whatever fails prints a message and exits. */
+#ifndef CLI_H
+#define CLI_H
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <tfhex.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define PRINTF __attribute__((format(printf, 1, 2)))
+
+/* ---- arguments.c ---- */
+
+typedef enum option_id {
+    PARAMS,
+    SEED,
+    SECRET,
+    EVAL,
+    MAX,
+    TABLE,
+    IN,
+    OUT,
+    DEVICE,
+    LIMIT,
+    FORCE,
+    QUIET,
+    HELP,
+    OPTION_COUNT
+} option;
+
+#define BIT(option) (1U << (option))
+
+typedef struct arguments {
+    const char *given[OPTION_COUNT]; /* null if absent, and "" for a switch */
+    char **operands;
+    size_t count;
+} arguments;
+
+typedef struct command {
+    const char *name, *synopsis, *summary;
+    void (*run)(const arguments *args);
+    unsigned required, optional; /* options, as bits. Every command also takes those that are common. */
+    size_t least, most;          /* operands */
+} command;
+
+/* `argv` begins with the command's name. Exits after --help. */
+arguments read_arguments(const command *which, int argc, char **argv);
+
+/* Describes these options and the common ones. */
+void print_options(FILE *to, unsigned options);
+
+/* A built-in set's name, or the path of a custom one. */
+tfhex_params *params_named(const char *name);
+
+/* ---- report.c ---- */
+
+enum { EXIT_USAGE = 2 };
+
+_Noreturn void fail(const char *format, ...) PRINTF;
+_Noreturn void misuse(const char *format, ...) PRINTF;
+void note(const char *format, ...) PRINTF;
+
+/* Exits with the library's message unless `status` is TFHEX_OK. */
+void must(tfhex_status status);
+
+/* Zeroed memory for free(). */
+void *allocate(size_t count, size_t size);
+
+/* From now on, work that takes over a second is reported on stderr. */
+void report_progress(void);
+
+/* Names the work that begins, or with null says that none does. `what` must last until the next call. */
+void working_on(const char *what);
+
+void work_done(size_t done, size_t total);
+
+double seconds_now(void);
+
+/* ---- objects.c: a path of "-" is the standard input or output ---- */
+
+/* What a file holds. Of the objects, all but one are null. */
+typedef struct contents {
+    tfhex_format format;
+    tfhex_object object;
+    tfhex_secret *secret;
+    tfhex_evalkey *evalkey;
+    tfhex_ciphertext *ciphertext;
+} contents;
+
+/* Reads a file that holds one object and nothing more. TFHEX_OBJECT_NONE takes any. */
+contents load(const arguments *args, const char *path, tfhex_object wanted);
+
+void contents_free(contents *file);
+
+/* Fails before the work, rather than after it, if `object` cannot be saved at the path that `which` gives. */
+void check_output(const arguments *args, option which, tfhex_object object);
+
+typedef struct output {
+    option path;
+    contents file;
+} output;
+
+/* Writes every output whose path is given, and commits them in order once all are whole. */
+void save(const arguments *args, const output *outputs, size_t count);
+
+/* ---- text.c ---- */
+
+/* A whole file, with a zero byte after it, for free(). */
+char *read_bytes(const char *path, size_t *size);
+
+/* A text file as a string for free(), whatever its encoding: lines end in '\n', and spaces are plain. */
+char *read_text(const char *path);
+
+/* ---- number.c ---- */
+
+/* Reads `length` bytes as a whole number of 0 or more. Returns null, or the end of a sentence on why it is none. */
+const char *read_number(uint64_t *value, const char *text, size_t length);
+
+/* ---- values.c ---- */
+
+typedef struct values {
+    uint64_t max;    /* that a value may have */
+    uint64_t *items; /* for free() */
+    size_t count, capacity;
+} values;
+
+/* Each adds to `list`, and fails on anything that is doubtful. `name` is what messages call the text. */
+void values_from_argument(values *list, const char *text, const char *name);
+void values_from_file(values *list, const char *path);
+
+/* ---- The commands: client.c, server.c and inspect.c ---- */
+
+void run_keygen(const arguments *args), run_encrypt(const arguments *args), run_decrypt(const arguments *args);
+void run_add(const arguments *args), run_lookup(const arguments *args);
+void run_info(const arguments *args), run_params(const arguments *args), run_devices(const arguments *args);
+
+#endif

@@ -1,0 +1,96 @@
+/* The commands that need the secret key. */
+#include "cli.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SEED_SIZE = 32 };
+
+static tfhex_secret *secret_from_seed(const tfhex_params *params, const char *path) {
+    size_t size = 0;
+    char *bytes = read_bytes(path, &size);
+    uint8_t seed[SEED_SIZE];
+    const size_t digits = strspn(bytes, "0123456789abcdefABCDEF");
+    const bool hexadecimal = digits + strspn(bytes + digits, " \r\n") == size;
+    if (hexadecimal ? digits != 2 * sizeof seed : size != sizeof seed)
+        fail("%s: a seed is 32 random bytes, or 64 hexadecimal digits", path);
+    for (size_t i = 0; i < sizeof seed; i++)
+        seed[i] = (uint8_t)(hexadecimal ? strtol((char[]){bytes[2 * i], bytes[2 * i + 1], 0}, NULL, 16) : bytes[i]);
+    tfhex_secret *secret = NULL;
+    must(tfhex_secret_from_seed(&secret, params, seed, sizeof seed));
+    explicit_bzero(seed, sizeof seed);
+    explicit_bzero(bytes, size);
+    free(bytes);
+    return secret;
+}
+
+void run_keygen(const arguments *args) {
+    tfhex_params *params = params_named(args->given[PARAMS] ? args->given[PARAMS] : "default");
+    contents secret = {.object = TFHEX_OBJECT_SECRET}, eval = {.object = TFHEX_OBJECT_EVALKEY};
+    check_output(args, SECRET, secret.object);
+    check_output(args, EVAL, eval.object);
+    double insecure = 0;
+    must(tfhex_params_get(&insecure, params, "insecure"));
+    if (insecure != 0)
+        note("the set %s is insecure: use these keys only for tests", tfhex_params_name(params));
+
+    if (args->given[SEED])
+        secret.secret = secret_from_seed(params, args->given[SEED]);
+    else
+        must(tfhex_secret_generate(&secret.secret, params));
+    working_on("making the evaluation key");
+    must(tfhex_evalkey_generate(&eval.evalkey, secret.secret));
+    const output outputs[] = {{SECRET, secret}, {EVAL, eval}};
+    save(args, outputs, COUNT(outputs));
+    contents_free(&eval);
+    contents_free(&secret);
+    tfhex_params_free(params);
+}
+
+/* The values to encrypt, which may be as large as `largest` unless --max says less. */
+static values read_values(const arguments *args, uint64_t largest) {
+    values list = {.max = largest};
+    const char *max = args->given[MAX];
+    if (max && (read_number(&list.max, max, strlen(max)) || list.max > largest))
+        misuse("with this key, --max takes a whole number from 0 to %" PRIu64 ", not \"%s\"", largest, max);
+    if (args->given[IN])
+        values_from_file(&list, args->given[IN]);
+    for (size_t i = 0; i < args->count; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "value %zu", list.count + 1);
+        values_from_argument(&list, args->operands[i], name);
+    }
+    return list;
+}
+
+void run_encrypt(const arguments *args) {
+    if (!args->given[IN] == !args->count)
+        misuse("encrypt takes either values or --in TEXTFILE");
+    check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    contents key = load(args, args->given[SECRET], TFHEX_OBJECT_SECRET), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    const values list = read_values(args, tfhex_params_space(tfhex_secret_params(key.secret)) - 1);
+    working_on("encrypting");
+    must(tfhex_lwe_encrypt(&result.ciphertext, key.secret, list.items, list.count, list.max));
+    save(args, &(output){OUT, result}, 1);
+    free(list.items);
+    contents_free(&result);
+    contents_free(&key);
+}
+
+void run_decrypt(const arguments *args) {
+    contents key = load(args, args->given[SECRET], TFHEX_OBJECT_SECRET);
+    contents in = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
+    const bool polynomials = tfhex_ciphertext_kind(in.ciphertext) == TFHEX_GLWE;
+    const size_t rows = tfhex_ciphertext_rows(in.ciphertext);
+    const size_t per_row = polynomials ? tfhex_params_polynomial_size(tfhex_ciphertext_params(in.ciphertext)) : 1;
+    uint64_t *clear = allocate(rows * per_row, sizeof *clear);
+    working_on("decrypting");
+    must((polynomials ? tfhex_glwe_decrypt : tfhex_lwe_decrypt)(clear, rows * per_row, key.secret, in.ciphertext));
+    working_on(NULL);
+    for (size_t i = 0; i < rows * per_row; i++)
+        printf("%" PRId64 "\n", (int64_t)clear[i]);
+    free(clear);
+    contents_free(&in);
+    contents_free(&key);
+}

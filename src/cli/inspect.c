@@ -1,0 +1,98 @@
+/* The commands that only describe. */
+#include "cli.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+
+static double figure(const tfhex_params *params, const char *name) {
+    double value = 0;
+    must(tfhex_params_get(&value, params, name));
+    return value;
+}
+
+static void print_owner(const char *object, const tfhex_params *params, const uint8_t *key_id) {
+    printf("object: %s\nparams: ", object);
+    for (const char *at = tfhex_params_name(params); *at; at++)
+        putchar(iscntrl((unsigned char)*at) ? '?' : *at);
+    printf("%s\nkey id: ", figure(params, "insecure") != 0 ? " (insecure)" : "");
+    for (size_t i = 0; i < TFHEX_KEY_ID_SIZE; i++)
+        printf("%02x", key_id[i]);
+    putchar('\n');
+}
+
+static void print_rows(const tfhex_ciphertext *ciphertext) {
+    static const char *const kinds[] = {
+        "LWE",   "LWE under the small key", "LWE after a modulus switch", "GLWE", "GGSW", "polynomial", "compact",
+        "packed"};
+    const size_t rows = tfhex_ciphertext_rows(ciphertext);
+    printf("kind: %s\nrows: %zu\n", kinds[tfhex_ciphertext_kind(ciphertext)], rows);
+    tfhex_bounds all = {.min = INT64_MAX, .max = INT64_MIN}, next;
+    for (size_t row = 0; row < rows; row++) {
+        must(tfhex_ciphertext_bounds(&next, ciphertext, row));
+        all.min = next.min < all.min ? next.min : all.min;
+        all.max = next.max > all.max ? next.max : all.max;
+        all.noise = fmax(all.noise, next.noise);
+    }
+    if (rows)
+        printf("range: %" PRId64 " to %" PRId64 "\nnoise: up to %.3g of the modulus\n", all.min, all.max, all.noise);
+}
+
+void run_info(const arguments *args) {
+    contents file = load(args, args->operands[0], TFHEX_OBJECT_NONE);
+    printf("format: %s\n", file.format == TFHEX_FORMAT_TFHEX ? "tfhex" : "TFHE-rs");
+    if (file.secret)
+        print_owner("secret key", tfhex_secret_params(file.secret), tfhex_secret_key_id(file.secret));
+    if (file.evalkey)
+        print_owner("evaluation key", tfhex_evalkey_params(file.evalkey), tfhex_evalkey_key_id(file.evalkey));
+    if (file.ciphertext) {
+        print_owner("ciphertext", tfhex_ciphertext_params(file.ciphertext), tfhex_ciphertext_key_id(file.ciphertext));
+        print_rows(file.ciphertext);
+    }
+    contents_free(&file);
+}
+
+static void print_set(const char *name) {
+    tfhex_params *params = params_named(name);
+    printf("%-16s %8" PRIu64 " %6.0f %3.0f %7zu %9.0f %7.0f %8.0f%s\n", tfhex_params_name(params),
+           tfhex_params_space(params) - 1, figure(params, "lwe_dimension"), figure(params, "glwe_dimension"),
+           tfhex_params_polynomial_size(params), figure(params, "grouping"), figure(params, "max_weight"),
+           figure(params, "failure_log2"), figure(params, "insecure") != 0 ? "  insecure" : "");
+    tfhex_params_free(params);
+}
+
+void run_params(const arguments *args) {
+    if (args->count)
+        tfhex_params_free(params_named(args->operands[0])); /* so that a failure prints no heading */
+    printf("%-16s %8s %6s %3s %7s %9s %7s %8s\n", "set", "largest", "n", "k", "N", "grouping", "weight", "log2 P");
+    if (args->count)
+        print_set(args->operands[0]);
+    for (size_t i = 0; !args->count && tfhex_params_builtin(i); i++)
+        print_set(tfhex_params_builtin(i));
+}
+
+/* A device counts as usable once it has taken a key: a tiny one, of the default set's shape. */
+void run_devices(const arguments *args) {
+    tfhex_params *params = params_named("insecure-test");
+    contents secret = {0}, eval = {0};
+    must(tfhex_secret_generate(&secret.secret, params));
+    must(tfhex_evalkey_generate(&eval.evalkey, secret.secret));
+    const size_t gpus = tfhex_gpu_count(), count = args->given[DEVICE] ? 1 : 1 + (gpus ? gpus : 1);
+    for (size_t i = 0; i < count; i++) {
+        char numbered[32];
+        (void)snprintf(numbered, sizeof numbered, "cuda:%zu", i - 1);
+        const char *name = args->given[DEVICE] ? args->given[DEVICE] : !i ? "cpu" : gpus ? numbered : "cuda";
+        tfhex_context *context = NULL;
+        const tfhex_status status = tfhex_context_new(&context, eval.evalkey, name);
+        if (args->given[DEVICE])
+            must(status);
+        if (context)
+            printf("%-8s %s\n", tfhex_context_device(context), tfhex_context_describe(context));
+        else
+            printf("%-8s unavailable: %s\n", name, tfhex_last_error());
+        tfhex_context_free(context);
+    }
+    contents_free(&eval);
+    contents_free(&secret);
+    tfhex_params_free(params);
+}

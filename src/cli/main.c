@@ -1,0 +1,75 @@
+#include "cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const command commands[] = {
+    {"keygen", "[--params SET] --secret FILE --eval FILE", "Make a secret key, and an evaluation key for the server.",
+     run_keygen, BIT(SECRET) | BIT(EVAL), BIT(PARAMS) | BIT(SEED) | BIT(FORCE), 0, 0},
+    {"encrypt", "--secret FILE [--max M] --out FILE (VALUE... | --in TEXTFILE)", "Encrypt whole numbers.", run_encrypt,
+     BIT(SECRET) | BIT(OUT), BIT(MAX) | BIT(IN) | BIT(FORCE), 0, SIZE_MAX},
+    {"add", "--out FILE A B", "Add two ciphertexts, value by value. This needs no key.", run_add, BIT(OUT), BIT(FORCE),
+     2, 2},
+    {"lookup", "--eval FILE --table 0,1,4,9,... --out FILE IN", "Replace each value x by entry x of the table.",
+     run_lookup, BIT(EVAL) | BIT(TABLE) | BIT(OUT), BIT(FORCE), 1, 1},
+    {"decrypt", "--secret FILE IN", "Print one decimal value a line.", run_decrypt, BIT(SECRET), 0, 1, 1},
+    {"info", "FILE", "Check a key or ciphertext, and describe it.", run_info, 0, 0, 1, 1},
+    {"params", "[SET]", "List the built-in parameter sets, or describe one set.", run_params, 0, 0, 0, 1},
+    {"devices", "", "List the devices that lookups can run on.", run_devices, 0, 0, 0, 0},
+};
+
+static void print_usage(FILE *to) {
+    (void)fputs("Usage: tfhex COMMAND [OPTION]... [FILE]...\nComputes on encrypted numbers.\n\n", to);
+    for (size_t i = 0; i < COUNT(commands); i++)
+        (void)fprintf(to, "  tfhex %s%s%s\n      %s\n", commands[i].name, *commands[i].synopsis ? " " : "",
+                      commands[i].synopsis, commands[i].summary);
+    print_options(to, ~0U);
+    (void)fputs("\nA FILE of - is the standard input or output. Exit status: 0 done, 1 failed, 2 bad arguments.\n", to);
+}
+
+static const command *find_command(const char *name) {
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    return NULL;
+}
+
+/* Options may come before the command, so it is moved to the front. */
+static void run(int argc, char **argv) {
+    int place = 0;
+    while (**argv == '-' && place + 1 < argc && !find_command(argv[place]))
+        place++;
+    const command *which = find_command(argv[place]);
+    if (!which)
+        misuse("there is no command \"%s\"", *argv);
+    char *name = argv[place];
+    memmove((void *)(argv + 1), (void *)argv, (size_t)place * sizeof *argv);
+    *argv = name;
+    const arguments args = read_arguments(which, argc, argv);
+    if (!args.given[QUIET])
+        report_progress();
+    which->run(&args);
+    working_on(NULL);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return EXIT_USAGE;
+    }
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that a write fails, and its partial file is removed */
+    const bool help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0;
+    if (help && argc > 2 && find_command(argv[2]))
+        run(2, (char *[]){argv[2], "--help", NULL});
+    else if (help)
+        print_usage(stdout);
+    else if (strcmp(argv[1], "--version") == 0)
+        printf("tfhex %s\n", tfhex_version());
+    else
+        run(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write the output: %s", strerror(errno));
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,120 @@
+/* The commands that compute, with no secret. */
+#include "cli.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void run_add(const arguments *args) {
+    check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    contents a = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
+    contents b = load(args, args->operands[1], TFHEX_OBJECT_CIPHERTEXT), sum = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    working_on("adding");
+    must(tfhex_ciphertext_add(&sum.ciphertext, a.ciphertext, b.ciphertext));
+    save(args, &(output){OUT, sum}, 1);
+    contents_free(&sum);
+    contents_free(&b);
+    contents_free(&a);
+}
+
+/* --table gives either the entries, or a file of them. */
+static values read_table(const char *given, uint64_t space) {
+    values table = {.max = space - 1};
+    const bool exists = access(given, F_OK) == 0, digits = !given[strspn(given, "0123456789,; ")];
+    if (exists && digits)
+        misuse("--table %s is ambiguous, as a file has that name; write ./%s, or end the entries with a comma", given,
+               given);
+    const bool list = strchr("0123456789+-,; \t\"", *given) && strcmp(given, "-") != 0 && !strchr(given, '/');
+    if (list && !exists)
+        values_from_argument(&table, given, "--table");
+    else
+        values_from_file(&table, given);
+    if (table.count > space)
+        fail("the table has %zu entries, but with this key values end at %" PRIu64 ", so %" PRIu64 " are the most",
+             table.count, space - 1, space);
+    return table;
+}
+
+static tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
+    const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
+    tfhex_context *context = NULL;
+    working_on("preparing the key");
+    must(tfhex_context_new(&context, key, device));
+    if (strcmp(device, "auto") == 0 && !args->given[QUIET])
+        note("using %s: %s", tfhex_context_device(context), tfhex_context_describe(context));
+    return context;
+}
+
+/* The library would refuse such a row too, but only on reaching its portion, and in the words of its own API. */
+static void check_covered(const tfhex_batch *in, size_t entries) {
+    for (size_t row = 0; row < tfhex_batch_rows(in); row++) {
+        tfhex_bounds bounds;
+        must(tfhex_batch_bounds(&bounds, in, row));
+        if (bounds.min < 0 || (uint64_t)bounds.max >= entries)
+            fail("value %zu can reach %" PRId64 ", but the table covers 0 to %zu; encrypt with a smaller --max%s",
+                 row + 1, bounds.min < 0 ? bounds.min : bounds.max, entries - 1,
+                 entries < bounds.space ? ", or give more entries" : "");
+    }
+}
+
+/* Looks up in portions, to show progress. They grow until one takes half a second, which is enough to fill any device.
+ */
+static tfhex_batch *look_up(tfhex_stream *stream, const tfhex_batch *in, const tfhex_table *table) {
+    enum { FIRST_PORTION = 33, GROWTH = 4 }; /* which leads to multiples of an H100's 132 SMs */
+    const size_t rows = tfhex_batch_rows(in);
+    tfhex_batch *portion = NULL, *out = NULL;
+    must(tfhex_batch_new(stream, &portion, TFHEX_LWE, 0));
+    must(tfhex_batch_new(stream, &out, TFHEX_LWE, rows));
+    tfhex_term *terms = allocate(rows, sizeof *terms);
+    working_on("looking up");
+    for (size_t done = 0, size = FIRST_PORTION; done < rows;) {
+        work_done(done, rows);
+        const double start = seconds_now();
+        const size_t count = size < rows - done ? size : rows - done;
+        for (size_t i = 0; i < count; i++)
+            terms[i] = (tfhex_term){i, 1, in, done + i};
+        must(tfhex_linear(stream, portion, count, terms, count));
+        const tfhex_status status = tfhex_lookup(stream, portion, portion, table);
+        if (status != TFHEX_OK)
+            fail("counting from value %zu as row 0, %s", done + 1, tfhex_last_error());
+        for (size_t i = 0; i < count; i++)
+            terms[i] = (tfhex_term){done + i, 1, portion, i};
+        must(tfhex_linear_update(stream, out, terms, count));
+        must(tfhex_stream_sync(stream));
+        done += count;
+        size *= seconds_now() - start < 0.5 ? GROWTH : 1;
+    }
+    free(terms);
+    tfhex_batch_free(portion);
+    return out;
+}
+
+void run_lookup(const arguments *args) {
+    check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    contents key = load(args, args->given[EVAL], TFHEX_OBJECT_EVALKEY), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    contents in = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
+    const values entries = read_table(args->given[TABLE], tfhex_params_space(tfhex_evalkey_params(key.evalkey)));
+
+    tfhex_context *context = open_context(args, key.evalkey);
+    tfhex_stream *stream = NULL;
+    tfhex_table *table = NULL;
+    tfhex_batch *rows = NULL;
+    must(tfhex_stream_new(&stream, context));
+    must(tfhex_table_new(&table, context, entries.items, entries.count));
+    must(tfhex_batch_upload(stream, &rows, in.ciphertext));
+    contents_free(&key);
+    contents_free(&in);
+    check_covered(rows, entries.count);
+    tfhex_batch *results = look_up(stream, rows, table);
+    tfhex_batch_free(rows);
+    must(tfhex_batch_download(stream, &result.ciphertext, results));
+    save(args, &(output){OUT, result}, 1);
+
+    contents_free(&result);
+    tfhex_batch_free(results);
+    tfhex_table_free(table);
+    tfhex_stream_free(stream);
+    tfhex_context_free(context);
+    free(entries.items);
+}

@@ -1,0 +1,78 @@
+/* Text files, as editors and spreadsheets save them. */
+#include "cli.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Far more values than memory holds once encrypted. It stops the reading of an endless input. */
+static const size_t MOST_BYTES = (size_t)1 << 28;
+
+char *read_bytes(const char *path, size_t *size) {
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+    if (!file)
+        fail("%s: cannot read it: %s", path, strerror(errno));
+    char *bytes = NULL;
+    *size = 0;
+    for (size_t capacity = 4096; !bytes || !feof(file); capacity *= 2) {
+        if (capacity > MOST_BYTES || !(bytes = realloc(bytes, capacity + 1)))
+            fail("%s: the file is too large to be the right one", path);
+        *size += fread(bytes + *size, 1, capacity - *size, file);
+        if (ferror(file))
+            fail("%s: cannot read it: %s", path, strerror(errno));
+    }
+    bytes[*size] = '\0';
+    if (file != stdin)
+        (void)fclose(file);
+    return bytes;
+}
+
+/* Null for an encoding that has ASCII in single bytes. Without a byte order mark, the zeros of digits show the order.
+ */
+static const char *wide_encoding(const char *bytes, size_t size) {
+    if (size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
+        return size >= 4 && memcmp(bytes + 2, "\0\0", 2) == 0 ? "UTF-32" : "UTF-16";
+    size_t zeros[2] = {0};
+    for (size_t i = 0; i < size; i++)
+        zeros[i % 2] += bytes[i] == 0;
+    return zeros[0] > size / 4 ? "UTF-16BE" : zeros[1] > size / 4 ? "UTF-16LE" : NULL;
+}
+
+static char *to_utf8(const char *path, char *bytes, size_t *size, const char *encoding) {
+    size_t room = 2 * *size;
+    char *text = allocate(room + 1, 1), *in = bytes, *out = text;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1 || iconv(converter, &in, size, &out, &room) == (size_t)-1)
+        fail("%s: this is not text, or is %s that is cut short or damaged; save it as UTF-8", path, encoding);
+    iconv_close(converter);
+    free(bytes);
+    *size = (size_t)(out - text);
+    return text;
+}
+
+char *read_text(const char *path) {
+    /* Line endings, a byte order mark, and no-break spaces. None is longer once replaced. */
+    static const char *const forms[][2] = {{"\r\r\n", "\n"},     {"\r\n", "\n"},    {"\r", "\n"},
+                                           {"\xEF\xBB\xBF", ""}, {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "}};
+    size_t size = 0;
+    char *text = read_bytes(path, &size);
+    const char *encoding = wide_encoding(text, size);
+    if (encoding)
+        text = to_utf8(path, text, &size, encoding);
+    if (strlen(text) != size)
+        fail("%s: this is not text, for it holds a zero byte; save it as plain text or CSV", path);
+    char *out = text;
+    for (const char *in = text; *in;) {
+        size_t form = 0;
+        while (form < COUNT(forms) &&
+               (*in != *forms[form][0] || strncmp(in, forms[form][0], strlen(forms[form][0])) != 0))
+            form++;
+        const char next = *(form < COUNT(forms) ? forms[form][1] : in);
+        in += form < COUNT(forms) ? strlen(forms[form][0]) : 1;
+        if (next)
+            *out++ = next;
+    }
+    *out = '\0';
+    return text;
+}

@@ -1,0 +1,182 @@
+/* Lists of values and table entries. docs/command.md has the rules: what could be read in two ways is refused. */
+#include "cli.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What stands between two cells. A comma with no space after it is TIGHT, and could be part of a number. */
+typedef enum gap { START, SPACE, TAB, SEMICOLON, COMMA, TIGHT, EMPTY_CELL } gap;
+
+typedef struct cell {
+    const char *text;
+    int length;
+    gap before;
+} cell;
+
+typedef struct place {
+    const char *name;
+    size_t line; /* 0 in an argument */
+} place;
+
+enum { SHOWN = 40 };
+
+static _Noreturn void refuse(place where, cell which, const char *problem) {
+    char line[32] = "", shown[SHOWN + 1] = "";
+    if (where.line)
+        (void)snprintf(line, sizeof line, ", line %zu", where.line);
+    for (int i = 0; i < which.length && i < SHOWN; i++)
+        shown[i] = (char)(iscntrl((unsigned char)which.text[i]) ? '?' : which.text[i]);
+    fail("%s%s: \"%s\" %s", where.name, line, shown, problem);
+}
+
+static gap read_gap(const char **at, bool first) {
+    size_t marks = 0, tabs = 0;
+    gap found = SPACE;
+    for (; **at && strchr(" \t,;", **at); ++*at) {
+        tabs += **at == '\t';
+        marks += **at == ',' || **at == ';';
+        found = **at == ';' ? SEMICOLON : **at == ',' ? TIGHT : found == TIGHT ? COMMA : found;
+    }
+    if (first) /* where tabs only indent */
+        return marks ? EMPTY_CELL : START;
+    return (marks ? marks : tabs) > 1 ? EMPTY_CELL : !marks && tabs ? TAB : found;
+}
+
+/* Moves `*current` to the next cell of a line, or to the first if it has no text. Quotes around a cell are dropped. */
+static bool next_cell(cell *current, const char **at) {
+    const gap before = read_gap(at, !current->text);
+    if (!**at)
+        return false;
+    const char *close = **at == '"' ? strchr(*at + 1, '"') : NULL;
+    const bool quoted = close && strchr(" \t,;", close[1]);
+    const char *end = quoted ? close : *at + strcspn(*at, " \t,;");
+    *current = (cell){*at + quoted, (int)(end - *at - quoted), quoted && before == TIGHT ? COMMA : before};
+    *at = end + quoted;
+    return true;
+}
+
+/* 1,5;2,5 may be two numbers or four. A third kind of gap, or two commas in a row, shows that commas separate. */
+static void check_commas(place where, const char *line) {
+    unsigned gaps = 0;
+    cell pair = {0}, last = {0};
+    for (cell next = {0}; next_cell(&next, &line); last = next) {
+        gaps |= 1U << (next.before == TIGHT && last.before == TIGHT ? COMMA : next.before);
+        if (next.before == TIGHT && !pair.text)
+            pair = (cell){last.text, (int)(next.text - last.text) + next.length, TIGHT};
+    }
+    gaps &= ~(1U << START | 1U << TIGHT);
+    if (pair.text && (gaps == 1U << SPACE || gaps == 1U << TAB || gaps == 1U << SEMICOLON))
+        refuse(where, pair, "is ambiguous, as its comma may be a decimal one; use one kind of separator");
+}
+
+/* As in 1,000 and 1 000 and 2,00. */
+static bool continues_number(cell next, cell last) {
+    const bool padded = next.length > 1 && next.text[0] == '0' && isdigit((unsigned char)next.text[1]);
+    const bool both_padded = last.length == next.length && last.text[0] == '0';
+    return padded && !both_padded && (next.before == TIGHT || (next.before == SPACE && next.length == 3));
+}
+
+static void append(values *list, place where, cell which) {
+    uint64_t value = 0;
+    const char *problem = read_number(&value, which.text, (size_t)which.length);
+    if (problem)
+        refuse(where, which, problem);
+    if (value > list->max) {
+        char range[64];
+        (void)snprintf(range, sizeof range, "is out of range: values here lie from 0 to %" PRIu64, list->max);
+        refuse(where, which, range);
+    }
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 64;
+        if (!(list->items = reallocarray(list->items, list->capacity, sizeof value)))
+            fail("there is not enough memory for the values");
+    }
+    list->items[list->count++] = value;
+}
+
+/* Returns the number of values on the line. */
+static size_t read_line(values *list, place where, const char *line) {
+    const size_t before = list->count;
+    const char *at = line;
+    for (cell next = {0}, last = {.text = ""}; next_cell(&next, &at); last = next) {
+        if (next.before == EMPTY_CELL)
+            refuse(where, next, "follows an empty cell; fill that, or remove its separator");
+        if (continues_number(next, last))
+            refuse(where, next, "is ambiguous, as it may belong to the number before it; write plain digits");
+        append(list, where, next);
+    }
+    check_commas(where, line);
+    return list->count - before;
+}
+
+void values_from_argument(values *list, const char *text, const char *name) {
+    char *copy = allocate(strlen(text) + 1, 1), *rest = memcpy(copy, text, strlen(text) + 1);
+    size_t count = 0;
+    while (rest)
+        count += read_line(list, (place){name, 0}, strsep(&rest, "\r\n"));
+    if (!count)
+        fail("%s: \"%s\" holds no value", name, text);
+    free(copy);
+}
+
+/*
+ * Returns the number of columns that a title could name, or 0 if the line is no title. A title begins with a word. What
+ * could be a value may stand only inside a phrase, as in "Squares of 4 bits".
+ */
+static size_t title_columns(const values *list, const char *line) {
+    size_t cells = 0, fields = 1;
+    bool value = false;
+    for (cell next = {0}; next_cell(&next, &line); cells++) {
+        uint64_t number = 0;
+        const bool numeric = next.length == 0 || strchr("0123456789+-.", *next.text);
+        const bool apart = next.before != SPACE && next.before != START;
+        if (value && apart)
+            return 0;
+        value = !read_number(&number, next.text, (size_t)next.length) && number <= list->max;
+        if ((!cells && numeric) || (value && apart))
+            return 0;
+        fields += apart;
+    }
+    return value || !cells ? 0 : fields > 1 ? fields : cells;
+}
+
+/* Whether pairs of values begin with 0, 1, 2 or 1, 2, 3 and so on. */
+static bool are_numbered(const uint64_t *items, size_t pairs) {
+    for (size_t i = 0; i < pairs; i++)
+        if (items[2 * i] != items[0] + i)
+            return false;
+    return pairs >= 3 && items[0] <= 1;
+}
+
+void values_from_file(values *list, const char *path) {
+    char *text = read_text(path);
+    const size_t first = list->count;
+    size_t columns = 0, title_line = 0, first_line = 0, lines = 0, widest = 0;
+    place where = {path, 1};
+    for (char *rest = text; rest; where.line++) {
+        const char *line = strsep(&rest, "\n");
+        if (!title_line && !lines && (columns = title_columns(list, line))) {
+            title_line = where.line;
+            continue;
+        }
+        const size_t count = read_line(list, where, line);
+        first_line = lines ? first_line : where.line;
+        lines += count > 0;
+        widest = count > widest ? count : widest;
+    }
+    free(text);
+    if (!lines)
+        fail("%s: the file holds no values%s", path, title_line ? ", only a title" : "");
+    if (lines > 1 && columns > 1 && widest == columns)
+        fail("%s, line %zu: the title names %zu columns, so it is ambiguous which are meant; keep one column, or "
+             "remove the title to take them all, line by line",
+             path, title_line, columns);
+    if (widest == 2 && list->count - first == 2 * lines && are_numbered(list->items + first, lines))
+        fail("%s, line %zu: the first column is ambiguous, as it may only number the lines; remove it, or put one "
+             "value on each line",
+             path, first_line);
+    if (title_line)
+        note("%s, line %zu: taken as a title", path, title_line);
+}

@@ -66,9 +66,7 @@ fn use_installed(library: &str) {
 fn build_bundled(library: &str, source: &Path, out: &Path) {
     println!("cargo:rustc-link-search=native={}", out.display());
     println!("cargo:rustc-link-lib=static={library}");
-    if has_feature("CLIENT") {
-        link_package("libsodium", "sodium", &missing("libsodium", "libsodium-dev"));
-    }
+    link_package("libsodium", "sodium", &missing("libsodium", "libsodium-dev"));
     for system in ["m", "pthread", "rt", "dl"] {
         println!("cargo:rustc-link-lib={system}");
     }

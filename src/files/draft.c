@@ -125,7 +125,7 @@ tfhex_status tfx_draft_new(tfx_draft **draft, const char *path, tfhex_overwrite 
     return status;
 }
 
-tfhex_status tfx_draft_make_secret(tfx_draft *draft, bool first) {
+tfhex_status tfx_draft_protect(tfx_draft *draft, bool first) {
     if (draft->secret || draft->folder < 0)
         return TFHEX_OK;
     REQUIRE(first, TFHEX_ERROR_ARGUMENT, "%s: a secret key must come first in its file, to be recognised and protected",

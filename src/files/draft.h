@@ -13,7 +13,7 @@ typedef struct tfx_draft tfx_draft;
 tfhex_status tfx_draft_new(tfx_draft **draft, const char *path, tfhex_overwrite overwrite);
 
 /* `first` says that nothing has been written yet. */
-tfhex_status tfx_draft_make_secret(tfx_draft *draft, bool first);
+tfhex_status tfx_draft_protect(tfx_draft *draft, bool first);
 
 tfhex_status tfx_draft_write(tfx_draft *draft, const void *bytes, size_t size);
 

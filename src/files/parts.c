@@ -65,7 +65,7 @@ static tfhex_status write_object(tfhex_sink *sink, tfhex_object type, const tfx_
                                  tfx_parts_writer *write_parts, const void *object) {
     REQUIRE(sodium_init() >= 0, TFHEX_ERROR_UNAVAILABLE, "libsodium cannot start");
     if (type == TFHEX_OBJECT_SECRET)
-        TRY(tfx_sink_expect_secret(sink));
+        TRY(tfx_sink_protect(sink));
     char text[TFX_PARAMS_TEXT_SIZE];
     TRY(tfx_params_print(text, &owner->params));
     const tfx_heading heading = tfx_heading_for(type);

@@ -84,9 +84,9 @@ tfhex_status tfx_sink_write(tfhex_sink *sink, const void *bytes, size_t size) {
     return TFHEX_OK;
 }
 
-tfhex_status tfx_sink_expect_secret(tfhex_sink *sink) {
+tfhex_status tfx_sink_protect(tfhex_sink *sink) {
     TRY(check_open(sink));
-    return sink->draft ? tfx_sink_done(sink, tfx_draft_make_secret(sink->draft, sink->size == 0)) : TFHEX_OK;
+    return sink->draft ? tfx_sink_done(sink, tfx_draft_protect(sink->draft, sink->size == 0)) : TFHEX_OK;
 }
 
 tfhex_status tfhex_sink_commit(tfhex_sink *sink) {

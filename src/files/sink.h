@@ -12,7 +12,7 @@ tfhex_status tfx_sink_write(tfhex_sink *sink, const void *bytes, size_t size);
 #define WRITE_VALUE(sink, value) tfx_sink_write(sink, &(value), sizeof(value))
 
 /* To be called before a secret key is written. */
-tfhex_status tfx_sink_expect_secret(tfhex_sink *sink);
+tfhex_status tfx_sink_protect(tfhex_sink *sink);
 
 /* Ends the writing of an object that was begun: a failure spoils the sink, which then cannot commit. Returns `status`.
  */

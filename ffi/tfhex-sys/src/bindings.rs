@@ -1,7 +1,9 @@
 pub const TFHEX_VERSION_MAJOR: u32 = 0;
 pub const TFHEX_VERSION_MINOR: u32 = 1;
 pub const TFHEX_VERSION_PATCH: u32 = 0;
+pub const TFHEX_KEY_ID_SIZE: u32 = 16;
 pub const TFHEX_TABLE_NEGACYCLIC: u32 = 1;
+pub type __uint8_t = ::core::ffi::c_uchar;
 pub type __uint32_t = ::core::ffi::c_uint;
 pub type __int64_t = ::core::ffi::c_long;
 pub type __uint64_t = ::core::ffi::c_ulong;
@@ -51,6 +53,30 @@ impl tfhex_status {
 impl tfhex_status {
     #[doc = " A file could not be read or written."]
     pub const TFHEX_ERROR_FILE: tfhex_status = tfhex_status(10);
+}
+impl tfhex_status {
+    #[doc = " The input ends before its object does."]
+    pub const TFHEX_ERROR_TRUNCATED: tfhex_status = tfhex_status(11);
+}
+impl tfhex_status {
+    #[doc = " The input fails a checksum, or contradicts itself."]
+    pub const TFHEX_ERROR_DAMAGED: tfhex_status = tfhex_status(12);
+}
+impl tfhex_status {
+    #[doc = " The input is in another format, or holds another kind of object."]
+    pub const TFHEX_ERROR_FOREIGN: tfhex_status = tfhex_status(13);
+}
+impl tfhex_status {
+    #[doc = " The input is of a version, or has a part, that this release does not know."]
+    pub const TFHEX_ERROR_VERSION: tfhex_status = tfhex_status(14);
+}
+impl tfhex_status {
+    #[doc = " The object would take more memory than its source allows."]
+    pub const TFHEX_ERROR_LIMIT: tfhex_status = tfhex_status(15);
+}
+impl tfhex_status {
+    #[doc = " A file is in the way, and may not be overwritten."]
+    pub const TFHEX_ERROR_EXISTS: tfhex_status = tfhex_status(16);
 }
 #[repr(transparent)]
 #[doc = " How a call ended. A call that fails leaves new objects null and every other output as it was."]
@@ -177,6 +203,10 @@ extern "C" {
     #[doc = " The key's parameter set, which lives as long as `key`."]
     pub fn tfhex_evalkey_params(key: *const tfhex_evalkey) -> *const tfhex_params;
 }
+extern "C" {
+    #[doc = " The key id, which lives as long as `key`."]
+    pub fn tfhex_evalkey_key_id(key: *const tfhex_evalkey) -> *const u8;
+}
 impl tfhex_part {
     #[doc = " The keyswitch key of tfhex_pack."]
     pub const TFHEX_PART_PACKING: tfhex_part = tfhex_part(0);
@@ -209,6 +239,10 @@ extern "C" {
     #[doc = " The key's parameter set, which lives as long as `key`."]
     pub fn tfhex_publickey_params(key: *const tfhex_publickey) -> *const tfhex_params;
 }
+extern "C" {
+    #[doc = " The key id, which lives as long as `key`."]
+    pub fn tfhex_publickey_key_id(key: *const tfhex_publickey) -> *const u8;
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct tfhex_ciphertext {
@@ -220,6 +254,10 @@ extern "C" {
 extern "C" {
     #[doc = " The parameter set, which lives as long as `ciphertext`."]
     pub fn tfhex_ciphertext_params(ciphertext: *const tfhex_ciphertext) -> *const tfhex_params;
+}
+extern "C" {
+    #[doc = " The key id, which lives as long as `ciphertext`."]
+    pub fn tfhex_ciphertext_key_id(ciphertext: *const tfhex_ciphertext) -> *const u8;
 }
 extern "C" {
     pub fn tfhex_ciphertext_kind(ciphertext: *const tfhex_ciphertext) -> tfhex_kind;
@@ -251,6 +289,191 @@ extern "C" {
         row: usize,
     ) -> tfhex_status;
 }
+extern "C" {
+    #[doc = " Row by row, a + b, as tfhex_add gives it, but on the host and with no key."]
+    pub fn tfhex_ciphertext_add(
+        sum: *mut *mut tfhex_ciphertext,
+        a: *const tfhex_ciphertext,
+        b: *const tfhex_ciphertext,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_source {
+    _unused: [u8; 0],
+}
+#[doc = " Puts up to `size` bytes in `buffer` and their number in `*count`, which is 0 only at the end of the input. Returns 0,"]
+#[doc = " or an errno value."]
+pub type tfhex_read_callback = ::core::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::core::ffi::c_void,
+        buffer: *mut ::core::ffi::c_void,
+        size: usize,
+        count: *mut usize,
+    ) -> ::core::ffi::c_int,
+>;
+extern "C" {
+    #[doc = " The bytes are not copied: they must stay as they are until the source is freed."]
+    pub fn tfhex_source_from_memory(
+        source: *mut *mut tfhex_source,
+        bytes: *const ::core::ffi::c_void,
+        size: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Opens a file, or a pipe. Messages about its contents begin with `path`."]
+    pub fn tfhex_source_from_path(source: *mut *mut tfhex_source, path: *const ::core::ffi::c_char) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Calls `read` with `user` until the source is freed. It never asks for a byte beyond the object being read."]
+    pub fn tfhex_source_from_callback(
+        source: *mut *mut tfhex_source,
+        read: tfhex_read_callback,
+        user: *mut ::core::ffi::c_void,
+    ) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_source_free(source: *mut tfhex_source);
+}
+extern "C" {
+    #[doc = " Sets the most host memory that one object may take once read, in bytes. It starts at 4 GiB. A seeded row grows up to"]
+    #[doc = " thousands of times, so set it to what you expect wherever the input comes from strangers."]
+    pub fn tfhex_source_set_limit(source: *mut tfhex_source, bytes: u64) -> tfhex_status;
+}
+impl tfhex_format {
+    #[doc = " The library's own."]
+    pub const TFHEX_FORMAT_TFHEX: tfhex_format = tfhex_format(0);
+}
+impl tfhex_format {
+    #[doc = " That of TFHE-rs's safe_serialize."]
+    pub const TFHEX_FORMAT_TFHE_RS: tfhex_format = tfhex_format(1);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_format(pub ::core::ffi::c_uint);
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_NONE: tfhex_object = tfhex_object(0);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_SECRET: tfhex_object = tfhex_object(1);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_EVALKEY: tfhex_object = tfhex_object(2);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_CIPHERTEXT: tfhex_object = tfhex_object(3);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_PUBLICKEY: tfhex_object = tfhex_object(4);
+}
+impl tfhex_object {
+    #[doc = " Something that this release cannot read."]
+    pub const TFHEX_OBJECT_OTHER: tfhex_object = tfhex_object(255);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_object(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Says what comes next, without consuming it. It fails if that is in neither format, or in a later one of ours."]
+    pub fn tfhex_source_peek(
+        format: *mut tfhex_format,
+        object: *mut tfhex_object,
+        source: *mut tfhex_source,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_sink {
+    _unused: [u8; 0],
+}
+#[doc = " Takes all `size` bytes. Returns 0, or an errno value."]
+pub type tfhex_write_callback = ::core::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::core::ffi::c_void,
+        bytes: *const ::core::ffi::c_void,
+        size: usize,
+    ) -> ::core::ffi::c_int,
+>;
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_PUBLIC: tfhex_overwrite = tfhex_overwrite(0);
+}
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_NEVER: tfhex_overwrite = tfhex_overwrite(1);
+}
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_ALWAYS: tfhex_overwrite = tfhex_overwrite(2);
+}
+#[repr(transparent)]
+#[doc = " What a sink does about a file that is already at its path."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_overwrite(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Collects bytes for tfhex_sink_bytes, and wipes them when freed."]
+    pub fn tfhex_sink_to_memory(sink: *mut *mut tfhex_sink) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes a file whole or not at all: `path` changes only in tfhex_sink_commit. A secret key must come first in its"]
+    #[doc = " file, which gets mode 0600. A pipe or device is written to directly."]
+    pub fn tfhex_sink_to_path(
+        sink: *mut *mut tfhex_sink,
+        path: *const ::core::ffi::c_char,
+        overwrite: tfhex_overwrite,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Calls `write` with `user`. A call that writes an object has handed over all of it when it returns."]
+    pub fn tfhex_sink_to_callback(
+        sink: *mut *mut tfhex_sink,
+        write: tfhex_write_callback,
+        user: *mut ::core::ffi::c_void,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Ends the writing, and puts a file on its disk and at its path. It fails if part of an object was lost."]
+    pub fn tfhex_sink_commit(sink: *mut tfhex_sink) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Frees the sink, and discards a file that was not committed."]
+    pub fn tfhex_sink_free(sink: *mut tfhex_sink);
+}
+extern "C" {
+    #[doc = " What a sink to memory holds, until it is written to again or freed. Null for other sinks."]
+    pub fn tfhex_sink_bytes(sink: *const tfhex_sink) -> *const u8;
+}
+extern "C" {
+    #[doc = " The number of bytes written so far."]
+    pub fn tfhex_sink_size(sink: *const tfhex_sink) -> usize;
+}
+extern "C" {
+    #[doc = " Writes the key with seeds in place of its masks, unless it came from another format."]
+    pub fn tfhex_evalkey_write(sink: *mut tfhex_sink, key: *const tfhex_evalkey) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads a key, and expands its seeds on every core that the process may use."]
+    pub fn tfhex_evalkey_read(key: *mut *mut tfhex_evalkey, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the key with a seed in place of its first half, unless it came from another format."]
+    pub fn tfhex_publickey_write(sink: *mut tfhex_sink, key: *const tfhex_publickey) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_publickey_read(key: *mut *mut tfhex_publickey, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the rows and their bounds. A fresh encryption has a seed in place of its masks: 8 bytes an LWE row."]
+    pub fn tfhex_ciphertext_write(sink: *mut tfhex_sink, ciphertext: *const tfhex_ciphertext) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_ciphertext_read(ciphertext: *mut *mut tfhex_ciphertext, source: *mut tfhex_source) -> tfhex_status;
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct tfhex_secret {
@@ -261,12 +484,35 @@ extern "C" {
     pub fn tfhex_secret_generate(secret: *mut *mut tfhex_secret, params: *const tfhex_params) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Derives a secret key from a seed of 32 random bytes, which is as secret as the key. A password is not a seed."]
+    #[doc = ""]
+    #[doc = " A seed and a set give the same key in every release, and sets of another shape or noise give unrelated keys. The"]
+    #[doc = " other keys made from such a secret are repeatable too. Encryptions never are: they use the system's generator."]
+    pub fn tfhex_secret_from_seed(
+        secret: *mut *mut tfhex_secret,
+        params: *const tfhex_params,
+        seed: *const u8,
+        size: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the key, unencrypted. See tfhex_sink_to_path for how a file is protected."]
+    pub fn tfhex_secret_write(sink: *mut tfhex_sink, secret: *const tfhex_secret) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_secret_read(secret: *mut *mut tfhex_secret, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
     #[doc = " Wipes the key and frees it."]
     pub fn tfhex_secret_free(secret: *mut tfhex_secret);
 }
 extern "C" {
     #[doc = " The key's parameter set, which lives as long as `secret`."]
     pub fn tfhex_secret_params(secret: *const tfhex_secret) -> *const tfhex_params;
+}
+extern "C" {
+    #[doc = " The key id, which lives as long as `secret`."]
+    pub fn tfhex_secret_key_id(secret: *const tfhex_secret) -> *const u8;
 }
 extern "C" {
     #[doc = " Makes an evaluation key for `secret`, on every core that the process may use."]
@@ -387,6 +633,10 @@ extern "C" {
         secret: *const tfhex_secret,
         ciphertext: *const tfhex_ciphertext,
     ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The number of GPUs that CUDA shows, from \"cuda:0\" on. If it is 0, a context on \"cuda\" fails with the reason."]
+    pub fn tfhex_gpu_count() -> usize;
 }
 #[repr(C)]
 #[derive(Debug)]
@@ -877,5 +1127,132 @@ extern "C" {
         out: *mut tfhex_batch,
         a: *const tfhex_batch,
         b: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_tfhe_rs_label {
+    _unused: [u8; 0],
+}
+impl tfhex_tfhe_rs_type {
+    #[doc = " FheBool: one row that holds 0 or 1."]
+    pub const TFHEX_TFHE_RS_BOOL: tfhex_tfhe_rs_type = tfhex_tfhe_rs_type(0);
+}
+impl tfhex_tfhe_rs_type {
+    #[doc = " FheUint: a row for each digit in base message_modulus, the least significant first."]
+    pub const TFHEX_TFHE_RS_UINT: tfhex_tfhe_rs_type = tfhex_tfhe_rs_type(1);
+}
+impl tfhex_tfhe_rs_type {
+    #[doc = " FheInt: the same in two's complement."]
+    pub const TFHEX_TFHE_RS_INT: tfhex_tfhe_rs_type = tfhex_tfhe_rs_type(2);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_tfhe_rs_type(pub ::core::ffi::c_uint);
+#[doc = " One of TFHE-rs's values, as consecutive rows."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_tfhe_rs_value {
+    pub type_: tfhex_tfhe_rs_type,
+    #[doc = " The width: 64 for an FheUint64, and 1 for an FheBool."]
+    pub bits: usize,
+    #[doc = " Its first row."]
+    pub first: usize,
+    #[doc = " Its number of rows, which TFHE-rs calls blocks."]
+    pub rows: usize,
+}
+extern "C" {
+    #[doc = " Reads a ciphertext, a list or a public key for its label alone, which takes no other key."]
+    pub fn tfhex_tfhe_rs_label_read(label: *mut *mut tfhex_tfhe_rs_label, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_tfhe_rs_label_free(label: *mut tfhex_tfhe_rs_label);
+}
+extern "C" {
+    #[doc = " TFHE-rs's name for what the file holds, without a width: \"ClientKey\" or \"CompressedFheUint\", for instance."]
+    pub fn tfhex_tfhe_rs_label_name(label: *const tfhex_tfhe_rs_label) -> *const ::core::ffi::c_char;
+}
+extern "C" {
+    #[doc = " The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`."]
+    pub fn tfhex_tfhe_rs_label_tag(label: *const tfhex_tfhe_rs_label) -> *const u8;
+}
+extern "C" {
+    pub fn tfhex_tfhe_rs_label_tag_size(label: *const tfhex_tfhe_rs_label) -> usize;
+}
+extern "C" {
+    #[doc = " The number of values: 0 for a key, 1 for a ciphertext, and any for a list."]
+    pub fn tfhex_tfhe_rs_label_values(label: *const tfhex_tfhe_rs_label) -> usize;
+}
+extern "C" {
+    #[doc = " Gives one value. Its rows are those of the batch that tfhex_tfhe_rs_upload makes."]
+    pub fn tfhex_tfhe_rs_label_value(
+        value: *mut tfhex_tfhe_rs_value,
+        label: *const tfhex_tfhe_rs_label,
+        index: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads a ClientKey, and keeps its two main secrets and that of a dedicated public key."]
+    pub fn tfhex_tfhe_rs_secret_read(
+        secret: *mut *mut tfhex_secret,
+        label: *mut *mut tfhex_tfhe_rs_label,
+        source: *mut tfhex_source,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads a CompressedServerKey, and keeps its keyswitch, bootstrap and cast keys."]
+    #[doc = ""]
+    #[doc = " The file does not say how noisy the key is. If `params` is null, that is taken to be the least that is secure, as in"]
+    #[doc = " the sets that TFHE-rs publishes. For any other set, give it; its dimensions must be the file's."]
+    pub fn tfhex_tfhe_rs_evalkey_read(
+        key: *mut *mut tfhex_evalkey,
+        label: *mut *mut tfhex_tfhe_rs_label,
+        source: *mut tfhex_source,
+        params: *const tfhex_params,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads a CompactPublicKey, compressed or not. `params` is the set of its server key, which the file leaves out."]
+    pub fn tfhex_tfhe_rs_publickey_read(
+        key: *mut *mut tfhex_publickey,
+        label: *mut *mut tfhex_tfhe_rs_label,
+        source: *mut tfhex_source,
+        params: *const tfhex_params,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows, or a CompactCiphertextList as"]
+    #[doc = " TFHEX_COMPACT rows. `key` is the label of the client or server key that the rows are to belong to."]
+    #[doc = ""]
+    #[doc = " The call is refused if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing tells apart"]
+    #[doc = " two keys that agree in those."]
+    pub fn tfhex_tfhe_rs_ciphertext_read(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        label: *mut *mut tfhex_tfhe_rs_label,
+        source: *mut tfhex_source,
+        key: *const tfhex_tfhe_rs_label,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a batch of TFHEX_LWE rows, one for each digit of each value. `label` is the ciphertext's own. A list may hold"]
+    #[doc = " two digits in a row, so it takes a lookup for each digit, as TFHE-rs's expand() does, and the call waits for those."]
+    pub fn tfhex_tfhe_rs_upload(
+        stream: *mut tfhex_stream,
+        batch: *mut *mut tfhex_batch,
+        ciphertext: *const tfhex_ciphertext,
+        label: *const tfhex_tfhe_rs_label,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the rows that `value` names as an FheBool, FheUint or FheInt, which passes TFHE-rs's conformance check. `key`"]
+    #[doc = " is the label of their client or server key."]
+    #[doc = ""]
+    #[doc = " Each row must hold one digit with no carry, and be no noisier than the result of a lookup. Otherwise the call is"]
+    #[doc = " refused, and writes nothing."]
+    pub fn tfhex_tfhe_rs_ciphertext_write(
+        sink: *mut tfhex_sink,
+        ciphertext: *const tfhex_ciphertext,
+        value: *const tfhex_tfhe_rs_value,
+        key: *const tfhex_tfhe_rs_label,
     ) -> tfhex_status;
 }

@@ -107,6 +107,11 @@ impl Ciphertext {
         unsafe { std::slice::from_raw_parts(tfhex_sys::tfhex_ciphertext_words(self.raw), count) }
     }
 
+    /// Row by row, the sum, on the host and with no key.
+    pub fn add(&self, other: &Self) -> Result<Self> {
+        Self::make(|sum| call!(tfhex_ciphertext_add(sum, self.raw, other.raw)))
+    }
+
     /// The bounds of one row.
     pub fn bounds(&self, row: usize) -> Result<Bounds> {
         Bounds::fetch(|bounds| call!(tfhex_ciphertext_bounds(bounds, self.raw, row)))

@@ -37,6 +37,18 @@ pub enum ErrorKind {
     File,
     /// A kind that only a newer C library knows.
     Other,
+    /// The input ends before its object does.
+    Truncated,
+    /// The input fails a checksum, or contradicts itself.
+    Damaged,
+    /// The input is in another format, or holds another kind of object.
+    Foreign,
+    /// The input is of a version, or has a part, that this release does not know.
+    Version,
+    /// The object would take more memory than its source allows.
+    Limit,
+    /// A file is in the way, and may not be overwritten.
+    Exists,
 }
 
 impl Error {
@@ -72,6 +84,12 @@ pub(crate) fn check(status: tfhex_status) -> Result<()> {
         tfhex_status::TFHEX_ERROR_UNSUPPORTED => ErrorKind::Unsupported,
         tfhex_status::TFHEX_ERROR_DEVICE => ErrorKind::Device,
         tfhex_status::TFHEX_ERROR_FILE => ErrorKind::File,
+        tfhex_status::TFHEX_ERROR_TRUNCATED => ErrorKind::Truncated,
+        tfhex_status::TFHEX_ERROR_DAMAGED => ErrorKind::Damaged,
+        tfhex_status::TFHEX_ERROR_FOREIGN => ErrorKind::Foreign,
+        tfhex_status::TFHEX_ERROR_VERSION => ErrorKind::Version,
+        tfhex_status::TFHEX_ERROR_LIMIT => ErrorKind::Limit,
+        tfhex_status::TFHEX_ERROR_EXISTS => ErrorKind::Exists,
         _ => ErrorKind::Other,
     };
     // SAFETY: the message is a string, and is copied before this thread calls the library again.

@@ -25,16 +25,21 @@
 //!
 //! Every row carries its [`Bounds`], and a lookup or decryption that could be wrong gives an [`Error`] instead.
 //!
+//! Keys and ciphertexts travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files by
+//! `load` and `save`.
+//!
 //! The feature `cuda` builds the GPU engines, and takes the CUDA toolkit. The feature `client`, on by default, has all
 //! that touches a secret key.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod batch;
+mod bridge;
 mod ciphertext;
 mod context;
 mod error;
 mod ffi;
+mod files;
 mod operations;
 mod params;
 mod public;
@@ -47,6 +52,7 @@ pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};
 pub use context::{Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
+pub use files::{Format, Object, Overwrite, Sink, Source};
 pub use operations::Rounding;
 pub use params::Params;
 pub use public::{Part, PublicKey};
@@ -59,4 +65,10 @@ pub use table::{Table, TableLayout};
 pub fn version() -> &'static str {
     // SAFETY: the string is static.
     unsafe { ffi::text(tfhex_sys::tfhex_version()) }
+}
+
+/// The number of GPUs that CUDA shows, from `"cuda:0"` on.
+pub fn gpu_count() -> usize {
+    // SAFETY: the call has no conditions.
+    unsafe { tfhex_sys::tfhex_gpu_count() }
 }

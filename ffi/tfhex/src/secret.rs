@@ -32,6 +32,11 @@ impl Secret {
         Self::make(|secret| call!(tfhex_secret_generate(secret, params.as_ptr())))
     }
 
+    /// Derives a key from random bytes, which are as secret as the key. A seed and a set always give the same keys.
+    pub fn from_seed(params: &Params, seed: &[u8; 32]) -> Result<Self> {
+        Self::make(|secret| call!(tfhex_secret_from_seed(secret, params.as_ptr(), seed.as_ptr(), seed.len())))
+    }
+
     /// Makes an evaluation key, for a server.
     pub fn eval_key(&self) -> Result<EvalKey> {
         EvalKey::make(|key| call!(tfhex_evalkey_generate(key, self.raw)))

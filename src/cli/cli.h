@@ -16,6 +16,9 @@ typedef enum option_id {
     SEED,
     SECRET,
     EVAL,
+    PUBLIC,
+    DEDICATED,
+    PACK,
     MAX,
     TABLE,
     IN,
@@ -84,6 +87,7 @@ typedef struct contents {
     tfhex_object object;
     tfhex_secret *secret;
     tfhex_evalkey *evalkey;
+    tfhex_publickey *publickey;
     tfhex_ciphertext *ciphertext;
 } contents;
 
@@ -131,7 +135,7 @@ void values_from_file(values *list, const char *path);
 /* ---- The commands: client.c, server.c and inspect.c ---- */
 
 void run_keygen(const arguments *args), run_encrypt(const arguments *args), run_decrypt(const arguments *args);
-void run_add(const arguments *args), run_lookup(const arguments *args);
+void run_add(const arguments *args), run_lookup(const arguments *args), run_pack(const arguments *args);
 void run_info(const arguments *args), run_params(const arguments *args), run_devices(const arguments *args);
 
 #endif

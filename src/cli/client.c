@@ -1,4 +1,4 @@
-/* The commands that need the secret key. */
+/* The commands of the client. */
 #include "cli.h"
 
 #include <inttypes.h>
@@ -25,11 +25,26 @@ static tfhex_secret *secret_from_seed(const tfhex_params *params, const char *pa
     return secret;
 }
 
+/* Where the large key does not suit a public key, a dedicated one is the only kind. */
+static tfhex_publickey *make_public_key(const arguments *args, tfhex_evalkey *eval, const tfhex_secret *secret) {
+    tfhex_publickey *key = NULL;
+    const tfhex_status status = args->given[DEDICATED] ? TFHEX_ERROR_PARAMS : tfhex_publickey_generate(&key, secret);
+    must(status == TFHEX_ERROR_PARAMS ? tfhex_evalkey_extend(eval, secret, TFHEX_PART_CAST_LARGE) : status);
+    if (!key)
+        must(tfhex_publickey_generate_dedicated(&key, secret));
+    return key;
+}
+
 void run_keygen(const arguments *args) {
+    if (args->given[DEDICATED] && !args->given[PUBLIC])
+        misuse("--dedicated needs --public FILE");
     tfhex_params *params = params_named(args->given[PARAMS] ? args->given[PARAMS] : "default");
     contents secret = {.object = TFHEX_OBJECT_SECRET}, eval = {.object = TFHEX_OBJECT_EVALKEY};
+    contents public = {.object = TFHEX_OBJECT_PUBLICKEY};
     check_output(args, SECRET, secret.object);
     check_output(args, EVAL, eval.object);
+    if (args->given[PUBLIC])
+        check_output(args, PUBLIC, public.object);
     double insecure = 0;
     must(tfhex_params_get(&insecure, params, "insecure"));
     if (insecure != 0)
@@ -41,8 +56,13 @@ void run_keygen(const arguments *args) {
         must(tfhex_secret_generate(&secret.secret, params));
     working_on("making the evaluation key");
     must(tfhex_evalkey_generate(&eval.evalkey, secret.secret));
-    const output outputs[] = {{SECRET, secret}, {EVAL, eval}};
+    if (args->given[PACK])
+        must(tfhex_evalkey_extend(eval.evalkey, secret.secret, TFHEX_PART_PACKING));
+    if (args->given[PUBLIC])
+        public.publickey = make_public_key(args, eval.evalkey, secret.secret);
+    const output outputs[] = {{SECRET, secret}, {EVAL, eval}, {PUBLIC, public}};
     save(args, outputs, COUNT(outputs));
+    contents_free(&public);
     contents_free(&eval);
     contents_free(&secret);
     tfhex_params_free(params);
@@ -67,11 +87,17 @@ static values read_values(const arguments *args, uint64_t largest) {
 void run_encrypt(const arguments *args) {
     if (!args->given[IN] == !args->count)
         misuse("encrypt takes either values or --in TEXTFILE");
+    if (!args->given[SECRET] == !args->given[PUBLIC])
+        misuse("encrypt needs --secret FILE or --public FILE, and not both");
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents key = load(args, args->given[SECRET], TFHEX_OBJECT_SECRET), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
-    const values list = read_values(args, tfhex_params_space(tfhex_secret_params(key.secret)) - 1);
+    contents key = args->given[SECRET] ? load(args, args->given[SECRET], TFHEX_OBJECT_SECRET)
+                                       : load(args, args->given[PUBLIC], TFHEX_OBJECT_PUBLICKEY);
+    contents result = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    const tfhex_params *params = key.secret ? tfhex_secret_params(key.secret) : tfhex_publickey_params(key.publickey);
+    const values list = read_values(args, tfhex_params_space(params) - 1);
     working_on("encrypting");
-    must(tfhex_lwe_encrypt(&result.ciphertext, key.secret, list.items, list.count, list.max));
+    must(key.secret ? tfhex_lwe_encrypt(&result.ciphertext, key.secret, list.items, list.count, list.max)
+                    : tfhex_public_encrypt(&result.ciphertext, key.publickey, list.items, list.count, list.max));
     save(args, &(output){OUT, result}, 1);
     free(list.items);
     contents_free(&result);

@@ -38,13 +38,26 @@ static void print_rows(const tfhex_ciphertext *ciphertext) {
         printf("range: %" PRId64 " to %" PRId64 "\nnoise: up to %.3g of the modulus\n", all.min, all.max, all.noise);
 }
 
+static void print_parts(const tfhex_evalkey *key) {
+    static const char *const names[] = {[TFHEX_PART_PACKING] = "packing key",
+                                        [TFHEX_PART_CAST_LARGE] = "cast to the large key",
+                                        [TFHEX_PART_CAST_SMALL] = "cast to the small key"};
+    for (tfhex_part part = 0; part < COUNT(names); part++)
+        if (tfhex_evalkey_has(key, part))
+            printf("part: %s\n", names[part]);
+}
+
 void run_info(const arguments *args) {
     contents file = load(args, args->operands[0], TFHEX_OBJECT_NONE);
     printf("format: %s\n", file.format == TFHEX_FORMAT_TFHEX ? "tfhex" : "TFHE-rs");
     if (file.secret)
         print_owner("secret key", tfhex_secret_params(file.secret), tfhex_secret_key_id(file.secret));
-    if (file.evalkey)
+    if (file.evalkey) {
         print_owner("evaluation key", tfhex_evalkey_params(file.evalkey), tfhex_evalkey_key_id(file.evalkey));
+        print_parts(file.evalkey);
+    }
+    if (file.publickey)
+        print_owner("public key", tfhex_publickey_params(file.publickey), tfhex_publickey_key_id(file.publickey));
     if (file.ciphertext) {
         print_owner("ciphertext", tfhex_ciphertext_params(file.ciphertext), tfhex_ciphertext_key_id(file.ciphertext));
         print_rows(file.ciphertext);

@@ -36,6 +36,8 @@ static tfhex_status read_object(contents *file, tfhex_source *source) {
         return tfhex_secret_read(&file->secret, source);
     case TFHEX_OBJECT_EVALKEY:
         return tfhex_evalkey_read(&file->evalkey, source);
+    case TFHEX_OBJECT_PUBLICKEY:
+        return tfhex_publickey_read(&file->publickey, source);
     default:
         return tfhex_ciphertext_read(&file->ciphertext, source);
     }
@@ -65,6 +67,7 @@ contents load(const arguments *args, const char *path, tfhex_object wanted) {
 void contents_free(contents *file) {
     tfhex_secret_free(file->secret);
     tfhex_evalkey_free(file->evalkey);
+    tfhex_publickey_free(file->publickey);
     tfhex_ciphertext_free(file->ciphertext);
 }
 
@@ -113,7 +116,7 @@ static tfhex_sink *open_output(const arguments *args, const char *path, tfhex_ob
 }
 
 void check_output(const arguments *args, option which, tfhex_object object) {
-    static const option files[] = {PARAMS, SEED, SECRET, EVAL, TABLE, IN};
+    static const option files[] = {PARAMS, SEED, SECRET, EVAL, PUBLIC, TABLE, IN};
     const char *path = args->given[which];
     for (size_t i = 0; i < COUNT(files); i++) {
         const char *other = files[i] == which ? NULL : args->given[files[i]];
@@ -132,6 +135,8 @@ static tfhex_status write_object(tfhex_sink *sink, const contents *file) {
         return tfhex_secret_write(sink, file->secret);
     case TFHEX_OBJECT_EVALKEY:
         return tfhex_evalkey_write(sink, file->evalkey);
+    case TFHEX_OBJECT_PUBLICKEY:
+        return tfhex_publickey_write(sink, file->publickey);
     default:
         return tfhex_ciphertext_write(sink, file->ciphertext);
     }

@@ -6,10 +6,76 @@
 #include <string.h>
 #include <unistd.h>
 
+static tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
+    const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
+    tfhex_context *context = NULL;
+    working_on("preparing the key");
+    must(tfhex_context_new(&context, key, device));
+    if (strcmp(device, "auto") == 0 && !args->given[QUIET])
+        note("using %s: %s", tfhex_context_device(context), tfhex_context_describe(context));
+    return context;
+}
+
+/* Loads rows to compute on. */
+static contents load_rows(const arguments *args, const char *path) {
+    const contents file = load(args, path, TFHEX_OBJECT_CIPHERTEXT);
+    if (tfhex_ciphertext_kind(file.ciphertext) == TFHEX_PACKED)
+        fail("%s: packed results can only be decrypted; compute on the ones that they were packed from", path);
+    return file;
+}
+
+static contents load_evalkey(const arguments *args, bool to_pack) {
+    const contents file = load(args, args->given[EVAL], TFHEX_OBJECT_EVALKEY);
+    if (to_pack && !tfhex_evalkey_has(file.evalkey, TFHEX_PART_PACKING))
+        fail("%s: this evaluation key cannot pack; make one with tfhex keygen --pack", args->given[EVAL]);
+    return file;
+}
+
+/* Replaces a ciphertext with what comes back from the device: rows that have been cast, and perhaps packed. */
+static void pass_through(const tfhex_context *context, tfhex_ciphertext **rows, bool pack) {
+    tfhex_stream *stream = NULL;
+    tfhex_batch *batch = NULL;
+    must(tfhex_stream_new(&stream, context));
+    must(tfhex_batch_upload(stream, &batch, *rows));
+    tfhex_ciphertext_free(*rows);
+    if (pack)
+        must(tfhex_pack(stream, batch, batch));
+    must(tfhex_batch_download(stream, rows, batch));
+    tfhex_batch_free(batch);
+    tfhex_stream_free(stream);
+}
+
+/* Only rows from a dedicated public key need the evaluation key, which is then opened once in `*context`. */
+static contents load_addend(const arguments *args, const char *path, tfhex_context **context) {
+    contents file = load_rows(args, path);
+    if (tfhex_ciphertext_kind(file.ciphertext) != TFHEX_COMPACT)
+        return file;
+    tfhex_ciphertext *expanded = NULL;
+    const tfhex_status status = tfhex_ciphertext_expand(&expanded, file.ciphertext);
+    if (status != TFHEX_ERROR_KEY) {
+        must(status);
+        tfhex_ciphertext_free(file.ciphertext);
+        file.ciphertext = expanded;
+        return file;
+    }
+    if (!args->given[EVAL])
+        misuse("%s is from a dedicated public key, so add needs --eval FILE", path);
+    if (!*context) {
+        contents key = load_evalkey(args, false);
+        *context = open_context(args, key.evalkey);
+        contents_free(&key);
+    }
+    working_on("casting");
+    pass_through(*context, &file.ciphertext, false);
+    return file;
+}
+
 void run_add(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents a = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
-    contents b = load(args, args->operands[1], TFHEX_OBJECT_CIPHERTEXT), sum = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    tfhex_context *context = NULL;
+    contents a = load_addend(args, args->operands[0], &context);
+    contents b = load_addend(args, args->operands[1], &context), sum = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    tfhex_context_free(context);
     working_on("adding");
     must(tfhex_ciphertext_add(&sum.ciphertext, a.ciphertext, b.ciphertext));
     save(args, &(output){OUT, sum}, 1);
@@ -34,16 +100,6 @@ static values read_table(const char *given, uint64_t space) {
         fail("the table has %zu entries, but with this key values end at %" PRIu64 ", so %" PRIu64 " are the most",
              table.count, space - 1, space);
     return table;
-}
-
-static tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
-    const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
-    tfhex_context *context = NULL;
-    working_on("preparing the key");
-    must(tfhex_context_new(&context, key, device));
-    if (strcmp(device, "auto") == 0 && !args->given[QUIET])
-        note("using %s: %s", tfhex_context_device(context), tfhex_context_describe(context));
-    return context;
 }
 
 /* The library would refuse such a row too, but only on reaching its portion, and in the words of its own API. */
@@ -92,8 +148,8 @@ static tfhex_batch *look_up(tfhex_stream *stream, const tfhex_batch *in, const t
 
 void run_lookup(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents key = load(args, args->given[EVAL], TFHEX_OBJECT_EVALKEY), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
-    contents in = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
+    contents key = load_evalkey(args, args->given[PACK]), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    contents in = load_rows(args, args->operands[0]);
     const values entries = read_table(args->given[TABLE], tfhex_params_space(tfhex_evalkey_params(key.evalkey)));
 
     tfhex_context *context = open_context(args, key.evalkey);
@@ -108,6 +164,10 @@ void run_lookup(const arguments *args) {
     check_covered(rows, entries.count);
     tfhex_batch *results = look_up(stream, rows, table);
     tfhex_batch_free(rows);
+    if (args->given[PACK]) {
+        working_on("packing");
+        must(tfhex_pack(stream, results, results));
+    }
     must(tfhex_batch_download(stream, &result.ciphertext, results));
     save(args, &(output){OUT, result}, 1);
 
@@ -117,4 +177,16 @@ void run_lookup(const arguments *args) {
     tfhex_stream_free(stream);
     tfhex_context_free(context);
     free(entries.items);
+}
+
+void run_pack(const arguments *args) {
+    check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    contents key = load_evalkey(args, true), rows = load_rows(args, args->operands[0]);
+    tfhex_context *context = open_context(args, key.evalkey);
+    contents_free(&key);
+    working_on("packing");
+    pass_through(context, &rows.ciphertext, true);
+    save(args, &(output){OUT, {.object = rows.object, .ciphertext = rows.ciphertext}}, 1);
+    contents_free(&rows);
+    tfhex_context_free(context);
 }

@@ -28,7 +28,8 @@ tfhex_status tfx_default_packing(tfx_packing *packing, const tfhex_params *param
         for (unsigned polys = 1; polys <= MOST_POLYS; polys++)
             for (unsigned bits = 16; bits <= 64; bits += 8) {
                 const tfx_list list = {polys, PACKING_SIZE, bits, true};
-                *packing = (tfx_packing){list, {PACKING_BASE_LOG, levels}, tfx_least_secure_noise(list_dimension(list), false)};
+                *packing = (tfx_packing){
+                    list, {PACKING_BASE_LOG, levels}, tfx_least_secure_noise(list_dimension(list), false)};
                 if (tfx_packing_variance(params, *packing) <= budget)
                     return TFHEX_OK;
             }

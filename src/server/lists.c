@@ -45,7 +45,7 @@ static tfhex_status pack(tfx_call *call, const tfhex_batch *in) {
     TRY(tfx_call_read(call, in, TFX_LWE, "in"));
     const tfx_packing packing = call->stream->context->packing;
     REQUIRE(packing.list.size, TFHEX_ERROR_KEY,
-            "the evaluation key has no packing key; add one with tfhex_evalkey_extend, or `tfhex keygen --packing`");
+            "the evaluation key has no packing key; add one with tfhex_evalkey_extend, or `tfhex keygen --pack`");
     TRY(tfx_call_widen(call, TFHEX_PACKED, in->bounds, in->rows, tfx_packing_variance(call->params, packing)));
     for (size_t row = 0; row < in->rows; row++) /* now, while a lookup can still mend the row */
         TRY(tfx_check_decodable(call->params, call->bounds[row], row));

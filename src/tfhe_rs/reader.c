@@ -83,9 +83,9 @@ tfx_rs_reader tfx_rs_begin(tfhex_source *source, tfhex_object object) {
     char heading[TFX_NAME_SIZE], scheme[TFX_NAME_SIZE], name[TFX_NAME_SIZE];
     read_string(in, heading);
     in->versioned = tfx_rs_branch(in, "", 2) == 0;
-    read_string(in, scheme); /* without versions, it is the release */
+    read_string(in, scheme);
     read_string(in, name);
-    RS_REQUIRE(in, strcmp(heading, TFX_RS_HEADING) == 0 && strcmp(scheme, in->versioned ? TFX_RS_SCHEME : "1.7") == 0,
+    RS_REQUIRE(in, strcmp(heading, TFX_RS_HEADING) == 0 && strcmp(scheme, TFX_RS_SCHEME) == 0,
                TFHEX_ERROR_VERSION,
                "the input is from another release of TFHE-rs than 1.7: its heading has the versions %s and %s; load it "
                "in TFHE-rs 1.7 and save it again",

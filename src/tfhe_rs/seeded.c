@@ -75,26 +75,26 @@ typedef struct expansion {
     atomic_bool *failed;
 } expansion;
 
-static void widen(uint64_t *words, size_t count, const uint8_t *bytes, unsigned bits, unsigned shift) {
+static void widen(uint64_t *words, size_t count, const uint8_t *bytes, unsigned bits) {
     for (size_t i = 0; i < count; i++) {
         uint64_t word = 0;
         if (bits == 64)
             memcpy(&word, bytes + i * sizeof word, sizeof word);
         else
             memcpy(&word, bytes + i * sizeof(uint32_t), sizeof(uint32_t));
-        words[i] = word << shift;
+        words[i] = word << (64 - bits);
     }
 }
 
 static bool draw(EVP_CIPHER_CTX *cipher, uint64_t *words, size_t count, const tfx_rs_seed *seed, size_t first) {
     tfx_u128 blocks[PORTION_WORDS * sizeof *words / BLOCK + 1];
-    const size_t size = seed->word_bits / 8, start = seed->offset + first * size;
+    const size_t size = seed->modulus_log / 8, start = seed->offset + first * size;
     const size_t needed = divide_up(start % BLOCK + count * size, BLOCK);
     for (size_t i = 0; i < needed; i++)
         blocks[i] = seed->counter + start / BLOCK + i;
     if (!encipher(cipher, blocks, needed))
         return false;
-    widen(words, count, (const uint8_t *)blocks + start % BLOCK, seed->word_bits, 64 - seed->modulus_log);
+    widen(words, count, (const uint8_t *)blocks + start % BLOCK, seed->modulus_log);
     return true;
 }
 
@@ -108,14 +108,14 @@ static void expand_rows(const void *shared, size_t task, size_t worker) {
         for (size_t i = 0; i < job->mask; i += PORTION_WORDS)
             if (!draw(cipher, words + i, smaller(PORTION_WORDS, job->mask - i), job->seed, row * job->mask + i))
                 *job->failed = true;
-        widen(words + job->mask, job->body, job->bodies + row * job->body * bits / 8, bits, 64 - bits);
+        widen(words + job->mask, job->body, job->bodies + row * job->body * bits / 8, bits);
     }
     EVP_CIPHER_CTX_free(cipher);
 }
 
 tfhex_status tfx_rs_expand(uint64_t *words, size_t rows, size_t mask, size_t body, const void *bodies,
                            const tfx_rs_seed *seed) {
-    REQUIRE(seed->modulus_log >= 32, TFHEX_ERROR_UNSUPPORTED,
+    REQUIRE(seed->modulus_log == 32 || seed->modulus_log == 64, TFHEX_ERROR_UNSUPPORTED,
             "tfhex does not support the ciphertext modulus 2^%u; use a published set", seed->modulus_log);
     atomic_bool failed = false;
     expansion job = {.rows = rows, .mask = mask, .body = body, .bodies = bodies, .seed = seed, .failed = &failed};

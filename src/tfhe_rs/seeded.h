@@ -9,7 +9,8 @@ typedef struct tfx_rs_seed {
     uint8_t key[16];
     tfx_u128 counter;
     size_t offset;
-    unsigned word_bits, modulus_log; /* a mask word is its word of the stream, reduced and moved to the top */
+    unsigned word_bits;   /* of the stored bodies */
+    unsigned modulus_log; /* a mask word is that many bits of the stream, moved to the top */
 } tfx_rs_seed;
 
 /* Reads a seed, and the modulus that follows it, on words of `bits`. */

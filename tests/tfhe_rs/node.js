@@ -120,6 +120,16 @@ test('a seed may be derived, and start anywhere', () => {
     }
 });
 
+test('a file may leave out its versions', () => {
+    const { key, serve } = client(published.ks32, {}, true);
+    const words = encrypt('FheBool', true, key).safe_serialize(LIMIT).subarray(77, 85 + 2049 * 8);
+    save('plain', bytes(string('0.5'), marks(1), string('0.1'), string('high_level_api::FheBool'), words,
+        [0, 0, 64, 1, 1, 4, 4].map(u64), marks(1), u64(0), u64(0)));
+    assert.equal(load('FheBool', 'plain').decrypt(key), true);
+    serve(['plain']);
+    expectValue('plain.0', 'FheBool', false, key);
+});
+
 test('what does not fit is refused by name', () => {
     const other = (set, tag) => tfhe.TfheClientKey.safe_deserialize(clientKey(set, { tag }), LIMIT);
     const { serve } = client(published.classic, { tag: 'ours' }, true);

@@ -6,7 +6,7 @@
 #include "core/lists.h"
 #include "core/seed.h"
 
-enum { TFX_KEY_ID_SIZE = 16 };
+enum { TFX_KEY_ID_SIZE = TFHEX_KEY_ID_SIZE };
 
 /* The start of an id that is no hash of the secret, because the key came from a file of TFHE-rs, which has none. */
 #define TFX_IMPORTED_ID "TFHE-rs"

@@ -7,11 +7,12 @@ add_executable(tfhex-tests
     client.c contexts.c lists.c main.c math.c noise.c params.c queues.c select.c sets.c support.c conformance/definition.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
-    vectors/keys.c vectors/suite.c)
+    files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
-target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}")
+target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}"
+    FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/files/format1")
 # CMocka hands every test a state. The vectors' noise must round as in Rust, which never fuses a multiply and an add.
 target_compile_options(tfhex-tests PRIVATE "$<$<COMPILE_LANGUAGE:C>:-Wno-unused-parameter;-ffp-contract=off>")
 set_target_properties(tfhex-tests PROPERTIES LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -49,16 +50,25 @@ if(TFHEX_PROGRAMS)
     add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()
 
-# Each case_ function of the two scripts is a test.
-if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
-    foreach(language c rust)
-        set(script ${CMAKE_CURRENT_LIST_DIR}/package/${language})
-        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
-        file(STRINGS ${script} cases REGEX "^case_[a-z_]+\\(\\) {$")
-        list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
-        foreach(case ${cases})
-            add_test(NAME ${language}.${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
-            set_tests_properties(${language}.${case} PROPERTIES SKIP_RETURN_CODE 77)
-        endforeach()
+# Each case_ function of a script is a test.
+function(add_cases path)
+    set(script ${CMAKE_CURRENT_LIST_DIR}/${path})
+    cmake_path(GET script FILENAME name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+    file(STRINGS ${script} cases REGEX "^case_[a-z_]+\\(\\) {$")
+    list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
+    foreach(case ${cases})
+        add_test(NAME ${name}.${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
+        set_tests_properties(${name}.${case} PROPERTIES SKIP_RETURN_CODE 77)
     endforeach()
+endfunction()
+
+if(TFHEX_PROGRAMS)
+    add_executable(files-server files/server.c)
+    target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
+    add_cases(command)
+endif()
+if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
+    add_cases(package/c)
+    add_cases(package/rust)
 endif()

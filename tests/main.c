@@ -44,6 +44,7 @@ static const struct suite {
     {"math", math_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
+    {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},

@@ -42,7 +42,7 @@ int skipped(const char *reason);
 
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
-int queues_suite(void), fused_step_suite(void), gpu_suite(void);
+int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int tfhe_rs_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */

@@ -49,6 +49,18 @@ if(TFHEX_PROGRAMS)
     add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()
 
+# ./run test installs node-tfhe, and names its folder in NODE_PATH.
+find_program(TFHEX_NODE NAMES node nodejs)
+if(TFHEX_PROGRAMS AND TFHEX_HAS_TFHE_RS)
+    if(TFHEX_NODE)
+        add_test(NAME node-tfhe COMMAND ${TFHEX_NODE} ${CMAKE_CURRENT_LIST_DIR}/tfhe_rs/node.js
+            $<TARGET_FILE:tfhe-rs-server> $<TARGET_FILE:tfhex_command>)
+    else()
+        add_test(NAME node-tfhe COMMAND sh -c "echo 'skipped: node is not installed' && exit 77")
+    endif()
+    set_tests_properties(node-tfhe PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)
+endif()
+
 # Each case_ function of the two scripts is a test.
 if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     foreach(language c rust)

@@ -17,6 +17,7 @@ static const struct {
     [DEDICATED] = {"dedicated", NULL, "give the public key a secret of its own, and the evaluation key a cast from it"},
     [PACK] = {"pack", NULL, "make results small, to be only decrypted; keygen needs it too"},
     [MAX] = {"max", "M", "the public limit of the values; the default is the set's, 15 for 4bit"},
+    [TYPE] = {"type", "T", "write one value for TFHE-rs, as FheBool, FheUint8, FheInt64 or the like"},
     [TABLE] = {"table", "LIST", "the entries for 0, 1, 2 and so on, or a text file of them"},
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},

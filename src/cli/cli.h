@@ -20,6 +20,7 @@ typedef enum option_id {
     DEDICATED,
     PACK,
     MAX,
+    TYPE,
     TABLE,
     IN,
     OUT,
@@ -89,10 +90,20 @@ typedef struct contents {
     tfhex_evalkey *evalkey;
     tfhex_publickey *publickey;
     tfhex_ciphertext *ciphertext;
+    tfhex_tfhe_rs_label *label; /* of a file from TFHE-rs, whose ciphertext is null unless it was loaded with its key */
+    /* For a result in TFHE-rs's format: its type, and the label of its key, which it does not own. */
+    tfhex_tfhe_rs_value value;
+    const tfhex_tfhe_rs_label *key;
 } contents;
+
+/* TFHEX_HAS_TFHE_RS is 0 or 1. The compiler drops what 0 rules out, so that need not link. */
+#define IS_TFHE_RS(file) (TFHEX_HAS_TFHE_RS && (file).format == TFHEX_FORMAT_TFHE_RS)
 
 /* Reads a file that holds one object and nothing more. TFHEX_OBJECT_NONE takes any. */
 contents load(const arguments *args, const char *path, tfhex_object wanted);
+
+/* The same for a ciphertext. One from TFHE-rs can be read only with its key, which may be null. */
+contents load_ciphertext(const arguments *args, const char *path, const contents *key);
 
 void contents_free(contents *file);
 
@@ -132,7 +143,43 @@ typedef struct values {
 void values_from_argument(values *list, const char *text, const char *name);
 void values_from_file(values *list, const char *path);
 
+/* ---- radix.c ---- */
+
+typedef struct radix {
+    uint64_t base;
+    unsigned digit_bits;
+    tfhex_context *context;
+    tfhex_stream *stream;
+} radix;
+
+/* Adds `addend`, unless it is null, and propagates the carries. The last is dropped. */
+void radix_add(const radix *on, tfhex_batch *sum, const tfhex_batch *addend);
+
+/* `table` has an entry for every value of the integer. `in` may have its carries propagated. */
+tfhex_batch *radix_look_up(const radix *on, tfhex_batch *in, const values *table);
+
+/* ---- tfhe_rs.c ---- */
+
+tfhex_status tfhe_rs_read(const arguments *args, contents *file, tfhex_source *source, const contents *key);
+void tfhe_rs_describe(const contents *file);
+void tfhe_rs_encrypt(const arguments *args, const contents *key);
+void tfhe_rs_decrypt(const contents *key, const contents *in);
+
+/* Each saves its result. For a sum, `key` is null if none was given. */
+void tfhe_rs_add(const arguments *args, const contents *key, const contents *a, const contents *b);
+void tfhe_rs_lookup(const arguments *args, const contents *key, const contents *in);
+
 /* ---- The commands: client.c, server.c and inspect.c ---- */
+
+double figure(const tfhex_params *params, const char *name);
+
+/* The values to encrypt, which may be as large as `largest` unless --max says less. */
+values read_values(const arguments *args, uint64_t largest);
+
+/* --table gives either up to `space` entries below that, or a file of them. */
+values read_table(const char *given, uint64_t space);
+
+tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key);
 
 void run_keygen(const arguments *args), run_encrypt(const arguments *args), run_decrypt(const arguments *args);
 void run_add(const arguments *args), run_lookup(const arguments *args), run_pack(const arguments *args);

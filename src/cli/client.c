@@ -68,8 +68,7 @@ void run_keygen(const arguments *args) {
     tfhex_params_free(params);
 }
 
-/* The values to encrypt, which may be as large as `largest` unless --max says less. */
-static values read_values(const arguments *args, uint64_t largest) {
+values read_values(const arguments *args, uint64_t largest) {
     values list = {.max = largest};
     const char *max = args->given[MAX];
     if (max && (read_number(&list.max, max, strlen(max)) || list.max > largest))
@@ -92,6 +91,15 @@ void run_encrypt(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
     contents key = args->given[SECRET] ? load(args, args->given[SECRET], TFHEX_OBJECT_SECRET)
                                        : load(args, args->given[PUBLIC], TFHEX_OBJECT_PUBLICKEY);
+    if (args->given[TYPE] && !(IS_TFHE_RS(key) && key.secret))
+        misuse("--type needs a ClientKey of TFHE-rs");
+    if (IS_TFHE_RS(key) && args->given[TYPE]) {
+        tfhe_rs_encrypt(args, &key);
+        contents_free(&key);
+        return;
+    }
+    if (IS_TFHE_RS(key) && !args->given[QUIET])
+        note("writing tfhex's format, which TFHE-rs cannot read; for one that it can, give --secret and --type");
     contents result = {.object = TFHEX_OBJECT_CIPHERTEXT};
     const tfhex_params *params = key.secret ? tfhex_secret_params(key.secret) : tfhex_publickey_params(key.publickey);
     const values list = read_values(args, tfhex_params_space(params) - 1);
@@ -106,7 +114,13 @@ void run_encrypt(const arguments *args) {
 
 void run_decrypt(const arguments *args) {
     contents key = load(args, args->given[SECRET], TFHEX_OBJECT_SECRET);
-    contents in = load(args, args->operands[0], TFHEX_OBJECT_CIPHERTEXT);
+    contents in = load_ciphertext(args, args->operands[0], &key);
+    if (IS_TFHE_RS(in)) {
+        tfhe_rs_decrypt(&key, &in);
+        contents_free(&in);
+        contents_free(&key);
+        return;
+    }
     const bool polynomials = tfhex_ciphertext_kind(in.ciphertext) == TFHEX_GLWE;
     const size_t rows = tfhex_ciphertext_rows(in.ciphertext);
     const size_t per_row = polynomials ? tfhex_params_polynomial_size(tfhex_ciphertext_params(in.ciphertext)) : 1;

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static double figure(const tfhex_params *params, const char *name) {
+double figure(const tfhex_params *params, const char *name) {
     double value = 0;
     must(tfhex_params_get(&value, params, name));
     return value;
@@ -50,6 +50,8 @@ static void print_parts(const tfhex_evalkey *key) {
 void run_info(const arguments *args) {
     contents file = load(args, args->operands[0], TFHEX_OBJECT_NONE);
     printf("format: %s\n", file.format == TFHEX_FORMAT_TFHEX ? "tfhex" : "TFHE-rs");
+    if (IS_TFHE_RS(file))
+        tfhe_rs_describe(&file);
     if (file.secret)
         print_owner("secret key", tfhex_secret_params(file.secret), tfhex_secret_key_id(file.secret));
     if (file.evalkey) {

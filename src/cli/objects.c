@@ -43,7 +43,7 @@ static tfhex_status read_object(contents *file, tfhex_source *source) {
     }
 }
 
-contents load(const arguments *args, const char *path, tfhex_object wanted) {
+static contents load_with(const arguments *args, const char *path, tfhex_object wanted, const contents *key) {
     tfhex_source *source = NULL;
     must(is_standard(path) ? tfhex_source_from_callback(&source, read_standard, stdin)
                            : tfhex_source_from_path(&source, path));
@@ -56,7 +56,9 @@ contents load(const arguments *args, const char *path, tfhex_object wanted) {
     if (wanted != TFHEX_OBJECT_NONE)
         file.object = wanted; /* the library says what is there instead */
     working_on("reading");
-    must(read_object(&file, source));
+    if (file.format == TFHEX_FORMAT_TFHE_RS && !TFHEX_HAS_TFHE_RS)
+        fail("%s: the file is from TFHE-rs; to read it, install libssl-dev and build tfhex again", path);
+    must(IS_TFHE_RS(file) ? tfhe_rs_read(args, &file, source, key) : read_object(&file, source));
     if (tfhex_source_peek(&next.format, &next.object, source) != TFHEX_OK || next.object != TFHEX_OBJECT_NONE)
         fail("%s: the file is damaged, or holds several objects: more bytes follow the first", path);
     working_on(NULL);
@@ -64,7 +66,20 @@ contents load(const arguments *args, const char *path, tfhex_object wanted) {
     return file;
 }
 
+contents load(const arguments *args, const char *path, tfhex_object wanted) {
+    const contents file = load_with(args, path, wanted, NULL);
+    if (args->given[PARAMS] && file.object != TFHEX_OBJECT_CIPHERTEXT && (!file.label || file.secret))
+        misuse("%s has its own parameters; --params is for a server key or a public key of TFHE-rs", path);
+    return file;
+}
+
+contents load_ciphertext(const arguments *args, const char *path, const contents *key) {
+    return load_with(args, path, TFHEX_OBJECT_CIPHERTEXT, key);
+}
+
 void contents_free(contents *file) {
+    if (IS_TFHE_RS(*file))
+        tfhex_tfhe_rs_label_free(file->label);
     tfhex_secret_free(file->secret);
     tfhex_evalkey_free(file->evalkey);
     tfhex_publickey_free(file->publickey);
@@ -130,6 +145,8 @@ void check_output(const arguments *args, option which, tfhex_object object) {
 }
 
 static tfhex_status write_object(tfhex_sink *sink, const contents *file) {
+    if (IS_TFHE_RS(*file))
+        return tfhex_tfhe_rs_ciphertext_write(sink, file->ciphertext, &file->value, file->key);
     switch (file->object) {
     case TFHEX_OBJECT_SECRET:
         return tfhex_secret_write(sink, file->secret);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
+tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
     const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
     tfhex_context *context = NULL;
     working_on("preparing the key");
@@ -17,8 +17,10 @@ static tfhex_context *open_context(const arguments *args, const tfhex_evalkey *k
 }
 
 /* Loads rows to compute on. */
-static contents load_rows(const arguments *args, const char *path) {
-    const contents file = load(args, path, TFHEX_OBJECT_CIPHERTEXT);
+static contents load_rows(const arguments *args, const char *path, const contents *key) {
+    const contents file = load_ciphertext(args, path, key);
+    if (IS_TFHE_RS(file) && args->given[PACK])
+        fail("%s: TFHE-rs cannot read packed results; leave out --pack", path);
     if (tfhex_ciphertext_kind(file.ciphertext) == TFHEX_PACKED)
         fail("%s: packed results can only be decrypted; compute on the ones that they were packed from", path);
     return file;
@@ -46,46 +48,53 @@ static void pass_through(const tfhex_context *context, tfhex_ciphertext **rows, 
 }
 
 /* Only rows from a dedicated public key need the evaluation key, which is then opened once in `*context`. */
-static contents load_addend(const arguments *args, const char *path, tfhex_context **context) {
-    contents file = load_rows(args, path);
-    if (tfhex_ciphertext_kind(file.ciphertext) != TFHEX_COMPACT)
-        return file;
+static void expand(const arguments *args, contents *file, const char *path, const contents *key,
+                   tfhex_context **context) {
+    if (tfhex_ciphertext_kind(file->ciphertext) != TFHEX_COMPACT)
+        return;
     tfhex_ciphertext *expanded = NULL;
-    const tfhex_status status = tfhex_ciphertext_expand(&expanded, file.ciphertext);
+    const tfhex_status status = tfhex_ciphertext_expand(&expanded, file->ciphertext);
     if (status != TFHEX_ERROR_KEY) {
         must(status);
-        tfhex_ciphertext_free(file.ciphertext);
-        file.ciphertext = expanded;
-        return file;
+        tfhex_ciphertext_free(file->ciphertext);
+        file->ciphertext = expanded;
+        return;
     }
-    if (!args->given[EVAL])
+    if (!key)
         misuse("%s is from a dedicated public key, so add needs --eval FILE", path);
-    if (!*context) {
-        contents key = load_evalkey(args, false);
-        *context = open_context(args, key.evalkey);
-        contents_free(&key);
-    }
+    if (!*context)
+        *context = open_context(args, key->evalkey);
     working_on("casting");
-    pass_through(*context, &file.ciphertext, false);
-    return file;
+    pass_through(*context, &file->ciphertext, false);
+}
+
+static void add_rows(const arguments *args, const contents *key, contents *a, contents *b) {
+    tfhex_context *context = NULL;
+    expand(args, a, args->operands[0], key, &context);
+    expand(args, b, args->operands[1], key, &context);
+    tfhex_context_free(context);
+    contents sum = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    working_on("adding");
+    must(tfhex_ciphertext_add(&sum.ciphertext, a->ciphertext, b->ciphertext));
+    save(args, &(output){OUT, sum}, 1);
+    contents_free(&sum);
 }
 
 void run_add(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    tfhex_context *context = NULL;
-    contents a = load_addend(args, args->operands[0], &context);
-    contents b = load_addend(args, args->operands[1], &context), sum = {.object = TFHEX_OBJECT_CIPHERTEXT};
-    tfhex_context_free(context);
-    working_on("adding");
-    must(tfhex_ciphertext_add(&sum.ciphertext, a.ciphertext, b.ciphertext));
-    save(args, &(output){OUT, sum}, 1);
-    contents_free(&sum);
+    contents eval = args->given[EVAL] ? load_evalkey(args, false) : (contents){0};
+    const contents *key = args->given[EVAL] ? &eval : NULL;
+    contents a = load_rows(args, args->operands[0], key), b = load_rows(args, args->operands[1], key);
+    if (IS_TFHE_RS(a) || IS_TFHE_RS(b))
+        tfhe_rs_add(args, key, &a, &b);
+    else
+        add_rows(args, key, &a, &b);
     contents_free(&b);
     contents_free(&a);
+    contents_free(&eval);
 }
 
-/* --table gives either the entries, or a file of them. */
-static values read_table(const char *given, uint64_t space) {
+values read_table(const char *given, uint64_t space) {
     values table = {.max = space - 1};
     const bool exists = access(given, F_OK) == 0, digits = !given[strspn(given, "0123456789,; ")];
     if (exists && digits)
@@ -149,7 +158,13 @@ static tfhex_batch *look_up(tfhex_stream *stream, const tfhex_batch *in, const t
 void run_lookup(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
     contents key = load_evalkey(args, args->given[PACK]), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
-    contents in = load_rows(args, args->operands[0]);
+    contents in = load_rows(args, args->operands[0], &key);
+    if (IS_TFHE_RS(in)) {
+        tfhe_rs_lookup(args, &key, &in);
+        contents_free(&in);
+        contents_free(&key);
+        return;
+    }
     const values entries = read_table(args->given[TABLE], tfhex_params_space(tfhex_evalkey_params(key.evalkey)));
 
     tfhex_context *context = open_context(args, key.evalkey);
@@ -181,7 +196,7 @@ void run_lookup(const arguments *args) {
 
 void run_pack(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents key = load_evalkey(args, true), rows = load_rows(args, args->operands[0]);
+    contents key = load_evalkey(args, true), rows = load_rows(args, args->operands[0], &key);
     tfhex_context *context = open_context(args, key.evalkey);
     contents_free(&key);
     working_on("packing");

@@ -81,8 +81,14 @@ static uint64_t read_blocks(tfx_rs_reader *in, tfhex_ciphertext **made, size_t r
 
 void tfx_rs_parse_ciphertext(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, const void *key) {
     enum { TYPES = 3, LIST = 2 * TYPES };
-    static const char *const names[] = {"FheBool",           "FheUint",          "FheInt", "CompressedFheBool",
-                                        "CompressedFheUint", "CompressedFheInt", [LIST] = "CompactCiphertextList", NULL};
+    static const char *const names[] = {"FheBool",
+                                        "FheUint",
+                                        "FheInt",
+                                        "CompressedFheBool",
+                                        "CompressedFheUint",
+                                        "CompressedFheInt",
+                                        [LIST] = "CompactCiphertextList",
+                                        NULL};
     const size_t name = tfx_rs_type(in, names);
     if (name == LIST) {
         tfx_rs_parse_list(in, object, label, key);
@@ -91,8 +97,8 @@ void tfx_rs_parse_ciphertext(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_labe
     const tfhex_tfhe_rs_type type = (tfhex_tfhe_rs_type)(name % TYPES);
     const bool seeded = name >= TYPES, boolean = type == TFHEX_TFHE_RS_BOOL;
     if (seeded)
-        tfx_rs_unsupported(in, tfx_rs_branch(in, boolean ? "10" : "11", 2) == 1,
-                           "been compressed by a modulus switch", "decompress it in TFHE-rs");
+        tfx_rs_unsupported(in, tfx_rs_branch(in, boolean ? "10" : "11", 2) == 1, "been compressed by a modulus switch",
+                           "decompress it in TFHE-rs");
     if (!seeded || !boolean)
         tfx_rs_versions(in, seeded ? "0" : "200");
     const size_t rows = boolean ? 1 : tfx_rs_u64(in);

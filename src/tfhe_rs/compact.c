@@ -38,7 +38,8 @@ void tfx_rs_parse_publickey(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label
     tfx_distribution noise;
     const tfx_rs_traits traits = tfx_rs_public_params(in, &noise);
     const size_t size = rs_narrow(traits.dimension);
-    tfx_rs_consistent(in, seed.modulus_log == 64 && count == (seeded ? size : 2 * size) && figure == (seeded ? 2 : size),
+    tfx_rs_consistent(in,
+                      seed.modulus_log == 64 && count == (seeded ? size : 2 * size) && figure == (seeded ? 2 : size),
                       "its words do not fit its parameters");
     tfx_rs_match_params(in, traits, params);
     tfx_rs_read_tag(in, label);
@@ -122,9 +123,11 @@ void tfx_rs_parse_list(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *lab
 
     const tfx_list list = compact_list(rs_narrow(traits.dimension), traits.dedicated);
     if (in->status == TFHEX_OK)
-        tfx_rs_consistent(in, count == list_words(list, rows) && digits <= 2 * rows &&
-                              rows == divide_up(digits, label->digits_a_row), "its words do not fit its values");
+        tfx_rs_consistent(
+            in, count == list_words(list, rows) && digits <= 2 * rows && rows == divide_up(digits, label->digits_a_row),
+            "its words do not fit its values");
     if (key && in->status == TFHEX_OK)
-        make_list(in, (tfhex_ciphertext **)object, &((const tfhex_tfhe_rs_label *)key)->owner, list, rows, degree, words);
+        make_list(in, (tfhex_ciphertext **)object, &((const tfhex_tfhe_rs_label *)key)->owner, list, rows, degree,
+                  words);
     free(words);
 }

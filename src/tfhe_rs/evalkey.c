@@ -145,8 +145,8 @@ static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, c
     const part keyswitch = read_keyswitch(in, label->ks32 ? 32 : 64), bootstrap = read_bootstrap(in, "3", 64, true);
     if (!label->ks32)
         tfx_rs_large_key(in);
-    tfx_rs_shape shape = {keyswitch.masks,  bootstrap.masks,    bootstrap.size, bootstrap.gadget,
-                          keyswitch.gadget, bootstrap.grouping, 0,              0};
+    tfx_rs_shape shape = {
+        keyswitch.masks, bootstrap.masks, bootstrap.size, bootstrap.gadget, keyswitch.gadget, bootstrap.grouping, 0, 0};
     shape.message_modulus = rs_narrow(tfx_rs_number(in));
     shape.carry_modulus = rs_narrow(tfx_rs_number(in));
     tfx_rs_skip_numbers(in, 1); /* max_degree */

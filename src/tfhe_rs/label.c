@@ -114,6 +114,8 @@ void tfx_rs_match_key(tfx_rs_reader *in, tfx_rs_traits traits, const tfhex_tfhe_
 void tfx_rs_match_tag(tfx_rs_reader *in, tfhex_tfhe_rs_label *label, const tfhex_tfhe_rs_label *key) {
     tfx_rs_read_tag(in, label);
     RS_REQUIRE(in, !key || (label->tag_size == key->tag_size && memcmp(label->tag, key->tag, key->tag_size) == 0),
-               TFHEX_ERROR_KEY, "this %s has another tag than the key; use the key that it was made with, and leave "
-               "its tag as the key set it", in->name);
+               TFHEX_ERROR_KEY,
+               "this %s has another tag than the key; use the key that it was made with, and leave "
+               "its tag as the key set it",
+               in->name);
 }

@@ -61,7 +61,8 @@ static inline tfhex_tfhe_rs_value rs_value(tfhex_tfhe_rs_type type, size_t first
 
 /* The range of a block whose `degree` is its largest value. */
 static inline tfhex_bounds rs_bounds(const tfhex_params *params, uint64_t degree, double noise) {
-    return (tfhex_bounds){.max = (int64_t)smaller(degree, INT64_MAX), .space = tfhex_params_space(params), .noise = noise};
+    return (tfhex_bounds){
+        .max = (int64_t)smaller(degree, INT64_MAX), .space = tfhex_params_space(params), .noise = noise};
 }
 
 #endif

@@ -85,8 +85,7 @@ tfx_rs_reader tfx_rs_begin(tfhex_source *source, tfhex_object object) {
     in->versioned = tfx_rs_branch(in, "", 2) == 0;
     read_string(in, scheme);
     read_string(in, name);
-    RS_REQUIRE(in, strcmp(heading, TFX_RS_HEADING) == 0 && strcmp(scheme, TFX_RS_SCHEME) == 0,
-               TFHEX_ERROR_VERSION,
+    RS_REQUIRE(in, strcmp(heading, TFX_RS_HEADING) == 0 && strcmp(scheme, TFX_RS_SCHEME) == 0, TFHEX_ERROR_VERSION,
                "the input is from another release of TFHE-rs than 1.7: its heading has the versions %s and %s; load it "
                "in TFHE-rs 1.7 and save it again",
                heading, scheme);
@@ -163,7 +162,8 @@ tfx_distribution tfx_rs_noise(tfx_rs_reader *in, unsigned bits) {
 
 tfx_rounding tfx_rs_rounding(tfx_rs_reader *in) {
     const unsigned kind = tfx_rs_branch(in, "0", 3);
-    tfx_rs_unsupported(in, kind == 1, "the drift technique for its modulus switch", "use a set of TFHE-rs 1.4 or later");
+    tfx_rs_unsupported(in, kind == 1, "the drift technique for its modulus switch",
+                       "use a set of TFHE-rs 1.4 or later");
     return kind ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_STANDARD;
 }
 

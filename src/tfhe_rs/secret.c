@@ -125,9 +125,10 @@ static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, c
     const stored_bits small = read_bits(in, label->ks32 ? sizeof(uint32_t) : sizeof(uint64_t));
     tfhex_params params = {0};
     read_params(in, &params, label->ks32);
-    tfx_rs_consistent(
-        in, size == params.polynomial_size && large.count == large_dimension(&params) && small.count == params.lwe_dimension,
-        "its secrets do not fit its parameters");
+    tfx_rs_consistent(in,
+                      size == params.polynomial_size && large.count == large_dimension(&params) &&
+                          small.count == params.lwe_dimension,
+                      "its secrets do not fit its parameters");
     tfx_distribution noise = {0};
     const stored_bits dedicated = tfx_rs_flag(in) ? read_dedicated_secret(in, &noise) : (stored_bits){0};
     skip_other_secrets(in);

@@ -146,3 +146,76 @@ test('what does not fit is refused by name', () => {
     }
     client({ ...published.classic, smallKey: true }, {}, true).serve([], /PBS_KS/);
 });
+
+test('the command computes on whole values', () => {
+    const { key } = client(published.classic, { cast: 'small', tag: 'ab' }, true);
+    const on = '--eval server.key --params set.params --out out';
+    const put = (path, type, value) => save(path, encrypt(type, value, key));
+    const prints = (path, text) => assert.equal(tfhex(`decrypt --secret client.key ${path}`), `${text}\n`);
+    for (const [type, a, b, sum] of [['FheUint8', 180n, 77n, 1n], ['FheInt8', -100n, -28n, -128n], ['FheInt4', 7n, -7n, 0n],
+        ['FheUint128', 2n ** 127n - 1n, 1n, 2n ** 127n], ['FheInt256', -(10n ** 70n), 1n, 1n - 10n ** 70n]]) {
+        tfhex(`add ${on} ${put('a', type, a)} ${put('b', `Compressed${type}`, b)}`);
+        expectValue('out', type, sum, key);
+        prints('out', sum);
+    }
+    for (const [type, ...inputs] of [['FheUint2', 3n], ['FheUint4', 0n, 14n], ['FheInt6', -32n, 21n], ['FheUint8', 180n, 255n]]) {
+        const bits = width(type), f = x => BigInt.asUintN(bits, x * x * x + 37n * x + 5n);
+        save('table', Array.from({ length: 2 ** bits }, (_, x) => f(BigInt(x))).join('\n'));
+        for (const x of inputs) {
+            tfhex(`lookup ${on} --table ./table ${put('a', type, x)}`);
+            expectValue('out', type, type.includes('Int') ? BigInt.asIntN(bits, f(x)) : f(x), key);
+        }
+    }
+    tfhex(`lookup ${on} --table 1,0 ${put('bool', 'FheBool', false)}`);
+    expectValue('out', 'FheBool', true, key);
+    tfhex('encrypt --secret client.key --type FheUint64 --out out 18446744073709551615');
+    expectValue('out', 'FheUint64', 2n ** 64n - 1n, key);
+    assert.match(tfhex('info out'), /value: FheUint64, 32 blocks\ntag: 6162/);
+
+    // TFHE-rs leaves carries in a block if it is asked to. Here the first of two holds 5, and says that it could hold 6.
+    const carried = Buffer.from(encrypt('FheUint4', 7n, key).safe_serialize(LIMIT)), body = 93 + 2048 * 8;
+    carried.writeBigUInt64LE(BigInt.asUintN(64, carried.readBigUInt64LE(body) + (2n << 59n)), body);
+    carried[body + 40] = 6;
+    assert.equal(load('FheUint4', save('carried', carried)).decrypt(key), 9);
+    prints('carried', 9);
+    tfhex(`lookup ${on} --table ${[...Array(16).keys()].reverse()} carried`);
+    expectValue('out', 'FheUint4', 6n, key);
+
+    const compressed = tfhe.TfheCompressedCompactPublicKey.new(key);
+    const builder = tfhe.CompactCiphertextList.builder(compressed.decompress());
+    builder.push_i8(-3);
+    tfhex(`add ${on} ${save('list', builder.build_packed())} list`);
+    expectValue('out', 'FheInt8', -6n, key);
+    builder.push_boolean(true);
+    builder.push_u4(9);
+    prints(save('list', builder.build_packed()), '-3\n1\n9');
+    for (const publicKey of [compressed, compressed.decompress()]) {
+        tfhex(`encrypt --public ${save('public.key', publicKey)} --params set.params --max 3 --out rows 1 2 3`);
+        tfhex(`lookup ${on} --table 0,1,4,9 rows`);
+        prints('out', '1\n4\n9');
+    }
+
+    fs.rmSync('out');
+    put('a', 'FheUint8', 1n);
+    tfhex('add --out out a a', /--eval/);
+    tfhex(`add ${on} a ${put('b', 'FheInt8', 1n)}`, /an FheUint8 and an FheInt8/);
+    tfhex(`add ${on} bool bool`, /no sum of FheBool/);
+    tfhex(`add ${on} a rows`, /one format/);
+    tfhex(`add ${on} list list`, /holds 3 values/);
+    tfhex(`lookup ${on} --table 0,1,4,9 a`, /any of 256 values/);
+    tfhex(`lookup ${on} --table 0,1 ${put('b', 'FheUint16', 1n)}`, /up to 12 bits/);
+    tfhex('encrypt --secret client.key --type FheInt8 --out out 128', /127/);
+    assert.ok(!fs.existsSync('out'));
+    save('other.key', clientKey({ ...published.classic, n: 12 }, { tag: 'ab' }));
+    tfhex('decrypt --secret other.key b', /right one|another key/);
+    carried.writeBigUInt64LE(carried.readBigUInt64LE(body) ^ (1n << 56n), body); // too little to change the digit
+    tfhex(`decrypt --secret client.key ${save('carried', carried)}`, /noisier than it says/);
+});
+
+test('the default configuration works as it comes', () => {
+    const key = tfhe.TfheClientKey.generate(tfhe.TfheConfigBuilder.default().build());
+    save('server.key', tfhe.TfheCompressedServerKey.new(key));
+    assert.match(tfhex('info server.key'), /params: 4bit\n/);
+    tfhex(`add --eval server.key --out out ${save('a', encrypt('FheUint8', 200n, key))} a`);
+    expectValue('out', 'FheUint8', 144n, key);
+});

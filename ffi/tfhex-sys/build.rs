@@ -63,9 +63,14 @@ fn use_installed(library: &str) {
     println!("cargo:include={}", link_package(&package, library, &advice));
 }
 
-fn build_bundled(library: &str, source: &Path, out: &Path) {
+fn build_bundled(libraries: &[String], source: &Path, out: &Path) {
     println!("cargo:rustc-link-search=native={}", out.display());
-    println!("cargo:rustc-link-lib=static={library}");
+    for library in libraries {
+        println!("cargo:rustc-link-lib=static={library}");
+    }
+    if has_feature("TFHE_RS") {
+        link_package("libcrypto", "crypto", &missing("OpenSSL's libcrypto", "libssl-dev"));
+    }
     link_package("libsodium", "sodium", &missing("libsodium", "libsodium-dev"));
     for system in ["m", "pthread", "rt", "dl"] {
         println!("cargo:rustc-link-lib={system}");
@@ -91,6 +96,7 @@ fn build_bundled(library: &str, source: &Path, out: &Path) {
             .arg(out)
             .args(["-DCMAKE_BUILD_TYPE=Release", "-DTFHEX_PROGRAMS=OFF", "-DTFHEX_INSTALL=OFF"])
             .arg(format!("-DTFHEX_CLIENT={}", switch(has_feature("CLIENT"))))
+            .arg(format!("-DTFHEX_TFHE_RS={}", switch(has_feature("TFHE_RS"))))
             .arg(format!("-DTFHEX_CUDA={}", switch(has_feature("CUDA")))),
         "CMake could not set up the C library, for the reason above. It needs a C compiler and make (on Debian or \
          Ubuntu, the package build-essential), and for the feature `cuda` the CUDA toolkit.",
@@ -100,7 +106,8 @@ fn build_bundled(library: &str, source: &Path, out: &Path) {
         Command::new("cmake")
             .arg("--build")
             .arg(out)
-            .args(["--parallel", &jobs, "--target", &format!("{library}_static")])
+            .args(["--parallel", &jobs, "--target"])
+            .args(libraries.iter().map(|library| format!("{library}_static")))
             .env_remove("MAKEFLAGS"),
         "the C library did not compile, for the reason above.",
     );
@@ -111,11 +118,15 @@ fn main() {
     if variable("DOCS_RS").is_some() {
         return;
     }
-    let library = if has_feature("CLIENT") { "tfhex" } else { "tfhex_server" };
+    let side = if has_feature("CLIENT") { "" } else { "_server" };
+    let mut libraries = vec![format!("tfhex{side}")];
+    if has_feature("TFHE_RS") {
+        libraries.insert(0, format!("tfhex_tfhe_rs{side}"));
+    }
     if variable("TFHEX_SYS_USE_PKG_CONFIG").is_some_and(|value| value != "0") {
-        use_installed(library);
+        libraries.iter().for_each(|library| use_installed(library));
     } else {
         let path = |name| PathBuf::from(env::var_os(name).expect("Cargo sets this"));
-        build_bundled(library, &path("CARGO_MANIFEST_DIR").join("c"), &path("OUT_DIR"));
+        build_bundled(&libraries, &path("CARGO_MANIFEST_DIR").join("c"), &path("OUT_DIR"));
     }
 }

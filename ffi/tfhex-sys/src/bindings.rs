@@ -1130,7 +1130,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 #[repr(C)]
-#[derive(Debug, Copy, Clone)]
+#[derive(Debug)]
 pub struct tfhex_tfhe_rs_label {
     _unused: [u8; 0],
 }

@@ -7,8 +7,10 @@
 //! | --- | --- | --- |
 //! | `client` (default) | key generation, encryption and decryption | libsodium |
 //! | `cuda` | the GPU engines | the CUDA toolkit, 12 or newer |
+//! | `tfhe-rs` | the files of TFHE-rs | OpenSSL's libcrypto |
 //!
-//! Without `client`, the functions of `tfhex/client.h` are still declared, but do not link.
+//! Without `client`, the functions of `tfhex/client.h` are still declared, but do not link. The same goes for
+//! `tfhe-rs` and `tfhex/tfhe_rs.h`.
 
 #![no_std]
 #![allow(non_camel_case_types)]

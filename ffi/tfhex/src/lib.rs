@@ -29,7 +29,7 @@
 //! `load` and `save`.
 //!
 //! The feature `cuda` builds the GPU engines, and takes the CUDA toolkit. The feature `client`, on by default, has all
-//! that touches a secret key.
+//! that touches a secret key. The feature `tfhe-rs` reads and writes the files of TFHE-rs, and needs libcrypto.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -47,6 +47,8 @@ mod public;
 mod secret;
 mod stream;
 mod table;
+#[cfg(feature = "tfhe-rs")]
+pub mod tfhe_rs;
 
 pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};

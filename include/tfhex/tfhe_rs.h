@@ -53,7 +53,7 @@ TFHEX_API void tfhex_tfhe_rs_label_free(tfhex_tfhe_rs_label *label);
 /** TFHE-rs's name for what the file holds, without a width: "ClientKey" or "CompressedFheUint", for instance. */
 TFHEX_API const char *tfhex_tfhe_rs_label_name(const tfhex_tfhe_rs_label *label);
 
-/** The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`. */
+/** The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`, even if empty. */
 TFHEX_API const uint8_t *tfhex_tfhe_rs_label_tag(const tfhex_tfhe_rs_label *label);
 
 TFHEX_API size_t tfhex_tfhe_rs_label_tag_size(const tfhex_tfhe_rs_label *label);

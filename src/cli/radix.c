@@ -61,7 +61,7 @@ static void look_up_with(const radix *on, tfhex_batch *out, int64_t weight, cons
 /* The two low digits pick an entry from each group of base^2. Row g * digits + d is digit d of group g's. */
 static tfhex_batch *pick_in_groups(const radix *on, const tfhex_batch *in, const values *table) {
     const size_t digits = tfhex_batch_rows(in), span = digits > 1 ? on->base * on->base : table->count;
-    const size_t rows = table->count / span * digits;
+    const size_t rows = digits > 1 ? (table->count >> 2 * on->digit_bits) * digits : 1;
     tfhex_table **tables = (tfhex_table **)allocate(rows, sizeof *tables);
     tfhex_term *terms = allocate(rows, sizeof *terms);
     uint64_t *entries = allocate(span, sizeof *entries);

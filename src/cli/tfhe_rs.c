@@ -103,7 +103,7 @@ void tfhe_rs_encrypt(const arguments *args, const contents *key) {
 
 /* The files name no key. Under another one a phase is random, so it seldom lies as near a value as noise leaves it. */
 static void check_noise(const contents *key, const contents *in, const uint64_t *clear, size_t rows) {
-    enum { DEVIATIONS = 20 };
+    const double deviations = 20;
     uint64_t *phases = allocate(rows, sizeof *phases);
     must(tfhex_decrypt_phases(phases, rows, key->secret, in->ciphertext));
     bool near = true;
@@ -111,7 +111,7 @@ static void check_noise(const contents *key, const contents *in, const uint64_t 
         tfhex_bounds bounds;
         must(tfhex_ciphertext_bounds(&bounds, in->ciphertext, row));
         const int64_t error = (int64_t)(phases[row] - clear[row] * ((UINT64_C(1) << 63) / bounds.space));
-        near &= fabs((double)error) <= DEVIATIONS * bounds.noise * 0x1p64;
+        near &= fabs((double)error) <= deviations * bounds.noise * 0x1p64;
     }
     explicit_bzero(phases, rows * sizeof *phases);
     free(phases);

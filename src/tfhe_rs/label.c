@@ -33,7 +33,9 @@ tfhex_status tfhex_tfhe_rs_label_read(tfhex_tfhe_rs_label **label, tfhex_source 
     TRY(tfhex_source_peek(&format, &object, source));
     if (object == TFHEX_OBJECT_PUBLICKEY)
         return tfx_rs_read(NULL, label, source, object, tfx_rs_parse_publickey, NULL);
-    return tfx_rs_read(NULL, label, source, TFHEX_OBJECT_CIPHERTEXT, tfx_rs_parse_ciphertext, NULL);
+    if (object != TFHEX_OBJECT_OTHER || format != TFHEX_FORMAT_TFHE_RS) /* any other type is refused by its name */
+        object = TFHEX_OBJECT_CIPHERTEXT;
+    return tfx_rs_read(NULL, label, source, object, tfx_rs_parse_ciphertext, NULL);
 }
 
 void tfhex_tfhe_rs_label_free(tfhex_tfhe_rs_label *label) {

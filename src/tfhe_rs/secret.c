@@ -23,7 +23,7 @@ static stored_bits read_bits(tfx_rs_reader *in, size_t size) {
 
 static void copy_bits(tfx_rs_reader *in, uint64_t *out, size_t first, stored_bits bits) {
     uint64_t all = 0;
-    for (size_t i = 0; i < bits.count && in->status == TFHEX_OK; i++) {
+    for (size_t i = 0; out && bits.words && i < bits.count; i++) {
         memcpy(&out[first + i], bits.words + i * bits.size, bits.size);
         all |= out[first + i];
     }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { USUAL_FAILURE_LOG2 = -128 };
+static const double USUAL_FAILURE_LOG2 = -128;
 
 tfx_rs_shape tfx_rs_shape_of(const tfhex_params *p) {
     return (tfx_rs_shape){p->lwe_dimension, p->glwe_dimension, p->polynomial_size, p->bootstrap,

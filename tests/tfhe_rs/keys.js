@@ -18,7 +18,8 @@ const string = text => [u64(text.length), Buffer.from(text)];
 const optional = part => (part ? [u8(1), part] : u8(0));
 const modulus = bits => [u32(0), u64(0), u64(0), u64(bits)];
 const noise = width => (width < 1 ? [marks(0, 0, 0), f64(width), f64(0)] : marks(0, 1, 0, width));
-const secret = (count, size) => [u32(0), u64(count), [...randomBytes(count)].map(x => [u8(x & 1), Buffer.alloc(size - 1)])];
+const secret = (count, size) =>
+    [u32(0), u64(count), [...randomBytes(count)].map(x => [u8(x & 1), Buffer.alloc(size - 1)])];
 const glweSecret = (k, N, size) => [secret(k * N, size), numbers(N)];
 
 // Noise is a Gaussian deviation, or a TUniform bound. Gadgets are [base_log, levels].
@@ -42,7 +43,8 @@ function parameters(set) {
 }
 
 const dedicatedSecret = (set, small) => [marks(0, 0), secret(2048, 8), marks(1), numbers(2048), noise(17),
-    numbers(set.base, set.base), modulus(64), marks(1, 0, 0, 2, 0), numbers(...(small ? set.ks : [24, 1])), marks(0, +small)];
+    numbers(set.base, set.base), modulus(64), marks(1, 0, 0, 2, 0),
+    numbers(...(small ? set.ks : [24, 1])), marks(0, +small)];
 
 const compressionSecret = ({ g }) => [marks(0, 0), glweSecret(1, 256, 8), marks(1, +(g > 1), 0),
     numbers(1, 23, 1, 4, 256, 1, 256, 12), noise(43), g > 1 ? numbers(g) : []];
@@ -56,8 +58,8 @@ function clientKey(set, { cast, extras, tag = '' } = {}) {
     return bytes(string('0.5'), u32(0), string('0.1'), string('high_level_api::ClientKey'),
         marks(1, 8, 0, 1, 0, +!!set.ks32, 0), glweSecret(set.k, set.N, 8), small(), parameters(set),
         optional(cast && dedicatedSecret(set, cast === 'small')), optional(extras && compressionSecret(set)),
-        optional(extras && squashingSecret(set)), u8(0), u8(0), optional(extras && [marks(0, 0, 0, +!!set.ks32), small()]),
-        u32(0), string(tag));
+        optional(extras && squashingSecret(set)), u8(0), u8(0),
+        optional(extras && [marks(0, 0, 0, +!!set.ks32), small()]), u32(0), string(tag));
 }
 
 // The same set for tfhex, where a KS32 key's words are the top halves.

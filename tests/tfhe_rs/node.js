@@ -62,7 +62,8 @@ function expectValue(path, type, value, key) {
     const found = load(type, path).decrypt(key);
     assert.equal(typeof found === 'number' ? BigInt(found) : found, value, `${path}, an ${type}`);
     const ours = fs.readFileSync(path), fresh = Buffer.from(encrypt(type, value, key).safe_serialize(LIMIT));
-    const withoutWords = file => file.toString('latin1').replace(/\x01(?:\x08\0{6}[^]{16392}|\x10\0{6}[^]{32776})/g, '');
+    const withoutWords = file => // arrays of 2,049 or 4,097 words
+        file.toString('latin1').replace(/\x01(?:\x08\0{6}[^]{16392}|\x10\0{6}[^]{32776})/g, '');
     assert.equal(withoutWords(ours), withoutWords(fresh));
 }
 
@@ -98,8 +99,8 @@ for (const [name, set] of Object.entries(published))
     });
 
 test('integers have any width', () =>
-    invertsSamples(client(published.classic, {}, true), [['FheUint64', 0x0123456789abcdefn], ['FheInt160', -(3n ** 99n)],
-        ['CompressedFheUint512', 7n ** 180n]]));
+    invertsSamples(client(published.classic, {}, true), [['FheUint64', 0x0123456789abcdefn],
+        ['FheInt160', -(3n ** 99n)], ['CompressedFheUint512', 7n ** 180n]]));
 
 for (const name of ['classic', 'ks32', 'group4'])
     for (const cast of ['small', 'large'])
@@ -111,8 +112,8 @@ test('a seed may be derived, and start anywhere', () => {
     const file = Buffer.from(encrypt('CompressedFheBool', true, key).safe_serialize(LIMIT));
     const seed = file.indexOf(bytes(u64(2049), marks(1, 0, 0, 0, 0))) + 20;
     for (const origin of [[marks(0, 0), Buffer.alloc(16, 7)], [marks(1, 0), string('TFHE_Enc and 21 more bytes')]]) {
-        save('seeded', bytes(file.subarray(0, seed), origin, marks(0, 0), u64(2n ** 64n - 9n), u64(5), marks(0), u64(11),
-            file.subarray(seed + 60)));
+        save('seeded', bytes(file.subarray(0, seed), origin, marks(0, 0), u64(2n ** 64n - 9n), u64(5),
+            marks(0), u64(11), file.subarray(seed + 60)));
         // Its value is now arbitrary. TFHE-rs expands it, and the two forms must give the same words.
         save('whole', load('CompressedFheBool', 'seeded').decompress());
         serve(['seeded', 'whole']);
@@ -152,13 +153,15 @@ test('the command computes on whole values', () => {
     const on = '--eval server.key --params set.params --out out';
     const put = (path, type, value) => save(path, encrypt(type, value, key));
     const prints = (path, text) => assert.equal(tfhex(`decrypt --secret client.key ${path}`), `${text}\n`);
-    for (const [type, a, b, sum] of [['FheUint8', 180n, 77n, 1n], ['FheInt8', -100n, -28n, -128n], ['FheInt4', 7n, -7n, 0n],
-        ['FheUint128', 2n ** 127n - 1n, 1n, 2n ** 127n], ['FheInt256', -(10n ** 70n), 1n, 1n - 10n ** 70n]]) {
+    for (const [type, a, b, sum] of [['FheUint8', 180n, 77n, 1n], ['FheInt8', -100n, -28n, -128n],
+        ['FheInt4', 7n, -7n, 0n], ['FheUint128', 2n ** 127n - 1n, 1n, 2n ** 127n],
+        ['FheInt256', -(10n ** 70n), 1n, 1n - 10n ** 70n]]) {
         tfhex(`add ${on} ${put('a', type, a)} ${put('b', `Compressed${type}`, b)}`);
         expectValue('out', type, sum, key);
         prints('out', sum);
     }
-    for (const [type, ...inputs] of [['FheUint2', 3n], ['FheUint4', 0n, 14n], ['FheInt6', -32n, 21n], ['FheUint8', 180n, 255n]]) {
+    for (const [type, ...inputs] of [['FheUint2', 3n], ['FheUint4', 0n, 14n], ['FheInt6', -32n, 21n],
+        ['FheUint8', 180n, 255n]]) {
         const bits = width(type), f = x => BigInt.asUintN(bits, x * x * x + 37n * x + 5n);
         save('table', Array.from({ length: 2 ** bits }, (_, x) => f(BigInt(x))).join('\n'));
         for (const x of inputs) {
@@ -172,7 +175,7 @@ test('the command computes on whole values', () => {
     expectValue('out', 'FheUint64', 2n ** 64n - 1n, key);
     assert.match(tfhex('info out'), /value: FheUint64, 32 blocks\ntag: 6162/);
 
-    // TFHE-rs leaves carries in a block if it is asked to. Here the first of two holds 5, and says that it could hold 6.
+    // TFHE-rs leaves carries in a block if it is asked to. This one holds 5, and says that it could hold 6.
     const carried = Buffer.from(encrypt('FheUint4', 7n, key).safe_serialize(LIMIT)), body = 93 + 2048 * 8;
     carried.writeBigUInt64LE(BigInt.asUintN(64, carried.readBigUInt64LE(body) + (2n << 59n)), body);
     carried[body + 40] = 6;

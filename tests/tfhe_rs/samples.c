@@ -19,10 +19,12 @@ static file sample(const char *name) {
     char path[4096];
     (void)snprintf(path, sizeof path, "%s/%s.bin", folder(), name);
     FILE *stream = fopen(path, "rb");
-    assert_non_null(stream);
     file found = {.bytes = scratch(LARGEST, 1)};
-    found.size = fread(found.bytes, 1, LARGEST, stream);
-    assert_int_equal(fclose(stream), 0);
+    if (stream) {
+        found.size = fread(found.bytes, 1, LARGEST, stream);
+        (void)fclose(stream);
+    }
+    assert_in_range(found.size, 1, LARGEST - 1);
     return found;
 }
 
@@ -180,7 +182,7 @@ static void other_versions_types_and_sizes_are_refused(void **state) {
     REFUSED(KEY, "different keys", write_rows(keep_ciphertext(foreign), (tfhex_tfhe_rs_value){.bits = 1, .rows = 1}));
     tfhex_secret_free(own);
 
-    const size_t size = sample("default_client_key").size; /* it ends with a key of 918 words, and an empty tag */
+    const size_t size = 31458; /* the client key ends with a key of 918 words, and an empty tag */
     REFUSED(UNSUPPORTED, "re-randomisation", read_secret(over(changed("default_client_key", size - 7386, 1))));
     REFUSED(DAMAGED, "not binary", read_secret(over(changed("default_client_key", 200, 2))));
 }

@@ -75,8 +75,9 @@ shareable!(Label);
 macro_rules! read {
     ($object:ty, $function:ident($source:expr $(, $argument:expr)?)) => {{
         let mut label = Label { raw: std::ptr::null_mut() };
-        let object =
-            $source.with(|source| <$object>::make(|made| call!($function(made, &mut label.raw, source $(, $argument)?))))?;
+        let object = $source.with(|source| {
+            <$object>::make(|made| call!($function(made, &mut label.raw, source $(, $argument)?)))
+        })?;
         Ok((object, label))
     }};
 }

@@ -50,6 +50,18 @@ if(TFHEX_PROGRAMS)
     add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()
 
+# ./run test installs node-tfhe, and names its folder in NODE_PATH.
+find_program(TFHEX_NODE NAMES node nodejs)
+if(TFHEX_PROGRAMS AND TFHEX_HAS_TFHE_RS)
+    if(TFHEX_NODE)
+        add_test(NAME node-tfhe COMMAND ${TFHEX_NODE} ${CMAKE_CURRENT_LIST_DIR}/tfhe_rs/node.js
+            $<TARGET_FILE:tfhe-rs-server> $<TARGET_FILE:tfhex_command>)
+    else()
+        add_test(NAME node-tfhe COMMAND sh -c "echo 'skipped: node is not installed' && exit 77")
+    endif()
+    set_tests_properties(node-tfhe PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)
+endif()
+
 # Each case_ function of a script is a test.
 function(add_cases path)
     set(script ${CMAKE_CURRENT_LIST_DIR}/${path})
@@ -59,7 +71,8 @@ function(add_cases path)
     list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
     foreach(case ${cases})
         add_test(NAME ${name}.${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
-        set_tests_properties(${name}.${case} PROPERTIES SKIP_RETURN_CODE 77)
+        set_tests_properties(${name}.${case} PROPERTIES SKIP_RETURN_CODE 77
+            ENVIRONMENT_MODIFICATION TFHEX_TEST_SAMPLES=set:${TFHEX_TEST_VECTORS}/../samples)
     endforeach()
 endfunction()
 

@@ -33,7 +33,9 @@ tfhex_status tfhex_tfhe_rs_label_read(tfhex_tfhe_rs_label **label, tfhex_source 
     TRY(tfhex_source_peek(&format, &object, source));
     if (object == TFHEX_OBJECT_PUBLICKEY)
         return tfx_rs_read(NULL, label, source, object, tfx_rs_parse_publickey, NULL);
-    return tfx_rs_read(NULL, label, source, TFHEX_OBJECT_CIPHERTEXT, tfx_rs_parse_ciphertext, NULL);
+    if (object != TFHEX_OBJECT_OTHER || format != TFHEX_FORMAT_TFHE_RS) /* any other type is refused by its name */
+        object = TFHEX_OBJECT_CIPHERTEXT;
+    return tfx_rs_read(NULL, label, source, object, tfx_rs_parse_ciphertext, NULL);
 }
 
 void tfhex_tfhe_rs_label_free(tfhex_tfhe_rs_label *label) {
@@ -114,6 +116,8 @@ void tfx_rs_match_key(tfx_rs_reader *in, tfx_rs_traits traits, const tfhex_tfhe_
 void tfx_rs_match_tag(tfx_rs_reader *in, tfhex_tfhe_rs_label *label, const tfhex_tfhe_rs_label *key) {
     tfx_rs_read_tag(in, label);
     RS_REQUIRE(in, !key || (label->tag_size == key->tag_size && memcmp(label->tag, key->tag, key->tag_size) == 0),
-               TFHEX_ERROR_KEY, "this %s has another tag than the key; use the key that it was made with, and leave "
-               "its tag as the key set it", in->name);
+               TFHEX_ERROR_KEY,
+               "this %s has another tag than the key; use the key that it was made with, and leave "
+               "its tag as the key set it",
+               in->name);
 }

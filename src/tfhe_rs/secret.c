@@ -23,7 +23,7 @@ static stored_bits read_bits(tfx_rs_reader *in, size_t size) {
 
 static void copy_bits(tfx_rs_reader *in, uint64_t *out, size_t first, stored_bits bits) {
     uint64_t all = 0;
-    for (size_t i = 0; i < bits.count && in->status == TFHEX_OK; i++) {
+    for (size_t i = 0; out && bits.words && i < bits.count; i++) {
         memcpy(&out[first + i], bits.words + i * bits.size, bits.size);
         all |= out[first + i];
     }
@@ -125,9 +125,10 @@ static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, c
     const stored_bits small = read_bits(in, label->ks32 ? sizeof(uint32_t) : sizeof(uint64_t));
     tfhex_params params = {0};
     read_params(in, &params, label->ks32);
-    tfx_rs_consistent(
-        in, size == params.polynomial_size && large.count == large_dimension(&params) && small.count == params.lwe_dimension,
-        "its secrets do not fit its parameters");
+    tfx_rs_consistent(in,
+                      size == params.polynomial_size && large.count == large_dimension(&params) &&
+                          small.count == params.lwe_dimension,
+                      "its secrets do not fit its parameters");
     tfx_distribution noise = {0};
     const stored_bits dedicated = tfx_rs_flag(in) ? read_dedicated_secret(in, &noise) : (stored_bits){0};
     skip_other_secrets(in);

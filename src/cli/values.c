@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* What stands between two cells. A comma with no space after it is TIGHT, and could be part of a number. */
 typedef enum gap { START, SPACE, TAB, SEMICOLON, COMMA, TIGHT, EMPTY_CELL } gap;
@@ -121,6 +122,18 @@ void values_from_argument(values *list, const char *text, const char *name) {
     free(copy);
 }
 
+/* Neither a number gone wrong, such as 1x or $5, nor a program's mark for a missing one. */
+static bool is_word(cell which) {
+    static const char *const missing[] = {"NA", "N/A", "#N/A", "NaN", "null", "None", "inf", "true", "false"};
+    for (size_t i = 0; i < COUNT(missing); i++)
+        if (strlen(missing[i]) == (size_t)which.length && strncasecmp(which.text, missing[i], strlen(missing[i])) == 0)
+            return false;
+    for (int i = 0; i < which.length && !isalpha((unsigned char)which.text[i]); i++)
+        if (isdigit((unsigned char)which.text[i]))
+            return false;
+    return which.length > 0;
+}
+
 /*
  * Returns the number of columns that a title could name, or 0 if the line is no title. A title begins with a word. What
  * could be a value may stand only inside a phrase, as in "Squares of 4 bits".
@@ -130,12 +143,11 @@ static size_t title_columns(const values *list, const char *line) {
     bool value = false;
     for (cell next = {0}; next_cell(&next, &line); cells++) {
         uint64_t number = 0;
-        const bool numeric = next.length == 0 || strchr("0123456789+-.", *next.text);
         const bool apart = next.before != SPACE && next.before != START;
         if (value && apart)
             return 0;
         value = !read_number(&number, next.text, (size_t)next.length) && number <= list->max;
-        if ((!cells && numeric) || (value && apart))
+        if ((!cells && !is_word(next)) || (value && apart))
             return 0;
         fields += apart;
     }
@@ -150,33 +162,61 @@ static bool are_numbered(const uint64_t *items, size_t pairs) {
     return pairs >= 3 && items[0] <= 1;
 }
 
+/* The lines that hold values. */
+typedef struct grid {
+    size_t lines, first_line, widest;
+    /* Of lines that others follow: the widest that ends in a value, and the narrowest that ends in a separator. */
+    size_t closed, open, open_line;
+    size_t last, last_line;
+    bool last_is_open;
+} grid;
+
+static void add_to_grid(grid *shape, size_t number, const char *line, size_t count) {
+    if (shape->last_is_open && (!shape->open || shape->last < shape->open)) {
+        shape->open = shape->last;
+        shape->open_line = shape->last_line;
+    }
+    if (!shape->last_is_open && shape->last > shape->closed)
+        shape->closed = shape->last;
+    const char *end = line + strlen(line) - 1;
+    while (*end == ' ')
+        end--;
+    shape->last_is_open = strchr(",;\t", *end) != NULL;
+    shape->last = count;
+    shape->last_line = number;
+    shape->first_line = shape->lines++ ? shape->first_line : number;
+    shape->widest = count > shape->widest ? count : shape->widest;
+}
+
 void values_from_file(values *list, const char *path) {
     char *text = read_text(path);
     const size_t first = list->count;
-    size_t columns = 0, title_line = 0, first_line = 0, lines = 0, widest = 0;
+    size_t columns = 0, title_line = 0;
+    grid shape = {0};
     place where = {path, 1};
     for (char *rest = text; rest; where.line++) {
         const char *line = strsep(&rest, "\n");
-        if (!title_line && !lines && (columns = title_columns(list, line))) {
+        if (!title_line && !shape.lines && (columns = title_columns(list, line))) {
             title_line = where.line;
             continue;
         }
         const size_t count = read_line(list, where, line);
-        first_line = lines ? first_line : where.line;
-        lines += count > 0;
-        widest = count > widest ? count : widest;
+        if (count)
+            add_to_grid(&shape, where.line, line, count);
     }
     free(text);
-    if (!lines)
+    if (!shape.lines)
         fail("%s: the file holds no values%s", path, title_line ? ", only a title" : "");
-    if (lines > 1 && columns > 1 && widest == columns)
+    if (shape.open && shape.open < shape.closed)
+        fail("%s, line %zu: it ends in an empty cell; fill that, or remove its separator", path, shape.open_line);
+    if (shape.lines > 1 && columns > 1 && shape.widest == columns)
         fail("%s, line %zu: the title names %zu columns, so it is ambiguous which are meant; keep one column, or "
              "remove the title to take them all, line by line",
              path, title_line, columns);
-    if (widest == 2 && list->count - first == 2 * lines && are_numbered(list->items + first, lines))
+    if (shape.widest == 2 && list->count - first == 2 * shape.lines && are_numbered(list->items + first, shape.lines))
         fail("%s, line %zu: the first column is ambiguous, as it may only number the lines; remove it, or put one "
              "value on each line",
-             path, first_line);
+             path, shape.first_line);
     if (title_line)
         note("%s, line %zu: taken as a title", path, title_line);
 }

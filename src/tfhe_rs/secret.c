@@ -141,7 +141,7 @@ static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, c
     copy_bits(in, bits, large.count, small);
     copy_bits(in, bits, main_bits, dedicated);
     RS_TRY(in, tfx_secret_from_bits(secret, &params, bits));
-    if (dedicated.words)
+    if (bits && dedicated.words)
         RS_TRY(in, tfx_secret_set_dedicated(*secret, bits + main_bits, rs_narrow(dedicated.count), noise));
     if (in->status == TFHEX_OK)
         (*secret)->owner = label->owner = tfx_rs_owner(&params, label);

@@ -17,10 +17,10 @@ tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
 }
 
 /* Loads rows to compute on. */
-static contents load_rows(const arguments *args, const char *path, const contents *key) {
+static contents load_rows(const arguments *args, const char *path, const contents *key, bool to_pack) {
     const contents file = load_ciphertext(args, path, key);
-    if (IS_TFHE_RS(file) && args->given[PACK])
-        fail("%s: TFHE-rs cannot read packed results; leave out --pack", path);
+    if (IS_TFHE_RS(file) && to_pack)
+        fail("%s: TFHE-rs cannot read packed results, so its ciphertexts cannot be packed", path);
     if (tfhex_ciphertext_kind(file.ciphertext) == TFHEX_PACKED)
         fail("%s: packed results can only be decrypted; compute on the ones that they were packed from", path);
     return file;
@@ -84,7 +84,7 @@ void run_add(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
     contents eval = args->given[EVAL] ? load_evalkey(args, false) : (contents){0};
     const contents *key = args->given[EVAL] ? &eval : NULL;
-    contents a = load_rows(args, args->operands[0], key), b = load_rows(args, args->operands[1], key);
+    contents a = load_rows(args, args->operands[0], key, false), b = load_rows(args, args->operands[1], key, false);
     if (IS_TFHE_RS(a) || IS_TFHE_RS(b))
         tfhe_rs_add(args, key, &a, &b);
     else
@@ -158,7 +158,7 @@ static tfhex_batch *look_up(tfhex_stream *stream, const tfhex_batch *in, const t
 void run_lookup(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
     contents key = load_evalkey(args, args->given[PACK]), result = {.object = TFHEX_OBJECT_CIPHERTEXT};
-    contents in = load_rows(args, args->operands[0], &key);
+    contents in = load_rows(args, args->operands[0], &key, args->given[PACK]);
     if (IS_TFHE_RS(in)) {
         tfhe_rs_lookup(args, &key, &in);
         contents_free(&in);
@@ -196,7 +196,7 @@ void run_lookup(const arguments *args) {
 
 void run_pack(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents key = load_evalkey(args, true), rows = load_rows(args, args->operands[0], &key);
+    contents key = load_evalkey(args, true), rows = load_rows(args, args->operands[0], &key, true);
     tfhex_context *context = open_context(args, key.evalkey);
     contents_free(&key);
     working_on("packing");

@@ -1,6 +1,6 @@
 /*
  * The files of format1/ were written by the first release that had the format, and must never be changed or remade.
- * Their keys are public and insecure. Each ciphertext holds 0, 1, 1, 0 or 3, 2, 0, 1, and a GLWE row repeats those.
+ * Their keys are public and insecure. Most ciphertexts hold 0, 1, 1, 0 or 3, 2, 0, 1, and a GLWE row repeats those.
  */
 #include "files.h"
 
@@ -82,6 +82,15 @@ static void public_keys_and_packed_results_compute(void **state) {
     assert_memory_equal(values, DIGITS, sizeof values);
 }
 
+/* The secret of its dedicated public key is its own, as a TFHE-rs key's is. The 70 rows fill more than one bin. */
+static void an_imported_dedicated_secret_decrypts(void **state) {
+    us = (party){.secret = thaw(TFHEX_OBJECT_SECRET, "imported.secret").secret};
+    uint64_t values[70];
+    OK(tfhex_lwe_decrypt(values, COUNT(values), us.secret, rows("imported.rows")));
+    for (size_t i = 0; i < COUNT(values); i++)
+        assert_int_equal(values[i], i % 3);
+}
+
 /* The classic keys came from the seed 0, 1, ..., 31. */
 static void a_seed_still_gives_the_same_keys(void **state) {
     open_keys("classic.secret", "classic.eval");
@@ -101,6 +110,7 @@ int frozen_tests(void) {
         cmocka_unit_test_teardown(classic_files_compute, close_keys),
         cmocka_unit_test_teardown(multi_bit_gaussian_files_compute, close_keys),
         cmocka_unit_test_teardown(public_keys_and_packed_results_compute, close_keys),
+        cmocka_unit_test_teardown(an_imported_dedicated_secret_decrypts, close_keys),
         cmocka_unit_test_teardown(a_seed_still_gives_the_same_keys, close_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

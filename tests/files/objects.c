@@ -77,6 +77,29 @@ static void the_default_set_meets_its_sizes(void **state) {
     party_free(&full);
 }
 
+/* The worst case: no row has the bounds of its neighbour. */
+static void packed_results_of_the_default_set_are_small(void **state) {
+    enum { ROWS = 2048 };
+    tfx_owner owner = {.params = *us.params};
+    tfhex_params *params = params_from("4bit");
+    tfx_packing packing;
+    OK(tfx_default_packing(&packing, params));
+    tfhex_params_free(params);
+    tfhex_ciphertext *list = NULL;
+    OK(tfx_list_new(&list, &owner, TFHEX_PACKED, packing.list, ROWS));
+    const size_t count = tfhex_ciphertext_word_count(keep_ciphertext(list));
+    for (size_t i = 0; i < count; i++)
+        list->words[i] = random_word() << (64 - packing.list.bits);
+    for (size_t row = 0; row < ROWS; row++)
+        list->bounds[row] = (tfhex_bounds){-(int64_t)(row % 16), 15, 16, 0, 1e-9 * (double)row};
+    const blob bytes = bytes_of(CIPHERTEXT(list));
+    print_message("%d packed results take up to %zu bytes\n", ROWS, bytes.size);
+    assert_in_range(bytes.size, 1, 63999);
+    const tfhex_ciphertext *copy = keep_ciphertext(object_of(TFHEX_OBJECT_CIPHERTEXT, bytes).ciphertext);
+    assert_true(memcmp(copy->words, list->words, count * sizeof *list->words) == 0);
+    assert_true(memcmp(copy->bounds, list->bounds, ROWS * sizeof *list->bounds) == 0);
+}
+
 static void objects_follow_each_other_in_a_stream(void **state) {
     const any sent[] = {SECRET(us.secret), EVALKEY(us.key), CIPHERTEXT(fresh(us.secret, 3))};
     tfhex_sink *sink = NULL;
@@ -191,6 +214,7 @@ int object_tests(void) {
         TEST(every_row_keeps_its_own_bounds),
         TEST(every_set_survives),
         TEST(the_default_set_meets_its_sizes),
+        TEST(packed_results_of_the_default_set_are_small),
         TEST(objects_follow_each_other_in_a_stream),
         TEST(failing_callbacks_are_reported),
         TEST(a_seed_fixes_keys_and_nothing_else),

@@ -164,6 +164,28 @@ static void stored_bounds_pass_a_callers_checks(void **state) {
     REFUSED(DAMAGED, "4 rows", read_run("\x84\x80\x80\x80\x80\x80\x80\x80\x80\2\0\2\4\0", 14, 0));
 }
 
+#define FIGURES(object, name, tag, ...)                                                                                \
+    try_reading(TFHEX_OBJECT_##object, with_part(frozen(name), tag, tag, (uint32_t[4]){__VA_ARGS__}, 16), UINT64_MAX)
+
+static void stored_lists_and_their_keys_are_checked(void **state) {
+    OK(FIGURES(CIPHERTEXT, "compact.rows", "list", 1, 64, 64, 0));
+    REFUSED(DAMAGED, "no compact list", FIGURES(CIPHERTEXT, "compact.rows", "list", 1, 128, 64, 0));
+    REFUSED(DAMAGED, "no compact list", FIGURES(CIPHERTEXT, "compact.rows", "list", 2, 64, 32, 1));
+    REFUSED(DAMAGED, "unknown secret", FIGURES(CIPHERTEXT, "compact.rows", "list", 1, 64, 64, 2));
+    REFUSED(DAMAGED, "power of two", FIGURES(CIPHERTEXT, "packed.rows", "list", 1, 0, 16, 1));
+    REFUSED(DAMAGED, "no packed list", FIGURES(CIPHERTEXT, "packed.rows", "list", 1, 64, 0, 1));
+    REFUSED(DAMAGED, "no packed list", FIGURES(CIPHERTEXT, "packed.rows", "list", 1, 64, 72, 1));
+    REFUSED(DAMAGED, "no packed list", FIGURES(CIPHERTEXT, "packed.rows", "list", 0, 64, 16, 1));
+    REFUSED(DAMAGED, "\"tops\" has", FIGURES(CIPHERTEXT, "packed.rows", "list", 16, 131072, 64, 1));
+    REFUSED(DAMAGED, "\"tops\" has",
+            read_rows(with_part(frozen("packed.rows"), "rows", "rows", (uint64_t[]){TFHEX_PACKED, UINT64_MAX}, 16)));
+    REFUSED(DAMAGED, "as large as the modulus", FIGURES(PUBLICKEY, "classic.public", "noise", 0, 63));
+    REFUSED(DAMAGED, "unknown distribution", FIGURES(PUBLICKEY, "classic.public", "noise", 2));
+    REFUSED(DAMAGED, "0 levels", FIGURES(EVALKEY, "extended.eval", "cast", 2048, 24, 0, TFHEX_LWE));
+    REFUSED(DAMAGED, "3 levels of 24", FIGURES(EVALKEY, "extended.eval", "cast", 2048, 24, 3, TFHEX_LWE));
+    REFUSED(DAMAGED, "leads to", FIGURES(EVALKEY, "extended.eval", "cast", 2048, 24, 1, TFHEX_GLWE));
+}
+
 /* An allocation of these sizes would fail with TFHEX_ERROR_MEMORY. */
 static void sizes_are_checked_before_allocating(void **state) {
     static const uint64_t counts[] = {UINT64_C(1) << 50, (UINT64_C(1) << 61) + 4, UINT64_MAX};
@@ -200,6 +222,7 @@ int refusal_tests(void) {
         TEST(nothing_newer_is_ignored),
         TEST(stored_parameters_pass_a_callers_checks),
         TEST(stored_bounds_pass_a_callers_checks),
+        TEST(stored_lists_and_their_keys_are_checked),
         TEST(sizes_are_checked_before_allocating),
         TEST(the_limit_counts_expanded_rows),
     };

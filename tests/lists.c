@@ -152,7 +152,7 @@ static void check_lists(const char *stage, bool dedicated) {
         OK(tfhex_batch_assign(us.stream, x, encrypt_publicly(dedicated, values, ROWS, us.space - 1)));
         sum += noise_variance(x, values, ROWS);
     }
-    check_variance(stage, sum / LISTS, bounds_of(x, 0).noise);
+    check_variance(stage, sum / (double)LISTS, bounds_of(x, 0).noise);
 }
 
 static void noise_is_the_model(void **state) {

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 double figure(const tfhex_params *params, const char *name) {
     double value = 0;
@@ -18,7 +19,7 @@ static void print_owner(const char *object, const tfhex_params *params, const ui
     printf("%s\nkey id: ", figure(params, "insecure") != 0 ? " (insecure)" : "");
     for (size_t i = 0; i < TFHEX_KEY_ID_SIZE; i++)
         printf("%02x", key_id[i]);
-    putchar('\n');
+    puts(memcmp(key_id, "TFHE-rs", 7) == 0 ? " (shared by all keys from TFHE-rs with this set and tag)" : "");
 }
 
 static void print_rows(const tfhex_ciphertext *ciphertext) {

@@ -95,9 +95,7 @@ static void packed_results_of_the_default_set_are_small(void **state) {
     const blob bytes = bytes_of(CIPHERTEXT(list));
     print_message("%d packed results take up to %zu bytes\n", ROWS, bytes.size);
     assert_in_range(bytes.size, 1, 63999);
-    tfhex_ciphertext *copy = keep_ciphertext(object_of(TFHEX_OBJECT_CIPHERTEXT, bytes).ciphertext);
-    assert_true(memcmp(copy->words, list->words, count * sizeof *list->words) == 0);
-    expect_same(bytes_of(CIPHERTEXT(copy)), bytes);
+    survives(list);
 }
 
 static void objects_follow_each_other_in_a_stream(void **state) {

@@ -118,7 +118,7 @@ static int write_standard(void *user, const void *bytes, size_t size) {
 
 static tfhex_sink *open_output(const arguments *args, const char *path, tfhex_object object) {
     tfhex_sink *sink = NULL;
-    if (is_standard(path)) {
+    if (is_standard(path) || strcmp(path, "/dev/stdout") == 0) { /* which may lead to a file that is appended to */
         if (isatty(STDOUT_FILENO))
             misuse("keys and ciphertexts are not for a terminal; name a file, or redirect the output");
         must(tfhex_sink_to_callback(&sink, write_standard, stdout));

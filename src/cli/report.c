@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* In seconds. A terminal's line is redrawn, but a log's lines stay. */
-enum { FIRST_REPORT = 1, TERMINAL_INTERVAL = 1, LOG_INTERVAL = 10 };
+static const double FIRST_REPORT = 1, TERMINAL_INTERVAL = 1, LOG_INTERVAL = 10;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -13,16 +13,17 @@ char *read_bytes(const char *path, size_t *size) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!file)
         fail("%s: cannot read it: %s", path, strerror(errno));
-    char *bytes = NULL;
-    *size = 0;
-    for (size_t capacity = 4096; !bytes || !feof(file); capacity *= 2) {
-        if (capacity > MOST_BYTES || !(bytes = realloc(bytes, capacity + 1)))
-            fail("%s: the file is too large to be the right one", path);
-        *size += fread(bytes + *size, 1, capacity - *size, file);
+    char *bytes = NULL, portion[4096];
+    FILE *copy = open_memstream(&bytes, size);
+    for (size_t total = 0; copy && !feof(file); total += sizeof portion) {
+        const size_t count = fread(portion, 1, sizeof portion, file);
         if (ferror(file))
             fail("%s: cannot read it: %s", path, strerror(errno));
+        if (total > MOST_BYTES || fwrite(portion, 1, count, copy) != count)
+            fail("%s: the file is too large to be the right one", path);
     }
-    bytes[*size] = '\0';
+    if (!copy || fclose(copy) != 0 || !bytes)
+        fail("there is not enough memory");
     if (file != stdin)
         (void)fclose(file);
     return bytes;

@@ -61,7 +61,7 @@ static bool next_cell(cell *current, const char **at) {
 /* 1,5;2,5 may be two numbers or four. A third kind of gap, or two commas in a row, shows that commas separate. */
 static void check_commas(place where, const char *line) {
     unsigned gaps = 0;
-    cell pair = {0}, last = {0};
+    cell pair = {0}, last = {.text = line};
     for (cell next = {0}; next_cell(&next, &line); last = next) {
         gaps |= 1U << (next.before == TIGHT && last.before == TIGHT ? COMMA : next.before);
         if (next.before == TIGHT && !pair.text)

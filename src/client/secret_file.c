@@ -51,7 +51,7 @@ static tfhex_status read_dedicated(tfx_reader *reader, tfhex_secret *secret) {
 }
 
 static tfhex_status read_parts(tfx_reader *reader, void *object) {
-    tfhex_secret **made = object;
+    tfhex_secret **made = (tfhex_secret **)object;
     uint64_t *bits = NULL;
     tfhex_status status = read_bits(reader, "bits", &bits, key_bits(&reader->owner.params));
     if (status == TFHEX_OK)

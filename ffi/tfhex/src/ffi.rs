@@ -1,7 +1,8 @@
 //! The C library's conventions, in Rust.
 //!
 //! Most calls here are sound for the same reasons, which `call!` stands for: handles are live for as long as they are
-//! borrowed, each pointer comes with its slice's length, the library checks all else, and it keeps no pointer.
+//! borrowed, each pointer comes with its slice's length, the library checks all else, and it keeps no pointer but
+//! those of sources and sinks, which their lifetimes cover.
 
 use crate::{Error, ErrorKind, Result};
 use std::ffi::{c_char, CStr, CString};

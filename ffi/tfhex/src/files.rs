@@ -1,7 +1,7 @@
 //! Keys and ciphertexts as bytes.
 
 use crate::bridge::{self, Bridge, Reader, Writer};
-use crate::ffi::{c_string, call, handle};
+use crate::ffi::{c_string, call, get, handle};
 use crate::{Ciphertext, EvalKey, PublicKey, Result};
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -65,6 +65,13 @@ impl<'a> Source<'a> {
         let bridge: Rc<Reader<'a>> = Bridge::new(Some(Box::new(reader)));
         let raw = RawSource::make(|made| call!(tfhex_source_from_callback(made, Some(bridge::read), bridge.user())))?;
         Ok(Self { raw, bridge })
+    }
+
+    /// Reads from memory, with no copy.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        // C keeps this pointer, and `'a` keeps it valid.
+        let raw = RawSource::make(|made| call!(tfhex_source_from_memory(made, bytes.as_ptr().cast(), bytes.len())))?;
+        Ok(Self { raw, bridge: Bridge::new(None) })
     }
 
     /// Opens a file.
@@ -144,6 +151,14 @@ impl<'a> Sink<'a> {
     }
 }
 
+fn collect(write: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Vec<u8>> {
+    let mut sink = Sink { raw: RawSink::make(|made| call!(tfhex_sink_to_memory(made)))?, bridge: Bridge::new(None) };
+    write(&mut sink)?;
+    let (bytes, size) = (get!(tfhex_sink_bytes(sink.raw.as_ptr())), get!(tfhex_sink_size(sink.raw.as_ptr())));
+    // SAFETY: an object has been written, so the bytes are not null, and they live as long as the sink.
+    Ok(unsafe { std::slice::from_raw_parts(bytes, size) }.to_vec())
+}
+
 /// Gives an object the methods that read and write it, and its key id.
 macro_rules! stored {
     ($name:ty, $read:ident, $write:ident, $key_id:ident) => {
@@ -153,9 +168,14 @@ macro_rules! stored {
                 source.with(|source| Self::make(|made| call!($read(made, source))))
             }
 
-            /// Reads one object, and no byte beyond it. A `&[u8]` is a reader too.
+            /// Reads one object, and no byte beyond it.
             pub fn read_from(reader: impl Read) -> Result<Self> {
                 Self::read(&mut Source::new(reader)?)
+            }
+
+            /// Reads the first object in `bytes`.
+            pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+                Self::read(&mut Source::from_bytes(bytes)?)
             }
 
             /// Reads the first object of a file.
@@ -168,11 +188,16 @@ macro_rules! stored {
                 sink.with(|sink| call!($write(sink, self.as_ptr())))
             }
 
-            /// Writes the object, and flushes. A `&mut Vec<u8>` is a writer too.
+            /// Writes the object, and flushes.
             pub fn write_to(&self, writer: impl Write) -> Result<()> {
                 let mut sink = Sink::new(writer)?;
                 self.write(&mut sink)?;
                 sink.commit()
+            }
+
+            /// The object as bytes.
+            pub fn to_bytes(&self) -> Result<Vec<u8>> {
+                collect(|sink| self.write(sink))
             }
 
             /// Writes a file whole or not at all, by the rule of [`Overwrite::Public`].

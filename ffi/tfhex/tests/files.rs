@@ -36,9 +36,9 @@ fn every_object_crosses_one_stream() -> Result<()> {
 
 #[test]
 fn bad_input_says_how_it_is_bad() -> Result<()> {
-    let mut bytes = Vec::new();
-    secret()?.encrypt(&[1, 2, 3], 7)?.write_to(&mut bytes)?;
-    let refusal = |bytes: &[u8]| Ciphertext::read_from(bytes).unwrap_err().kind();
+    let mut bytes = secret()?.encrypt(&[1, 2, 3], 7)?.to_bytes()?;
+    assert_eq!(secret()?.decrypt(&Ciphertext::from_bytes(&bytes)?)?, [1, 2, 3]);
+    let refusal = |bytes: &[u8]| Ciphertext::from_bytes(bytes).unwrap_err().kind();
     assert_eq!(refusal(&bytes[..bytes.len() - 1]), ErrorKind::Truncated);
     assert_eq!(refusal(b"1, 2, 3, 4, 5"), ErrorKind::Foreign);
     let mut source = Source::new(&bytes[..])?;

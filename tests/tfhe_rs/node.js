@@ -161,7 +161,7 @@ test('the command computes on whole values', () => {
         prints('out', sum);
     }
     for (const [type, ...inputs] of [['FheUint2', 3n], ['FheUint4', 0n, 14n], ['FheInt6', -32n, 21n],
-        ['FheUint8', 180n, 255n], ['FheUint12', 2901n]]) {
+        ['FheUint8', 180n, 255n], ...(large ? [['FheUint12', 2901n]] : [])]) {
         const bits = width(type), f = x => BigInt.asUintN(bits, x * x * x + 37n * x + 5n);
         save('table', Array.from({ length: 2 ** bits }, (_, x) => f(BigInt(x))).join('\n'));
         for (const x of inputs) {

@@ -1173,7 +1173,7 @@ extern "C" {
     pub fn tfhex_tfhe_rs_label_name(label: *const tfhex_tfhe_rs_label) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`."]
+    #[doc = " The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`, even if empty."]
     pub fn tfhex_tfhe_rs_label_tag(label: *const tfhex_tfhe_rs_label) -> *const u8;
 }
 extern "C" {

@@ -1,4 +1,4 @@
-#![cfg(feature = "client")]
+//! Objects through readers, writers and files.
 
 use std::io::{self, Read, Write};
 use tfhex::{Ciphertext, Context, ErrorKind, EvalKey, Format, Input::Out, Object, Overwrite, Params, PublicKey};

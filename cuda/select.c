@@ -4,7 +4,7 @@ static const size_t BUNDLE_BYTES = (size_t)2 << 30;
 
 enum {
     FUSED_LEAST_BASE_LOG = 4, /* so that fewer than 32 of the accumulator's bits lie below its digits */
-    LEAST_LEG = 60, /* steps: a shorter one spends its time starting and stopping */
+    LEAST_LEG = 60,           /* steps: a shorter one spends its time starting and stopping */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */
@@ -32,7 +32,8 @@ static bool has_fused_kernel(const tfhex_params *params, tfx_gpu_traits gpu) {
     for (size_t i = 0; i < sizeof FUSED / sizeof *FUSED; i++)
         if (params->polynomial_size == FUSED[i].size && params->glwe_dimension == FUSED[i].glwe_dimension &&
             params->bootstrap.levels == FUSED[i].levels)
-            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping && params->bootstrap.base_log >= FUSED_LEAST_BASE_LOG &&
+            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping &&
+                   params->bootstrap.base_log >= FUSED_LEAST_BASE_LOG &&
                    params->bootstrap.base_log + divide_up(grouping, 2) <= FUSED[i].sum_bits &&
                    (!FUSED[i].clusters || tfx_select_usable(gpu, true, TFX_HOPPER_SHARED_BYTES));
     return false;
@@ -102,15 +103,15 @@ size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool
     return tfx_select_portion(left, rows * bundle_bytes(params), BUNDLE_BYTES, 1);
 }
 
-bool tfx_select_tensor_keyswitch(const tfhex_params *params) { return params->keyswitch.base_log <= INT8_MAX_BASE_LOG; }
+bool tfx_select_tensor_keyswitch(tfx_keyswitch shape) { return shape.gadget.base_log <= INT8_MAX_BASE_LOG; }
 
-size_t tfx_select_keyswitch_rows(const tfhex_params *params, size_t rows) {
-    return tfx_select_portion(rows, keyswitch_key_rows(params), DIGIT_BYTES, TFX_KS_ROWS);
+size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows) {
+    return tfx_select_portion(rows, keyswitch_digits(shape), DIGIT_BYTES, TFX_KS_ROWS);
 }
 
-size_t tfx_select_keyswitch_depth(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows) {
-    const size_t tiles = divide_up(rows, TFX_KS_ROWS) * divide_up(params->lwe_dimension + 1, TFX_KS_WORDS);
-    const size_t digits = keyswitch_key_rows(params);
+size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_t rows) {
+    const size_t tiles = divide_up(rows, TFX_KS_ROWS) * divide_up(shape.width, TFX_KS_WORDS);
+    const size_t digits = keyswitch_digits(shape);
     /* A narrow batch has fewer tiles than the GPU has multiprocessors, so several blocks share each tile's sum. */
     const size_t sharing = smaller(gpu.multiprocessors / tiles, digits / MIN_DEPTH);
     const size_t depth = divide_up(digits / TFX_KS_DEPTH, sharing ? sharing : 1) * TFX_KS_DEPTH;

@@ -69,4 +69,17 @@ tfhex_status sample_extract(tfx_queue *queue, uint64_t *out, const uint64_t *in,
     });
 }
 
+tfhex_status expand(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    const size_t width = list.size + 1, masks = list_mask_words(list, rows);
+    return for_each(queue, rows * width, [=] __device__(size_t index) {
+        out[index] = compact_word(list, in, masks, index / width, index % width);
+    });
+}
+
+tfhex_status pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list list, size_t rows) {
+    const size_t masks = list_mask_words(list, rows);
+    return for_each(queue, masks + rows,
+                    [=] __device__(size_t index) { out[index] = packed_word(list, in, rows, masks, index); });
+}
+
 } // namespace tfx

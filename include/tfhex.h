@@ -4,6 +4,8 @@
 
 #include "tfhex/client.h"
 #include "tfhex/core.h"
+#include "tfhex/files.h"
 #include "tfhex/server.h"
+#include "tfhex/tfhe_rs.h"
 
 #endif

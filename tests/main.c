@@ -28,7 +28,11 @@ int fused_step_suite(void) { return skipped("built without CUDA"); }
 int gpu_suite(void) { return skipped("built without CUDA"); }
 #endif
 
-typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ALL_ENGINES } engine_need;
+#ifndef TFHEX_HAS_TFHE_RS
+int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
+#endif
+
+typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES } engine_need;
 
 static const struct suite {
     const char *name;
@@ -38,20 +42,24 @@ static const struct suite {
     {"math", math_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
+    {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
     {"conformance", conformance_suite, ALL_ENGINES},
     {"vectors", vectors_suite, ALL_ENGINES},
+    {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
+    {"lists", lists_suite, ONE_A_DEVICE},
     {"kernels", kernels_suite, GPU_ENGINES},
     {"gpu", gpu_suite, GPU_ENGINES},
 };
 
 static bool takes(const struct suite *suite, const test_engine *candidate) {
-    return suite->need == ALL_ENGINES || (suite->need == GPU_ENGINES && candidate->gpu);
+    return suite->need == ALL_ENGINES || (suite->need == GPU_ENGINES && candidate->gpu) ||
+           (suite->need == ONE_A_DEVICE && !candidate->fused && !candidate->exact);
 }
 
 static void list(void) {

@@ -8,18 +8,9 @@
 
 #include "core/params.h"
 
-#include <sodium.h>
 #include <stdio.h>
 
 enum { SAMPLES = 8448 };
-
-/* Fixed keys and noise, so that the verdict is the same on every run. */
-static uint32_t fixed_number(void) { return (uint32_t)random_word(); }
-
-static void fixed_bytes(void *const bytes, const size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((uint8_t *)bytes)[i] = (uint8_t)(random_word() >> 56);
-}
 
 /* `offset` is a mean that the stage adds on purpose. */
 static void check_variance(const char *stage, const tfhex_batch *batch, const uint64_t *values, double offset,
@@ -109,10 +100,10 @@ static void small_sets_of_other_shapes(void **state) {
 
 int noise_suite(void) {
     const struct CMUnitTest tests[] = {TEST(set_4bit), TEST(small_multi_bit_sets)};
-    const struct CMUnitTest slow_tests[] = {TEST(set_2bit),        TEST(set_6bit),      TEST(set_2bit_group4),
-                                            TEST(set_4bit_group4), TEST(set_4bit_fast), TEST(set_6bit_group4), TEST(small_sets_of_other_shapes)};
-    static randombytes_implementation fixed = {.random = fixed_number, .buf = fixed_bytes};
-    randombytes_set_implementation(&fixed);
+    const struct CMUnitTest slow_tests[] = {
+        TEST(set_2bit),      TEST(set_6bit),        TEST(set_2bit_group4),           TEST(set_4bit_group4),
+        TEST(set_4bit_fast), TEST(set_6bit_group4), TEST(small_sets_of_other_shapes)};
+    fix_randomness();
     return cmocka_run_group_tests_name("noise", tests, NULL, NULL) +
            (engine->gpu && !engine->exact ? cmocka_run_group_tests_name("other sets", slow_tests, NULL, NULL) : 0);
 }

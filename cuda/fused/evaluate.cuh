@@ -101,8 +101,8 @@ TFX_EVERYWHERE void descend(double2 *values, Twiddles twiddles, Sink sink) {
     }
 }
 
-// Two stages at once for one node, then all that lies below it, going forward. Its quarters are multiplied by 1, w, w^2 and w^3, and
-// the last takes only the ratio of its cosine to w's. That makes 22 operations of 24.
+// Two stages at once for one node, then all that lies below it, going forward. Its quarters are multiplied by 1, w, w^2
+// and w^3, and the last takes only the ratio of its cosine to w's. That makes 22 operations of 24.
 template <int BITS, int TURN, int POLYS, int STAGE, int NODE, class Twiddles, class Sink>
 TFX_EVERYWHERE void descend_by_two(double2 *values, Twiddles twiddles, Sink sink) {
     constexpr int QUARTER = 1 << (BITS - 2 - STAGE), FIRST = 4 * QUARTER * NODE;

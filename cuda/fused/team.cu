@@ -42,7 +42,9 @@ __device__ void meet_other_team(bool here) {
 
 // The fastest of some hundred placements that do not spill, with nvcc 13.0 on an H100. They differ by up to 5%.
 template <int TEAMS, unsigned STAGES>
-using FencesFor = std::conditional_t<TEAMS == 2, Fences<0x10001, 0, 0x101, 1>, std::conditional_t<STAGES == 1, Fences<0x11111111, 0x10, 0x202, 1>, Fences<0x10001, 0x5555, 0x101, 1>>>;
+using FencesFor = std::conditional_t<
+    TEAMS == 2, Fences<0x10001, 0, 0x101, 1>,
+    std::conditional_t<STAGES == 1, Fences<0x11111111, 0x10, 0x202, 1>, Fences<0x10001, 0x5555, 0x101, 1>>>;
 
 template <int TEAMS>
 __device__ size_t row_of(unsigned warp) {
@@ -77,8 +79,8 @@ __device__ void rotate_by_teams(const Job &job, const Constants &constants) {
         ptx::barrier<TEAM>(1 + team);
         thread.gather_line(shared.tables);
         __syncwarp();
-        thread.multiply_line(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step),
-                                          shared.tables, constants);
+        thread.multiply_line(shared.keys.acquire(job.keys + size_t(step) * TeamKey::VALUES, step), shared.tables,
+                             constants);
         ptx::barrier<TEAM>(1 + team);
         shared.release_key(job, step, warp == 4 * (TEAMS - 1)); // the last team trails, so it need hardly wait
         power = power_at<TeamShape>(lwe + step + 1);

@@ -46,7 +46,19 @@ typedef enum tfhex_status {
     /** The device reported a fault. Outputs of unfinished work on it are lost. */
     TFHEX_ERROR_DEVICE = 9,
     /** A file could not be read or written. */
-    TFHEX_ERROR_FILE = 10
+    TFHEX_ERROR_FILE = 10,
+    /** The input ends before its object does. */
+    TFHEX_ERROR_TRUNCATED = 11,
+    /** The input fails a checksum, or contradicts itself. */
+    TFHEX_ERROR_DAMAGED = 12,
+    /** The input is in another format, or holds another kind of object. */
+    TFHEX_ERROR_FOREIGN = 13,
+    /** The input is of a version, or has a part, that this release does not know. */
+    TFHEX_ERROR_VERSION = 14,
+    /** The object would take more memory than its source allows. */
+    TFHEX_ERROR_LIMIT = 15,
+    /** A file is in the way, and may not be overwritten. */
+    TFHEX_ERROR_EXISTS = 16
 } tfhex_status;
 
 /** A sentence on this thread's latest failure: its cause and its cure. Valid until the thread's next call. */
@@ -70,7 +82,14 @@ typedef enum tfhex_kind {
     /** One small multiplier: l(k + 1) GLWE rows, the smallest gadget weight first. */
     TFHEX_GGSW = 4,
     /** A clear polynomial modulo 2^64 and X^size + 1, with its constant term first. */
-    TFHEX_POLYNOMIAL = 5
+    TFHEX_POLYNOMIAL = 5,
+    /**
+     * One value of a list from a public key. The words are the masks, each shared by as many rows as it has words, and
+     * then a body for each row. An upload turns such rows into LWE rows, so no batch has this kind.
+     */
+    TFHEX_COMPACT = 6,
+    /** One result from tfhex_pack, which can only be decrypted. The words are shared masks and bodies, as above. */
+    TFHEX_PACKED = 7
 } tfhex_kind;
 
 /** What is publicly known of a row. Every operation derives the bounds of its results from those of its inputs. */
@@ -115,13 +134,16 @@ TFHEX_API uint64_t tfhex_params_space(const tfhex_params *params);
 /** N, the number of values in a GLWE row. */
 TFHEX_API size_t tfhex_params_polynomial_size(const tfhex_params *params);
 
-/** The number of 64-bit words in a row of that kind, or 0 for an unknown kind. */
+/** The number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown. */
 TFHEX_API size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind);
 
 /** Gives a dimension or a figure of the noise model by name, such as "lwe_dimension". docs/parameters.md lists them. */
 TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const char *name);
 
 /* ---- Evaluation keys ---- */
+
+/** The bytes of a key id: a public name for a secret key, which every object made from that key carries. */
+#define TFHEX_KEY_ID_SIZE 16
 
 /** The keyswitch and bootstrap keys that a server computes with. It is public: it cannot decrypt. */
 typedef struct tfhex_evalkey tfhex_evalkey;
@@ -130,6 +152,35 @@ TFHEX_API void tfhex_evalkey_free(tfhex_evalkey *key);
 
 /** The key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_evalkey_params(const tfhex_evalkey *key);
+
+/** The key id, which lives as long as `key`. */
+TFHEX_API const uint8_t *tfhex_evalkey_key_id(const tfhex_evalkey *key);
+
+/** The parts of an evaluation key that only some users need. tfhex_evalkey_extend makes them. */
+typedef enum tfhex_part {
+    /** The keyswitch key of tfhex_pack. */
+    TFHEX_PART_PACKING = 0,
+    /** A cast key, which switches what a dedicated public key encrypts to TFHEX_LWE rows. */
+    TFHEX_PART_CAST_LARGE = 1,
+    /** A cast key to TFHEX_LWE_SMALL rows, as TFHE-rs has by default. They are noisy: look them up before adding. */
+    TFHEX_PART_CAST_SMALL = 2
+} tfhex_part;
+
+/** 1 if the key has that part, and otherwise 0. */
+TFHEX_API int tfhex_evalkey_has(const tfhex_evalkey *key, tfhex_part part);
+
+/* ---- Public keys ---- */
+
+/** A compact public key. Whoever has it can encrypt, and cannot decrypt. */
+typedef struct tfhex_publickey tfhex_publickey;
+
+TFHEX_API void tfhex_publickey_free(tfhex_publickey *key);
+
+/** The key's parameter set, which lives as long as `key`. */
+TFHEX_API const tfhex_params *tfhex_publickey_params(const tfhex_publickey *key);
+
+/** The key id, which lives as long as `key`. */
+TFHEX_API const uint8_t *tfhex_publickey_key_id(const tfhex_publickey *key);
 
 /* ---- Ciphertexts ---- */
 
@@ -141,6 +192,9 @@ TFHEX_API void tfhex_ciphertext_free(tfhex_ciphertext *ciphertext);
 /** The parameter set, which lives as long as `ciphertext`. */
 TFHEX_API const tfhex_params *tfhex_ciphertext_params(const tfhex_ciphertext *ciphertext);
 
+/** The key id, which lives as long as `ciphertext`. */
+TFHEX_API const uint8_t *tfhex_ciphertext_key_id(const tfhex_ciphertext *ciphertext);
+
 TFHEX_API tfhex_kind tfhex_ciphertext_kind(const tfhex_ciphertext *ciphertext);
 
 TFHEX_API size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext);
@@ -148,8 +202,21 @@ TFHEX_API size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext);
 /** The rows' words, one row after another without padding. They live as long as `ciphertext`. */
 TFHEX_API const uint64_t *tfhex_ciphertext_words(const tfhex_ciphertext *ciphertext);
 
+/** The number of those words. */
+TFHEX_API size_t tfhex_ciphertext_word_count(const tfhex_ciphertext *ciphertext);
+
+/**
+ * Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key. Those of a dedicated public key are refused:
+ * they need the cast key, which an upload applies.
+ */
+TFHEX_API tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, const tfhex_ciphertext *compact);
+
 /** Gives the bounds of one row. */
 TFHEX_API tfhex_status tfhex_ciphertext_bounds(tfhex_bounds *bounds, const tfhex_ciphertext *ciphertext, size_t row);
+
+/** Row by row, a + b, as tfhex_add gives it, but on the host and with no key. */
+TFHEX_API tfhex_status tfhex_ciphertext_add(tfhex_ciphertext **sum, const tfhex_ciphertext *a,
+                                            const tfhex_ciphertext *b);
 
 #ifdef __cplusplus
 }

@@ -12,16 +12,20 @@ enum {
     TFX_GLWE = 1 << TFHEX_GLWE,
     TFX_GGSW = 1 << TFHEX_GGSW,
     TFX_POLYNOMIAL = 1 << TFHEX_POLYNOMIAL,
+    TFX_COMPACT = 1 << TFHEX_COMPACT,
+    TFX_PACKED = 1 << TFHEX_PACKED,
+    TFX_LISTS = TFX_COMPACT | TFX_PACKED, /* their rows share words: see lists.h */
     TFX_ANY_LWE = TFX_LWE | TFX_SMALL | TFX_SWITCHED,
-    TFX_ENCODED = TFX_ANY_LWE | TFX_GLWE, /* their values lie in a message space */
+    TFX_ENCODED = TFX_ANY_LWE | TFX_GLWE | TFX_LISTS, /* their values lie in a message space */
     TFX_ADDITIVE = TFX_LWE | TFX_SMALL | TFX_GLWE,
     TFX_CIPHERTEXT = TFX_ENCODED | TFX_GGSW,
     TFX_ANY_KIND = TFX_CIPHERTEXT | TFX_POLYNOMIAL,
-    TFX_LINEAR = TFX_ANY_KIND & ~TFX_SWITCHED,
+    TFX_WHOLE_ROWS = TFX_ANY_KIND & ~TFX_LISTS,
+    TFX_LINEAR = TFX_WHOLE_ROWS & ~TFX_SWITCHED,
 };
 
 static inline bool kind_in(tfhex_kind kind, unsigned kinds) {
-    return (unsigned)kind <= TFHEX_POLYNOMIAL && (kinds >> (unsigned)kind & 1);
+    return (unsigned)kind <= TFHEX_PACKED && (kinds >> (unsigned)kind & 1);
 }
 
 /* Fails unless `kind`, which is that of the argument `name`, is one of `kinds`. */
@@ -40,6 +44,9 @@ static inline tfhex_status check_whole_rows(size_t count, size_t per_row) {
 
 /* Fails unless `space` is a message space. */
 tfhex_status tfx_check_space(uint64_t space);
+
+/* Fails unless two operands of a row of the result are in one message space. */
+tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row);
 
 /* Fails unless `bounds` makes sense for a row of that kind. */
 tfhex_status tfx_check_bounds(const tfhex_params *params, tfhex_kind kind, tfhex_bounds bounds);
@@ -62,5 +69,10 @@ tfhex_bounds tfx_bounds_either(tfhex_bounds a, tfhex_bounds b);
 /* Fails if noise of that variance would make `action` on the row wrong more often than the set allows. */
 tfhex_status tfx_check_noise(const tfhex_params *params, uint64_t space, double variance, size_t row,
                              const char *action);
+
+static inline uint64_t bounds_spread(tfhex_bounds bounds) { return (uint64_t)bounds.max - (uint64_t)bounds.min; }
+
+/* Fails unless a row with these bounds is sure to decrypt to its value. */
+tfhex_status tfx_check_decodable(const tfhex_params *params, tfhex_bounds bounds, size_t row);
 
 #endif

@@ -3,7 +3,6 @@
 #include "core/memory.h"
 #include "server/history.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 tfhex_status tfx_call_begin(tfx_call *call, bool writes) {
@@ -65,12 +64,22 @@ tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows) {
     return tfx_call_shape(call, kind, rows, tfhex_params_row_words(call->params, kind));
 }
 
+tfhex_status tfx_call_widen(tfx_call *call, tfhex_kind kind, const tfhex_bounds *bounds, size_t rows, double variance) {
+    TRY(tfx_call_rows(call, kind, rows));
+    for (size_t row = 0; row < rows; row++) {
+        call->bounds[row] = bounds[row];
+        call->bounds[row].noise = hypot(bounds[row].noise, sqrt(variance));
+    }
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous) {
     const tfhex_batch *out = call->out;
-    const size_t row_bytes = call->width * sizeof(uint64_t), old_bytes = out->rows * out->width * sizeof(uint64_t);
+    const size_t words = batch_words(out->context, call->kind, call->rows, call->width);
+    const size_t old_bytes = out->rows * out->width * sizeof(uint64_t);
     call->previous = call->words = out->storage.data;
-    if (size_product(call->rows, row_bytes) > out->storage.bytes) {
-        TRY(tfx_buffer_reserve(call->device, &call->grown, call->rows, row_bytes));
+    if (size_product(words, sizeof(uint64_t)) > out->storage.bytes) {
+        TRY(tfx_buffer_reserve(call->device, &call->grown, words, sizeof(uint64_t)));
         call->words = call->grown.data;
     } else if (keep_previous && old_bytes > 0) {
         TRY(tfx_buffer_reserve(call->device, &call->stream->snapshot, old_bytes, 1));
@@ -131,13 +140,5 @@ tfhex_status tfx_check_same_rows(const tfhex_batch *a, const tfhex_batch *b) {
     REQUIRE(a->rows == b->rows, TFHEX_ERROR_ARGUMENT,
             "the inputs have %zu and %zu rows, and must have the same number; tfhex_linear can repeat or pick rows",
             a->rows, b->rows);
-    return TFHEX_OK;
-}
-
-tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row) {
-    REQUIRE(a.space == b.space, TFHEX_ERROR_RANGE,
-            "row %zu would mix the message spaces %" PRIu64 " and %" PRIu64
-            "; move one into the other with a table from tfhex_table_new_with",
-            row, a.space, b.space);
     return TFHEX_OK;
 }

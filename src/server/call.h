@@ -47,6 +47,9 @@ tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t
 /* The same, with rows as wide as the parameter set makes them. */
 tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows);
 
+/* The same for a result with the values that `bounds` describe, and new, independent noise of that variance. */
+tfhex_status tfx_call_widen(tfx_call *call, tfhex_kind kind, const tfhex_bounds *bounds, size_t rows, double variance);
+
 /* Sets `words`. Give `keep_previous` if the work may read a word of the output after overwriting it. */
 tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous);
 
@@ -77,8 +80,5 @@ static inline size_t one_or_each(size_t count, size_t row) { return count == 1 ?
 
 /* Fails unless two inputs have the same number of rows. */
 tfhex_status tfx_check_same_rows(const tfhex_batch *a, const tfhex_batch *b);
-
-/* Fails unless two operands of a row of the result are in one message space. */
-tfhex_status tfx_check_same_space(tfhex_bounds a, tfhex_bounds b, size_t row);
 
 #endif

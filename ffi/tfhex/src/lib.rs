@@ -25,29 +25,39 @@
 //!
 //! Every row carries its [`Bounds`], and a lookup or decryption that could be wrong gives an [`Error`] instead.
 //!
+//! Keys and ciphertexts travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files by
+//! `load` and `save`.
+//!
 //! The feature `cuda` builds the GPU engines, and takes the CUDA toolkit. The feature `client`, on by default, has all
-//! that touches a secret key.
+//! that touches a secret key. The feature `tfhe-rs` reads and writes the files of TFHE-rs, and needs libcrypto.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod batch;
+mod bridge;
 mod ciphertext;
 mod context;
 mod error;
 mod ffi;
+mod files;
 mod operations;
 mod params;
+mod public;
 #[cfg(feature = "client")]
 mod secret;
 mod stream;
 mod table;
+#[cfg(feature = "tfhe-rs")]
+pub mod tfhe_rs;
 
 pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};
 pub use context::{Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
+pub use files::{Format, Object, Overwrite, Sink, Source};
 pub use operations::Rounding;
 pub use params::Params;
+pub use public::{Part, PublicKey};
 #[cfg(feature = "client")]
 pub use secret::Secret;
 pub use stream::Stream;
@@ -57,4 +67,10 @@ pub use table::{Table, TableLayout};
 pub fn version() -> &'static str {
     // SAFETY: the string is static.
     unsafe { ffi::text(tfhex_sys::tfhex_version()) }
+}
+
+/// The number of GPUs that CUDA shows, from `"cuda:0"` on.
+pub fn gpu_count() -> usize {
+    // SAFETY: the call has no conditions.
+    unsafe { tfhex_sys::tfhex_gpu_count() }
 }

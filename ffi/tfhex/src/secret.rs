@@ -1,6 +1,6 @@
 use crate::ffi::{call, handle, shareable};
 use crate::params::has_params;
-use crate::{Ciphertext, EvalKey, Kind, Params, Result};
+use crate::{Ciphertext, EvalKey, Kind, Params, PublicKey, Result};
 
 handle! {
     /// A secret key, in guarded memory. Dropping it wipes it.
@@ -32,9 +32,24 @@ impl Secret {
         Self::make(|secret| call!(tfhex_secret_generate(secret, params.as_ptr())))
     }
 
+    /// Derives a key from random bytes, which are as secret as the key. A seed and a set always give the same keys.
+    pub fn from_seed(params: &Params, seed: &[u8; 32]) -> Result<Self> {
+        Self::make(|secret| call!(tfhex_secret_from_seed(secret, params.as_ptr(), seed.as_ptr(), seed.len())))
+    }
+
     /// Makes an evaluation key, for a server.
     pub fn eval_key(&self) -> Result<EvalKey> {
         EvalKey::make(|key| call!(tfhex_evalkey_generate(key, self.raw)))
+    }
+
+    /// Makes a public key, whose rows need no keyswitch.
+    pub fn public_key(&self) -> Result<PublicKey> {
+        PublicKey::make(|key| call!(tfhex_publickey_generate(key, self.raw)))
+    }
+
+    /// Makes a public key for a dedicated secret. It suits any set, but the evaluation key needs a cast key.
+    pub fn dedicated_public_key(&self) -> Result<PublicKey> {
+        PublicKey::make(|key| call!(tfhex_publickey_generate_dedicated(key, self.raw)))
     }
 
     /// Encrypts each value as one LWE row.
@@ -64,7 +79,7 @@ impl Secret {
         })
     }
 
-    /// Decrypts LWE or GLWE rows. A negative value comes out wrapped: cast it to `i64`.
+    /// Decrypts any rows but GGSW. A negative value comes out wrapped: cast it to `i64`.
     pub fn decrypt(&self, ciphertext: &Ciphertext) -> Result<Vec<u64>> {
         let mut values = room_for(ciphertext);
         if ciphertext.kind() == Kind::Glwe {

@@ -45,6 +45,11 @@ __device__ inline void wait_for_previous_kernel() {
         asm volatile("griddepcontrol.wait;" ::: "memory");
 }
 
+// A store to global memory that the cache should not keep.
+__device__ inline void store_streaming(double2 *place, double2 value) {
+    asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(place), "d"(value.x), "d"(value.y) : "memory");
+}
+
 // by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t,
 // g) of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
 __device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
@@ -121,12 +126,8 @@ class Signal {
 
     // The same for bytes that other blocks send.
     __device__ void wait_for_cluster(unsigned round) {
-        for (unsigned over = 0; !over;)
-            asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%1], %2;"
-                         "selp.u32 %0, 1, 0, p; }"
-                         : "=r"(over)
-                         : "r"(shared_address(&state)), "r"(round & 1)
-                         : "memory");
+        while (!is_over_in_cluster(round)) {
+        }
     }
 
   private:
@@ -139,6 +140,16 @@ class Signal {
     __device__ bool is_over(unsigned round) {
         unsigned over = 0;
         asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+                     : "=r"(over)
+                     : "r"(shared_address(&state)), "r"(round & 1)
+                     : "memory");
+        return over != 0;
+    }
+
+    __device__ bool is_over_in_cluster(unsigned round) {
+        unsigned over = 0;
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%1], %2;"
+                     "selp.u32 %0, 1, 0, p; }"
                      : "=r"(over)
                      : "r"(shared_address(&state)), "r"(round & 1)
                      : "memory");

@@ -103,7 +103,7 @@ __device__ void bundle_task(const BundleJob &job, const double2 *roots, unsigned
         if (int(lane / 4) < left) {
 #pragma unroll
             for (int j = 0; j < 4; j++)
-                __stcs(&Layout::at(out, start, j, 0), {by_re[j].x - by_im[j].y, by_re[j].y + by_im[j].x});
+                ptx::store_streaming(&Layout::at(out, start, j, 0), {by_re[j].x - by_im[j].y, by_re[j].y + by_im[j].x});
         }
     }
 }

@@ -53,7 +53,7 @@ struct ClusterLink {
 };
 
 template <class Plan, bool BUNDLED, unsigned STAGES>
-struct CrewShared {
+struct CrewShared { // NOLINT(clang-analyzer-optin.performance.Padding): the tiles begin on a line
     static constexpr unsigned STEP = KeyLayout<typename Plan::Shape, BUNDLED>::VALUES, SHARE = STEP / Plan::CLUSTER;
 
     KeyRing<SHARE, STAGES> keys;

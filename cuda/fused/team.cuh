@@ -117,7 +117,7 @@ class TeamThread {
             double2 *line = pair[poly].lines[half_line / 2];
             double2 *const starts[2] = {line + return_place(half_line % 2, 0), line + return_place(half_line % 2, 2)};
             descend<4, -1, 1, 1, 0>(y[poly], PlainTable{constants.inverse_inner}, [&](int position, double2 value) {
-                const int j = reversed(position, 4);
+                const auto j = int(reversed(position, 4));
                 fence(Fences::INNER, position);
                 starts[j / 2 % 2][j & ~2] = value;
             });
@@ -140,7 +140,7 @@ class TeamThread {
         evaluate<5, -1>(x, Table<32>{&tables.inverse_leaders[0][lane], &tables.inverse_others[0][lane]},
                         [&](int position, double2 value) {
                             fence(Fences::BACK, position);
-                            column.add(reversed(position, 5), value, constants);
+                            column.add(int(reversed(position, 5)), value, constants);
                         });
     }
 

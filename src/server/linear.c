@@ -16,7 +16,8 @@ typedef struct tally {
 
 /* Checks the terms, and finds a batch that has the result's kind and width. */
 static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map given, size_t rows) {
-    *model = given.update ? call->out : NULL;
+    *model = call->out;
+    bool settled = given.update;
     for (const tfhex_term *term = given.terms; given.count && term < given.terms + given.count; term++) {
         const size_t index = (size_t)(term - given.terms);
         REQUIRE(term->row < rows, TFHEX_ERROR_ARGUMENT, "term %zu is for row %zu, but the output has %zu rows", index,
@@ -24,7 +25,8 @@ static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map gi
         if (!term->batch)
             continue;
         TRY(tfx_call_read(call, term->batch, TFX_LINEAR, "input"));
-        *model = *model ? *model : term->batch;
+        *model = settled ? *model : term->batch;
+        settled = true;
         TRY(tfx_check_kind(term->batch->kind, 1U << (*model)->kind, "input"));
         REQUIRE(term->batch->width == (*model)->width, TFHEX_ERROR_ARGUMENT,
                 "polynomials of %zu and %zu coefficients do not add; use one size", (*model)->width,
@@ -32,7 +34,6 @@ static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map gi
         REQUIRE(term->source < term->batch->rows, TFHEX_ERROR_ARGUMENT,
                 "term %zu takes row %zu of a batch with %zu rows", index, term->source, term->batch->rows);
     }
-    *model = *model ? *model : call->out;
     return tfx_check_kind((*model)->kind, TFX_WHOLE_ROWS, "out");
 }
 

@@ -46,6 +46,7 @@ add_library(tfhex_server_objects OBJECT
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
+    src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
@@ -80,7 +81,9 @@ if(TFHEX_INSTALL)
 endif()
 
 if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
-    add_executable(tfhex-bench bench/main.c bench/measure.c bench/options.c bench/report.c)
+    add_executable(tfhex-bench
+        bench/intervals.c bench/main.c bench/measure.c bench/noise.c bench/noise_report.c
+        bench/options.c bench/report.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
     add_subdirectory(examples)

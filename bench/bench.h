@@ -1,4 +1,4 @@
-/* tfhex-bench: latency and throughput through the public API, with every result decrypted and checked. */
+/* tfhex-bench: latency, throughput and noise through the public API, with every result decrypted and checked. */
 #ifndef BENCH_H
 #define BENCH_H
 
@@ -17,6 +17,8 @@ typedef struct options {
     size_t threads, runs; /* 0 where not given */
     double seconds;       /* for each series of runs, if `runs` is 0 */
     operation op;
+    bool noise;
+    size_t keys, samples, bootstraps; /* for `noise`; 0 where not given */
     size_t batches[MAX_BATCHES], batch_count;
 } options;
 
@@ -25,6 +27,7 @@ options options_read(int argc, char **argv);
 
 typedef struct setup {
     operation op;
+    const char *kernels;
     size_t runs;
     double seconds;
     tfhex_secret *secret;
@@ -45,10 +48,27 @@ void must(tfhex_status status);
 
 double seconds_now(void);
 
+/* Memory for free(). Exits if there is none. */
+void *zeroed(size_t count, size_t size);
+
+/* A permutation that fixes no value, so that every wrong lookup shows. */
+static inline uint64_t permuted(uint64_t value, uint64_t space) { return (5 * value + 3) % space; }
+
+tfhex_table *permutation_table(const tfhex_context *context);
+
+/* Whether noise is past the point where decryption rounds to a neighbour, which is `delta` away. */
+static inline bool is_wrong(uint64_t noise, uint64_t delta) { return noise + delta / 2 >= delta; }
+
 result measure(const setup *bench, size_t batch);
 
+const char *set_name(const setup *bench);
+void print_device(const setup *bench);
 void print_heading(const setup *bench);
 void print_result(result row);
+
+/* The caller checks the file for errors once, at the end. begin_json leaves the array of results open. */
+void write_member(FILE *file, const char *name, const char *text);
+void begin_json(FILE *file, const setup *bench);
 void write_json(FILE *file, const setup *bench, const result *rows, size_t count);
 
 #endif

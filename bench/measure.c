@@ -20,13 +20,24 @@ double seconds_now(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static void *zeroed(size_t count, size_t size) {
+void *zeroed(size_t count, size_t size) {
     void *memory = calloc(count, size);
     if (!memory) {
         (void)fputs("tfhex-bench: out of memory; use a smaller batch\n", stderr);
         exit(EXIT_ERROR);
     }
     return memory;
+}
+
+tfhex_table *permutation_table(const tfhex_context *context) {
+    const uint64_t space = tfhex_params_space(tfhex_context_params(context));
+    uint64_t *entries = zeroed(space, sizeof *entries);
+    for (uint64_t x = 0; x < space; x++)
+        entries[x] = permuted(x, space);
+    tfhex_table *table = NULL;
+    must(tfhex_table_new(&table, context, entries, space));
+    free(entries);
+    return table;
 }
 
 typedef struct trial {
@@ -39,17 +50,16 @@ typedef struct trial {
     result row;
 } trial;
 
-/* Every value of the space occurs, in no simple order, and the table is a permutation that fixes none. */
+/* Every value of the space occurs, in no simple order. */
 static void prepare(trial *t) {
     const setup *bench = t->bench;
     const size_t batch = t->row.batch;
-    uint64_t *entries = zeroed(t->space, sizeof *entries);
-    for (uint64_t x = 0; x < t->space; x++)
-        entries[x] = (5 * x + 3) % t->space;
-    must(tfhex_table_new(&t->table, bench->context, entries, t->space));
+    t->table = permutation_table(bench->context);
     for (size_t i = 0; i < batch; i++)
         t->expected[i] = (i * 7 + i / t->space) % t->space;
-    must(tfhex_lwe_encrypt(&t->input, bench->secret, t->expected, batch, t->space - 1));
+    tfhex_ciphertext *fresh = NULL;
+    must(tfhex_lwe_encrypt(&fresh, bench->secret, t->expected, batch, t->space - 1));
+    t->input = fresh;
     must(tfhex_batch_upload(bench->stream, &t->in, t->input));
     must(tfhex_batch_new(bench->stream, &t->out, TFHEX_LWE, 0));
     if (bench->op == BOOTSTRAP) {
@@ -58,18 +68,16 @@ static void prepare(trial *t) {
         must(tfhex_batch_download(bench->stream, &t->input, t->in));
     }
     for (size_t i = 0; i < batch && bench->op != KEYSWITCH; i++)
-        t->expected[i] = entries[t->expected[i]];
-    free(entries);
+        t->expected[i] = permuted(t->expected[i], t->space);
 }
 
-/* A result is wrong if its noise is past the point where decryption rounds to a neighbour. */
 static void check(trial *t, const tfhex_ciphertext *output) {
     const uint64_t delta = (UINT64_C(1) << 63) / t->space;
     must(tfhex_decrypt_phases(t->phases, t->row.batch, t->bench->secret, output));
     t->row.variance = 0;
     for (size_t i = 0; i < t->row.batch; i++) {
         const uint64_t noise = t->phases[i] - t->expected[i] * delta;
-        t->row.wrong += noise + delta / 2 >= delta;
+        t->row.wrong += is_wrong(noise, delta);
         t->row.variance += pow((double)(int64_t)noise * 0x1p-64, 2) / (double)t->row.batch;
     }
     t->row.checked += t->row.batch;

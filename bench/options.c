@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FEWEST_SAMPLES = 100 };
+
 const char *const operation_names[OPERATION_COUNT] = {"lookup", "bootstrap", "keyswitch"};
 
 static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
@@ -21,7 +23,13 @@ static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "  --threads T      CPU threads; the default is one a core\n"
                             "  --kernels K      auto (the default), or portable to rule out Hopper's instructions\n"
                             "\n"
-                            "Exit status: 0 all right, 1 a wrong result, 2 bad arguments, 3 any other error.\n";
+                            "  --noise          measure each stage's noise against the model, and time nothing\n"
+                            "  --samples S      values for each batch size; the default suits the device\n"
+                            "  --bootstraps B   bootstrap only so many of them; the default is all\n"
+                            "  --keys K         share them among K fresh keys; the default is 8\n"
+                            "\n"
+                            "Exit status: 0 all right, 1 a wrong result or an optimistic model, 2 bad arguments,\n"
+                            "3 any other error.\n";
 
 static _Noreturn void refuse(const char *problem, const char *argument) {
     (void)fprintf(stderr, "tfhex-bench: %s, not \"%s\". See --help.\n", problem, argument);
@@ -71,14 +79,39 @@ static operation read_operation(const char *argument) {
     refuse("--op is lookup, bootstrap or keyswitch", argument);
 }
 
+static void check_noise_options(const options *chosen) {
+    const char *problem = NULL;
+    if (!chosen->noise && (chosen->keys || chosen->samples || chosen->bootstraps))
+        problem = "--samples, --bootstraps and --keys need --noise";
+    else if (chosen->noise && (chosen->runs || chosen->op != LOOKUP))
+        problem = "--runs and --op are for timing, and --noise times nothing";
+    else if ((chosen->samples && chosen->samples < FEWEST_SAMPLES) ||
+             (chosen->bootstraps && chosen->bootstraps < FEWEST_SAMPLES))
+        problem = "an interval needs --samples and --bootstraps of 100 or more";
+    if (!problem)
+        return;
+    (void)fprintf(stderr, "tfhex-bench: %s. See --help.\n", problem);
+    exit(EXIT_USAGE);
+}
+
 options options_read(int argc, char **argv) {
     static const struct option known[] = {
-        {"device", required_argument, NULL, 'd'},  {"engine", required_argument, NULL, 'e'},
-        {"params", required_argument, NULL, 'p'},  {"op", required_argument, NULL, 'o'},
-        {"batch", required_argument, NULL, 'b'},   {"json", required_argument, NULL, 'j'},
-        {"runs", required_argument, NULL, 'r'},    {"seconds", required_argument, NULL, 's'},
-        {"threads", required_argument, NULL, 't'}, {"kernels", required_argument, NULL, 'k'},
-        {"help", no_argument, NULL, 'h'},          {0},
+        {"device", required_argument, NULL, 'd'},
+        {"engine", required_argument, NULL, 'e'},
+        {"params", required_argument, NULL, 'p'},
+        {"op", required_argument, NULL, 'o'},
+        {"batch", required_argument, NULL, 'b'},
+        {"json", required_argument, NULL, 'j'},
+        {"runs", required_argument, NULL, 'r'},
+        {"seconds", required_argument, NULL, 's'},
+        {"threads", required_argument, NULL, 't'},
+        {"kernels", required_argument, NULL, 'k'},
+        {"noise", no_argument, NULL, 'n'},
+        {"samples", required_argument, NULL, 'S'},
+        {"bootstraps", required_argument, NULL, 'B'},
+        {"keys", required_argument, NULL, 'K'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     options chosen = {.device = "auto", .engine = "auto", .kernels = "auto", .params = "default", .seconds = 2};
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
@@ -113,6 +146,18 @@ options options_read(int argc, char **argv) {
         case 'k':
             chosen.kernels = optarg;
             break;
+        case 'n':
+            chosen.noise = true;
+            break;
+        case 'S':
+            chosen.samples = read_one_count("--samples takes a positive number", optarg);
+            break;
+        case 'B':
+            chosen.bootstraps = read_one_count("--bootstraps takes a positive number", optarg);
+            break;
+        case 'K':
+            chosen.keys = read_one_count("--keys takes a positive number", optarg);
+            break;
         case 'h':
             (void)fputs(usage, stdout);
             exit(EXIT_SUCCESS);
@@ -122,5 +167,6 @@ options options_read(int argc, char **argv) {
         }
     if (optind < argc)
         refuse("every argument belongs to an option", argv[optind]);
+    check_noise_options(&chosen);
     return chosen;
 }

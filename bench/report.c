@@ -2,11 +2,15 @@
 
 static double per_second(size_t batch, double ms) { return 1e3 * (double)batch / ms; }
 
-static const char *set_name(const setup *bench) { return tfhex_params_name(tfhex_context_params(bench->context)); }
+const char *set_name(const setup *bench) { return tfhex_params_name(tfhex_context_params(bench->context)); }
 
-void print_heading(const setup *bench) {
+void print_device(const setup *bench) {
     printf("device  %s: %s\n", tfhex_context_device(bench->context), tfhex_context_describe(bench->context));
     printf("engine  %s\n", tfhex_context_engine(bench->context));
+}
+
+void print_heading(const setup *bench) {
+    print_device(bench);
     printf("timing  %s with %s; the keys took %.2f s\n\n", operation_names[bench->op], set_name(bench),
            bench->keygen_seconds);
     printf("%8s  %23s  %23s  %23s\n", "", "on the device", "with transfers", "pipelined transfers");
@@ -26,8 +30,7 @@ void print_result(result row) {
     (void)fflush(stdout);
 }
 
-/* The caller checks the file for errors once, at the end. */
-static void write_member(FILE *file, const char *name, const char *text) {
+void write_member(FILE *file, const char *name, const char *text) {
     (void)fprintf(file, "\"%s\": \"", name);
     for (const unsigned char *c = (const unsigned char *)text; *c; c++)
         if (*c < ' ' || *c == '"' || *c == '\\')
@@ -37,13 +40,18 @@ static void write_member(FILE *file, const char *name, const char *text) {
     (void)fputs("\", ", file);
 }
 
-void write_json(FILE *file, const setup *bench, const result *rows, size_t count) {
+void begin_json(FILE *file, const setup *bench) {
     (void)fputs("{", file);
     write_member(file, "version", tfhex_version());
     write_member(file, "device", tfhex_context_device(bench->context));
     write_member(file, "hardware", tfhex_context_describe(bench->context));
     write_member(file, "engine", tfhex_context_engine(bench->context));
+    write_member(file, "kernels", bench->kernels);
     (void)fprintf(file, "\"keygen_seconds\": %.3f, \"results\": [\n", bench->keygen_seconds);
+}
+
+void write_json(FILE *file, const setup *bench, const result *rows, size_t count) {
+    begin_json(file, bench);
     for (const result *row = rows; row < rows + count; row++) {
         (void)fputs("  {", file);
         write_member(file, "op", operation_names[bench->op]);

@@ -5,7 +5,7 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 # It links the library's objects, so that it can reach what is internal too.
 add_executable(tfhex-tests
     client.c contexts.c kernels.c lists.c main.c math.c noise.c params.c queues.c select.c sets.c support.c
-    conformance/definition.c
+    chains.c programs.c selftest.c conformance/definition.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)

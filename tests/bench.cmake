@@ -52,6 +52,20 @@ glwe_noise = tuniform 3\npbs_base_log = 23\npbs_level = 1\nks_base_log = 4\nks_l
 carry_modulus = 8\ninsecure = yes\nfailure_log2 = -1\n")
 bench(1 "results were wrong" --params weak.params --batch 200 --runs 1 --json bench.json)
 
+# A set that fails often enough to count, with noise that is nearly Gaussian.
+file(WRITE counted.params "lwe_dimension = 8\nglwe_dimension = 1\npolynomial_size = 256\nlwe_noise = gaussian 2.2e-4
+glwe_noise = tuniform 30\npbs_base_log = 8\npbs_level = 2\nks_base_log = 4\nks_level = 4\nmessage_modulus = 4
+carry_modulus = 1\ninsecure = yes\nfailure_log2 = -1\nmodulus_switch = centred\n")
+bench(0 "modulus switch +10000 .*\n[1-9][0-9][0-9]+ of 10000 lookups were wrong, as predicted" --noise
+    --params counted.params --samples 10000 --keys 50 --batch 200)
+bench(0 "\n0 of 104 lookups were wrong, as predicted" --noise --params insecure-test --samples 400 --bootstraps 101
+    --keys 4 --batch 7,100 --json bench.json)
+expect_member(lookups 104)
+expect_member(predicted_high 0)
+bench(2 "need --noise" --samples 1000)
+bench(2 "times nothing" --noise --op keyswitch)
+bench(2 "100 or more" --noise --samples 5)
+
 # The check of recorded results, on three widths out of order of which the widest takes `ms`.
 function(cliffs status ms)
     set(row [["op": "lookup", "params": "4bit"]])

@@ -77,11 +77,31 @@ int end_test(void **state) {
     return 0;
 }
 
-uint64_t random_word(void) {
-    static unsigned short state[3] = {1, 2, 3};
-    const uint64_t high = (uint32_t)jrand48(state);
-    return high << 32 | (uint32_t)jrand48(state);
+static unsigned short generator[3] = {1, 2, 3};
+
+void seed_test_data(uint64_t seed) {
+    crypto_shorthash((uint8_t *)&seed, (const uint8_t *)&(uint64_t){seed}, sizeof seed,
+                     (uint8_t[crypto_shorthash_KEYBYTES]){0});
+    memcpy(generator, &seed, sizeof generator);
 }
+
+uint64_t setting(const char *name, uint64_t usual) {
+    const char *text = getenv(name);
+    char *end = NULL;
+    const uint64_t value = text ? strtoull(text, &end, 10) : usual;
+    if (text && (*text < '0' || *text > '9' || *end))
+        fail_msg("%s is \"%s\", not a whole number", name, text);
+    return value;
+}
+
+uint64_t random_word(void) {
+    const uint64_t high = (uint32_t)jrand48(generator);
+    return high << 32 | (uint32_t)jrand48(generator);
+}
+
+uint64_t random_below(uint64_t limit) { return (random_word() >> 16) % limit; }
+
+size_t random_width(size_t widest) { return (size_t)pow((double)widest + 1, (double)(random_word() >> 32) * 0x1p-32); }
 
 uint64_t *random_words(size_t count) {
     uint64_t *words = scratch(count, sizeof *words);
@@ -91,9 +111,9 @@ uint64_t *random_words(size_t count) {
 }
 
 uint64_t *random_values(size_t count, uint64_t below) {
-    uint64_t *values = random_words(count);
+    uint64_t *values = scratch(count, sizeof *values);
     for (size_t i = 0; i < count; i++)
-        values[i] = (values[i] >> 16) % below;
+        values[i] = random_below(below);
     return values;
 }
 
@@ -186,12 +206,16 @@ party party_new(const char *set) {
     return who;
 }
 
+void party_close(party *who) {
+    tfhex_context_free(who->context);
+    tfhex_stream_free(who->stream);
+}
+
 void party_free(party *who) {
     tfhex_params_free(who->params);
     tfhex_secret_free(who->secret);
     tfhex_evalkey_free(who->key);
-    tfhex_context_free(who->context);
-    tfhex_stream_free(who->stream);
+    party_close(who);
     *who = (party){0};
 }
 

@@ -43,6 +43,7 @@ int skipped(const char *reason);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
+int chains_suite(void), programs_suite(void), selftest_suite(void);
 int kernels_suite(void), tfhe_rs_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
@@ -60,7 +61,18 @@ int end_test(void **state);
 
 /* ---- Test data: the same on every run ---- */
 
+/* Starts the sequence afresh. */
+void seed_test_data(uint64_t seed);
+
+/* The whole number in that environment variable, or `usual` if it is not set. */
+uint64_t setting(const char *name, uint64_t usual);
+
 uint64_t random_word(void);
+uint64_t random_below(uint64_t limit);
+
+/* From 1 to `widest`, and as likely to lie in any octave as in another. */
+size_t random_width(size_t widest);
+
 uint64_t *random_values(size_t count, uint64_t below);
 uint64_t *random_words(size_t count);
 
@@ -112,6 +124,7 @@ bool engine_takes(const char *set);
 /* Makes keys, and opens them on `engine`. */
 party party_new(const char *set);
 void party_open(party *who, const char *device, const char *options);
+void party_close(party *who); /* undoes only party_open */
 void party_free(party *who);
 
 double figure(const tfhex_params *params, const char *name);

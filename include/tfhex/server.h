@@ -56,6 +56,15 @@ TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 /** The most bytes that the context's keys, batches, tables and scratch space have held on the device at one time. */
 TFHEX_API size_t tfhex_context_peak_memory(const tfhex_context *context);
 
+/**
+ * Runs known answers through every kernel that contexts with this device and these options can use, in a few seconds.
+ * It needs no key. Both arguments are as for tfhex_context_new_with, and `options` may be null.
+ *
+ * A wrong answer gives TFHEX_ERROR_DEVICE. TFHEX_ERROR_UNAVAILABLE means that the device is missing, or cuFFT; without
+ * cuFFT, `engine=fused` checks all but the products first, and its message says so.
+ */
+TFHEX_API tfhex_status tfhex_selftest(const char *device, const char *options);
+
 /* ---- Streams ---- */
 
 /** A queue of operations that run in order. It belongs to one thread at a time. */

@@ -169,7 +169,7 @@ void tfhe_rs_decrypt(const contents *key, const contents *in);
 void tfhe_rs_add(const arguments *args, const contents *key, const contents *a, const contents *b);
 void tfhe_rs_lookup(const arguments *args, const contents *key, const contents *in);
 
-/* ---- The commands: client.c, server.c and inspect.c ---- */
+/* ---- The commands: client.c, server.c, selftest.c and inspect.c ---- */
 
 double figure(const tfhex_params *params, const char *name);
 
@@ -183,6 +183,7 @@ tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key);
 
 void run_keygen(const arguments *args), run_encrypt(const arguments *args), run_decrypt(const arguments *args);
 void run_add(const arguments *args), run_lookup(const arguments *args), run_pack(const arguments *args);
+void run_selftest(const arguments *args);
 void run_info(const arguments *args), run_params(const arguments *args), run_devices(const arguments *args);
 
 #endif

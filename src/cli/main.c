@@ -24,6 +24,8 @@ static const command commands[] = {
     {"info", "FILE", "Check a key or ciphertext, and describe it.", run_info, 0, BIT(PARAMS), 1, 1},
     {"params", "[SET]", "List the built-in parameter sets, or describe one set.", run_params, 0, 0, 0, 1},
     {"devices", "", "List the devices that lookups can run on.", run_devices, 0, 0, 0, 0},
+    {"selftest", "[--device D]", "Check every kernel against known answers, on each device or on one.", run_selftest, 0,
+     0, 0, 0},
 };
 
 static void print_usage(FILE *to) {

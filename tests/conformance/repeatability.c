@@ -21,8 +21,7 @@ static void assert_same_as_reference(computation *compute, inputs given) {
     const party engine_under_test = us;
     party_open(&us, "cpu", "engine=exact threads=1");
     const uint64_t *reference = words_of(compute(given));
-    tfhex_stream_free(us.stream);
-    tfhex_context_free(us.context);
+    party_close(&us);
     us = engine_under_test;
     assert_true(memcmp(words, reference, bytes) == 0);
 }

@@ -689,6 +689,14 @@ extern "C" {
     #[doc = " The most bytes that the context's keys, batches, tables and scratch space have held on the device at one time."]
     pub fn tfhex_context_peak_memory(context: *const tfhex_context) -> usize;
 }
+extern "C" {
+    #[doc = " Runs known answers through every kernel that contexts with this device and these options can use, in a few seconds."]
+    #[doc = " It needs no key. Both arguments are as for tfhex_context_new_with, and `options` may be null."]
+    #[doc = ""]
+    #[doc = " A wrong answer gives TFHEX_ERROR_DEVICE. TFHEX_ERROR_UNAVAILABLE means that the device is missing, or cuFFT; without"]
+    #[doc = " cuFFT, `engine=fused` checks all but the products first, and its message says so."]
+    pub fn tfhex_selftest(device: *const ::core::ffi::c_char, options: *const ::core::ffi::c_char) -> tfhex_status;
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct tfhex_stream {

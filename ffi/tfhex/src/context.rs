@@ -53,3 +53,10 @@ impl Context {
         get!(tfhex_context_peak_memory(self.raw))
     }
 }
+
+/// Runs known answers through every kernel that [`Context::with_options`] can use with these arguments. It needs no
+/// key, and takes a few seconds.
+pub fn selftest(device: &str, options: &str) -> Result<()> {
+    let (device, options) = (c_string(device)?, c_string(options)?);
+    call!(tfhex_selftest(device.as_ptr(), options.as_ptr()))
+}

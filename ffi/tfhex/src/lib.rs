@@ -52,7 +52,7 @@ pub mod tfhe_rs;
 
 pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};
-pub use context::{Context, EvalKey};
+pub use context::{selftest, Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{Format, Object, Overwrite, Sink, Source};
 pub use operations::Rounding;

@@ -168,3 +168,9 @@ fn threads_share_all_but_streams() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn the_self_test_passes_and_checks_its_arguments() {
+    tfhex::selftest("cpu", "").unwrap();
+    assert!(tfhex::selftest("cpu", "engine=steam").is_err());
+}

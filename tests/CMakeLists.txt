@@ -6,6 +6,7 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 add_executable(tfhex-tests
     client.c contexts.c kernels.c lists.c main.c math.c noise.c params.c queues.c select.c sets.c support.c
     conformance/definition.c
+    pitfalls.c search.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
@@ -81,6 +82,7 @@ if(TFHEX_PROGRAMS)
     add_executable(files-server files/server.c)
     target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
     add_cases(command)
+    add_cases(machines)
 endif()
 if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     add_cases(package/c)

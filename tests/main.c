@@ -41,6 +41,7 @@ static const struct suite {
 } suites[] = {
     {"math", math_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
+    {"search", search_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
     {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},
@@ -50,6 +51,7 @@ static const struct suite {
     {"conformance", conformance_suite, ALL_ENGINES},
     {"vectors", vectors_suite, ALL_ENGINES},
     {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
+    {"pitfalls", pitfalls_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
     {"lists", lists_suite, ONE_A_DEVICE},

@@ -91,6 +91,8 @@ static void the_model_gives_the_published_failure_rates(void **state) {
                      {"6bit", 9, -128.992},
                      {"8bit", 17, -141.559},
                      {"4bit-gaussian", 5, -128.597},
+                     /* The KS32 set, with its small key's noise scaled from 32-bit words to ours. */
+                     {GPU_SET(1, 918, 1, 2048, 45, 17, 23, 1, 4, 4, 4), 5, -129.581},
                      {GPU_SET(2, 800, 2, 1024, 48, 17, 22, 1, 4, 3, 2), 3, -136.056},
                      {GPU_SET(2, 918, 1, 4096, 45, 3, 21, 1, 3, 5, 4), 5, -140.341},
                      {GPU_SET(2, 998, 1, 16384, 43, 3, 14, 2, 3, 6, 8), 9, -135.674},
@@ -102,8 +104,9 @@ static void the_model_gives_the_published_failure_rates(void **state) {
                      {"6bit-group4", 9, -130.951}};
     for (size_t i = 0; i < COUNT(published); i++) {
         tfhex_params *params = params_from(published[i].set);
-        const double variance = tfx_lookup_variance(params, published[i].weight);
-        assert_near(tfx_failure_log2(tfhex_params_space(params), variance), published[i].failure_log2, 0.01);
+        double failure_log2 = 0;
+        OK(tfhex_params_failure(&failure_log2, params, published[i].weight));
+        assert_near(failure_log2, published[i].failure_log2, 0.01);
         assert_true(figure(params, "max_weight") >= published[i].weight);
         tfhex_params_free(params);
     }

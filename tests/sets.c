@@ -1,6 +1,8 @@
 /* Whole sets, the built-in ones at full size: every input of several tables, and the heaviest sum that each allows. */
 #include "support.h"
 
+#include "core/params.h"
+
 enum { TABLES = 3 };
 
 /* The sets that take a CPU seconds a lookup get a sample of their inputs there. */
@@ -74,10 +76,31 @@ static void set_4bit_fast(void **state) { check_large_set("4bit-fast", SIZE_MAX)
 
 static void set_6bit_group4(void **state) { check_large_set("6bit-group4", 16); }
 
+static void check_searched_set(uint32_t bits, uint64_t weight) {
+    tfhex_params *params = NULL;
+    char *text = scratch(TFX_PARAMS_TEXT_SIZE, 1);
+    OK(tfhex_params_search(&params, bits, weight, -128));
+    OK(tfx_params_print(text, params));
+    tfhex_params_free(params);
+    check_set(text, 16);
+}
+
+static void searched_sets(void **state) {
+    if (!at_full_size()) {
+        print_message("these sets have large keys; set TFHEX_TEST_LARGE=1 to run them on the CPU\n");
+        skip();
+    }
+    check_searched_set(1, 2);
+    check_searched_set(3, 20);
+    check_searched_set(4, 100);
+    check_searched_set(5, 5);
+}
+
 int sets_suite(void) {
     const struct CMUnitTest fused_sets[] = {TEST(set_4bit),        TEST(set_4bit_gaussian),    TEST(set_2bit),
                                             TEST(set_6bit),        TEST(small_multi_bit_sets), TEST(set_2bit_group4),
-                                            TEST(set_4bit_group4), TEST(set_4bit_fast),        TEST(set_6bit_group4)};
+                                            TEST(set_4bit_group4), TEST(set_4bit_fast),        TEST(set_6bit_group4),
+                                            TEST(searched_sets)};
     const struct CMUnitTest other_sets[] = {TEST(set_8bit)};
     return cmocka_run_group_tests_name("sets that every engine takes", fused_sets, NULL, NULL) +
            (engine->fused ? 0 : cmocka_run_group_tests_name("other sets", other_sets, NULL, NULL));

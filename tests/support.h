@@ -40,6 +40,7 @@ enum { SKIPPED = -1 };
 /* Prints the reason, and returns SKIPPED. */
 int skipped(const char *reason);
 
+int search_suite(void), pitfalls_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);

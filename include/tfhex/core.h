@@ -123,6 +123,13 @@ TFHEX_API tfhex_status tfhex_params_parse(tfhex_params **params, const char *tex
 /** Reads a custom set from a file. */
 TFHEX_API tfhex_status tfhex_params_load(tfhex_params **params, const char *path);
 
+/**
+ * Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that
+ * `weight` fails with probability at most 2^`failure_log2`, for which -128 is usual. Later releases may find other
+ * sets, so keep the result with tfhex_params_write.
+ */
+TFHEX_API tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t weight, double failure_log2);
+
 TFHEX_API void tfhex_params_free(tfhex_params *params);
 
 /** The set's name, which lives as long as `params`. */
@@ -139,6 +146,12 @@ TFHEX_API size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind k
 
 /** Gives a dimension or a figure of the noise model by name, such as "lwe_dimension". docs/parameters.md lists them. */
 TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const char *name);
+
+/**
+ * Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute
+ * weights add up to `weight`. Below about -1070 it gives minus infinity.
+ */
+TFHEX_API tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight);
 
 /* ---- Evaluation keys ---- */
 

@@ -104,6 +104,9 @@ TFHEX_API size_t tfhex_sink_size(const tfhex_sink *sink);
 
 /* ---- Objects ---- */
 
+/** Writes the set as text, for tfhex_params_load or tfhex_params_parse. It needs a sink to itself. */
+TFHEX_API tfhex_status tfhex_params_write(tfhex_sink *sink, const tfhex_params *params);
+
 /** Writes the key with seeds in place of its masks, unless it came from another format. */
 TFHEX_API tfhex_status tfhex_evalkey_write(tfhex_sink *sink, const tfhex_evalkey *key);
 

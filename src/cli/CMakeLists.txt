@@ -1,5 +1,5 @@
 add_executable(tfhex_command
-    arguments.c client.c inspect.c main.c number.c objects.c report.c server.c text.c values.c)
+    arguments.c client.c inspect.c main.c number.c objects.c params.c report.c server.c text.c values.c)
 target_compile_definitions(tfhex_command PRIVATE _GNU_SOURCE TFHEX_HAS_TFHE_RS=$<BOOL:${TFHEX_HAS_TFHE_RS}>)
 target_link_libraries(tfhex_command PRIVATE tfhex::tfhex Threads::Threads m)
 if(TFHEX_HAS_TFHE_RS)

@@ -22,6 +22,9 @@ typedef enum option_id {
     MAX,
     TYPE,
     TABLE,
+    BITS,
+    WEIGHT,
+    FAILURE,
     IN,
     OUT,
     DEVICE,
@@ -169,7 +172,7 @@ void tfhe_rs_decrypt(const contents *key, const contents *in);
 void tfhe_rs_add(const arguments *args, const contents *key, const contents *a, const contents *b);
 void tfhe_rs_lookup(const arguments *args, const contents *key, const contents *in);
 
-/* ---- The commands: client.c, server.c and inspect.c ---- */
+/* ---- The commands: client.c, server.c, inspect.c and params.c ---- */
 
 double figure(const tfhex_params *params, const char *name);
 

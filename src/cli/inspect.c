@@ -68,25 +68,6 @@ void run_info(const arguments *args) {
     contents_free(&file);
 }
 
-static void print_set(const char *name) {
-    tfhex_params *params = params_named(name);
-    printf("%-16s %8" PRIu64 " %6.0f %3.0f %7zu %9.0f %7.0f %8.0f%s\n", tfhex_params_name(params),
-           tfhex_params_space(params) - 1, figure(params, "lwe_dimension"), figure(params, "glwe_dimension"),
-           tfhex_params_polynomial_size(params), figure(params, "grouping"), figure(params, "max_weight"),
-           figure(params, "failure_log2"), figure(params, "insecure") != 0 ? "  insecure" : "");
-    tfhex_params_free(params);
-}
-
-void run_params(const arguments *args) {
-    if (args->count)
-        tfhex_params_free(params_named(args->operands[0])); /* so that a failure prints no heading */
-    printf("%-16s %8s %6s %3s %7s %9s %7s %8s\n", "set", "largest", "n", "k", "N", "grouping", "weight", "log2 P");
-    if (args->count)
-        print_set(args->operands[0]);
-    for (size_t i = 0; !args->count && tfhex_params_builtin(i); i++)
-        print_set(tfhex_params_builtin(i));
-}
-
 /* A device counts as usable once it has taken a key: a tiny one, of the default set's shape. */
 void run_devices(const arguments *args) {
     tfhex_params *params = params_named("insecure-test");

@@ -22,7 +22,9 @@ static const command commands[] = {
      BIT(EVAL) | BIT(OUT), BIT(FORCE), 1, 1},
     {"decrypt", "--secret FILE IN", "Print one decimal value a line.", run_decrypt, BIT(SECRET), 0, 1, 1},
     {"info", "FILE", "Check a key or ciphertext, and describe it.", run_info, 0, BIT(PARAMS), 1, 1},
-    {"params", "[SET]", "List the built-in parameter sets, or describe one set.", run_params, 0, 0, 0, 1},
+    {"params", "([SET] [--weight W] | --bits B --weight W [--failure -128] [--out FILE])",
+     "Describe the built-in parameter sets or one set, or search for the fastest secure set.", run_params, 0,
+     BIT(BITS) | BIT(WEIGHT) | BIT(FAILURE) | BIT(OUT) | BIT(FORCE), 0, 1},
     {"devices", "", "List the devices that lookups can run on.", run_devices, 0, 0, 0, 0},
 };
 

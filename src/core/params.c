@@ -2,6 +2,8 @@
 
 #include "core/memory.h"
 #include "core/noise.h"
+#include "core/objects.h"
+#include "core/security.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -142,6 +144,22 @@ size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind) {
     return 0;
 }
 
+/* Without optional parts. A file holds only the rows' bodies, and seeds for their masks. */
+static double key_bytes(const tfhex_params *params, bool in_file) {
+    const size_t keyswitch = keyswitch_key_rows(params), polys = params->glwe_dimension + 1;
+    const size_t bootstrap = bootstrap_key_ggsws(params) * tfhex_params_row_words(params, TFHEX_GGSW);
+    const size_t words = in_file ? keyswitch + bootstrap / polys : keyswitch * (params->lwe_dimension + 1) + bootstrap;
+    return (double)words * (double)sizeof(uint64_t);
+}
+
+tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight) {
+    REQUIRE_GIVEN(failure_log2);
+    REQUIRE_GIVEN(params);
+    REQUIRE(weight >= 0, TFHEX_ERROR_ARGUMENT, "a weight is a sum of absolute values, so it cannot be %g", weight);
+    *failure_log2 = tfx_failure_log2(tfhex_params_space(params), tfx_lookup_variance(params, weight));
+    return TFHEX_OK;
+}
+
 tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const char *name) {
     REQUIRE_GIVEN(value);
     REQUIRE_GIVEN(params);
@@ -158,6 +176,9 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         {"max_weight", tfx_max_weight(params)},
         {"failure_log2", params->failure_log2},
         {"insecure", params->insecure},
+        {"security_bits", tfx_security_bits(params)},
+        {"key_bytes", key_bytes(params, false)},
+        {"key_file_bytes", key_bytes(params, true)},
     };
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         if (tfx_text_equal(name, figures[i].name)) {

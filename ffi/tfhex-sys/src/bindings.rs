@@ -165,6 +165,17 @@ extern "C" {
     pub fn tfhex_params_load(params: *mut *mut tfhex_params, path: *const ::core::ffi::c_char) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that"]
+    #[doc = " `weight` fails with probability at most 2^`failure_log2`, for which -128 is usual. Later releases may find other"]
+    #[doc = " sets, so keep the result with tfhex_params_write."]
+    pub fn tfhex_params_search(
+        params: *mut *mut tfhex_params,
+        bits: u32,
+        weight: u64,
+        failure_log2: f64,
+    ) -> tfhex_status;
+}
+extern "C" {
     pub fn tfhex_params_free(params: *mut tfhex_params);
 }
 extern "C" {
@@ -190,6 +201,11 @@ extern "C" {
         params: *const tfhex_params,
         name: *const ::core::ffi::c_char,
     ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute"]
+    #[doc = " weights add up to `weight`. Below about -1070 it gives minus infinity."]
+    pub fn tfhex_params_failure(failure_log2: *mut f64, params: *const tfhex_params, weight: f64) -> tfhex_status;
 }
 #[repr(C)]
 #[derive(Debug)]
@@ -451,6 +467,10 @@ extern "C" {
 extern "C" {
     #[doc = " The number of bytes written so far."]
     pub fn tfhex_sink_size(sink: *const tfhex_sink) -> usize;
+}
+extern "C" {
+    #[doc = " Writes the set as text, for tfhex_params_load or tfhex_params_parse. It needs a sink to itself."]
+    pub fn tfhex_params_write(sink: *mut tfhex_sink, params: *const tfhex_params) -> tfhex_status;
 }
 extern "C" {
     #[doc = " Writes the key with seeds in place of its masks, unless it came from another format."]

@@ -1,5 +1,5 @@
 use crate::ffi::{c_string, call, get, handle, shareable, text};
-use crate::{Error, ErrorKind, Kind, Result};
+use crate::{Error, ErrorKind, Kind, Result, Sink};
 use std::io::Read;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
@@ -68,6 +68,32 @@ impl Params {
             return Err(Error::new(ErrorKind::File, format!("cannot read the parameter set: {error}")));
         }
         Self::make(|params| call!(tfhex_params_parse(params, bytes.as_ptr().cast(), bytes.len())))
+    }
+
+    /// Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of
+    /// that `weight` fails with probability at most 2^`failure_log2`. Later releases may find other sets.
+    ///
+    /// ```
+    /// let (params, mut text) = (tfhex::Params::search(3, 10, -128.0)?, Vec::new());
+    /// assert!(params.space() == 8 && params.failure_log2(10.0)? <= -128.0);
+    /// params.write(&mut tfhex::Sink::new(&mut text)?)?;
+    /// assert_eq!(tfhex::Params::read_from(&text[..])?.name(), "3bit-weight10");
+    /// # Ok::<(), tfhex::Error>(())
+    /// ```
+    pub fn search(bits: u32, weight: u64, failure_log2: f64) -> Result<Self> {
+        Self::make(|params| call!(tfhex_params_search(params, bits, weight, failure_log2)))
+    }
+
+    /// Writes the set as text. It needs a sink to itself.
+    pub fn write(&self, sink: &mut Sink) -> Result<()> {
+        sink.with(|sink| call!(tfhex_params_write(sink, self.raw)))
+    }
+
+    /// log2 of the probability that a lookup is wrong, for a sum of lookups' results with that total absolute weight.
+    pub fn failure_log2(&self, weight: f64) -> Result<f64> {
+        let mut value = 0.0;
+        call!(tfhex_params_failure(&mut value, self.raw, weight))?;
+        Ok(value)
     }
 
     /// The set's name.

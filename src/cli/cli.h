@@ -120,8 +120,8 @@ void save(const arguments *args, const output *outputs, size_t count);
 
 /* ---- text.c ---- */
 
-/* A whole file, with a zero byte after it, for free(). */
-char *read_bytes(const char *path, size_t *size);
+/* A whole file, or if it is longer than `most`, a little more than that. A zero byte follows. It is for free(). */
+char *read_bytes(const char *path, size_t most, size_t *size);
 
 /* A text file as a string for free(), whatever its encoding: lines end in '\n', and spaces are plain. */
 char *read_text(const char *path);

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SEED_SIZE = 32 };
+enum { SEED_SIZE = 32, MOST_SEED_BYTES = 1024 };
 
 static tfhex_secret *secret_from_seed(const tfhex_params *params, const char *path) {
     size_t size = 0;
-    char *bytes = read_bytes(path, &size);
+    char *bytes = read_bytes(path, MOST_SEED_BYTES, &size);
     uint8_t seed[SEED_SIZE];
     const size_t digits = strspn(bytes, "0123456789abcdefABCDEF");
     const bool hexadecimal = digits + strspn(bytes + digits, " \r\n") == size;
-    if (hexadecimal ? digits != 2 * sizeof seed : size != sizeof seed)
+    if (size > MOST_SEED_BYTES || (hexadecimal ? digits != 2 * sizeof seed : size != sizeof seed))
         fail("%s: a seed is 32 random bytes, or 64 hexadecimal digits", path);
     for (size_t i = 0; i < sizeof seed; i++)
         seed[i] = (uint8_t)(hexadecimal ? strtol((char[]){bytes[2 * i], bytes[2 * i + 1], 0}, NULL, 16) : bytes[i]);

@@ -102,29 +102,38 @@ static bool same_file(const char *a, const char *b) {
            stat(dirname(copies[1]), &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static bool holds_other_key(const char *path, tfhex_object object) {
+/* No command can make an evaluation or public key again for an old secret, so those are kept as well. */
+static bool holds_key(const char *path) {
     struct stat facts;
     tfhex_source *source = NULL;
     contents old = {0};
     if (stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && tfhex_source_from_path(&source, path) == TFHEX_OK)
         (void)tfhex_source_peek(&old.format, &old.object, source);
     tfhex_source_free(source);
-    return old.object != TFHEX_OBJECT_NONE && old.object != TFHEX_OBJECT_CIPHERTEXT && old.object != object;
+    return old.object != TFHEX_OBJECT_NONE && old.object != TFHEX_OBJECT_CIPHERTEXT;
 }
 
 static int write_standard(void *user, const void *bytes, size_t size) {
     return fwrite(bytes, 1, size, user) == size && fflush(user) == 0 ? 0 : errno;
 }
 
+/* Names such as /dev/stdout and /dev/fd/1 may lead to a file that is appended to, which must not be replaced. */
+static bool is_standard_output(const char *path) {
+    struct stat named, own;
+    const bool special = strncmp(path, "/dev/", 5) == 0 || strncmp(path, "/proc/", 6) == 0;
+    return is_standard(path) || (special && stat(path, &named) == 0 && fstat(STDOUT_FILENO, &own) == 0 &&
+                                 named.st_dev == own.st_dev && named.st_ino == own.st_ino);
+}
+
 static tfhex_sink *open_output(const arguments *args, const char *path, tfhex_object object) {
     tfhex_sink *sink = NULL;
-    if (is_standard(path) || strcmp(path, "/dev/stdout") == 0) { /* which may lead to a file that is appended to */
+    if (is_standard_output(path)) {
         if (isatty(STDOUT_FILENO))
             misuse("keys and ciphertexts are not for a terminal; name a file, or redirect the output");
         must(tfhex_sink_to_callback(&sink, write_standard, stdout));
         return sink;
     }
-    const bool careful = object == TFHEX_OBJECT_SECRET || holds_other_key(path, object);
+    const bool careful = object == TFHEX_OBJECT_SECRET || holds_key(path);
     const tfhex_overwrite unforced = careful ? TFHEX_OVERWRITE_NEVER : TFHEX_OVERWRITE_PUBLIC;
     must(tfhex_sink_to_path(&sink, path, args->given[FORCE] ? TFHEX_OVERWRITE_ALWAYS : unforced));
     return sink;

@@ -7,20 +7,20 @@
 #include <string.h>
 
 /* Far more values than memory holds once encrypted. It stops the reading of an endless input. */
-static const size_t MOST_BYTES = (size_t)1 << 28;
+static const size_t MOST_BYTES = (size_t)1 << 26;
 
-char *read_bytes(const char *path, size_t *size) {
+char *read_bytes(const char *path, size_t most, size_t *size) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (!file)
         fail("%s: cannot read it: %s", path, strerror(errno));
     char *bytes = NULL, portion[4096];
     FILE *copy = open_memstream(&bytes, size);
-    for (size_t total = 0; copy && !feof(file); total += sizeof portion) {
+    for (size_t total = 0; copy && !feof(file) && total <= most; total += sizeof portion) {
         const size_t count = fread(portion, 1, sizeof portion, file);
         if (ferror(file))
             fail("%s: cannot read it: %s", path, strerror(errno));
-        if (total > MOST_BYTES || fwrite(portion, 1, count, copy) != count)
-            fail("%s: the file is too large to be the right one", path);
+        if (fwrite(portion, 1, count, copy) != count)
+            fail("there is not enough memory");
     }
     if (!copy || fclose(copy) != 0 || !bytes)
         fail("there is not enough memory");
@@ -44,25 +44,33 @@ static char *to_utf8(const char *path, char *bytes, size_t *size, const char *en
     size_t room = 2 * *size;
     char *text = allocate(room + 1, 1), *in = bytes, *out = text;
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1 || iconv(converter, &in, size, &out, &room) == (size_t)-1)
-        fail("%s: this is not text, or is %s that is cut short or damaged; save it as UTF-8", path, encoding);
+    if ((intptr_t)converter == -1)
+        fail("%s: this system cannot read %s; save it as UTF-8", path, encoding);
+    const bool whole = iconv(converter, &in, size, &out, &room) != (size_t)-1;
     iconv_close(converter);
     free(bytes);
+    if (!whole)
+        fail("%s: this is not text, or is %s that is cut short or damaged; save it as UTF-8", path, encoding);
     *size = (size_t)(out - text);
     return text;
 }
 
 char *read_text(const char *path) {
-    /* Line endings, a byte order mark, and no-break spaces. None is longer once replaced. */
-    static const char *const forms[][2] = {{"\r\r\n", "\n"},     {"\r\n", "\n"},    {"\r", "\n"},
-                                           {"\xEF\xBB\xBF", ""}, {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "}};
+    /* Line endings, a byte order mark, and no-break spaces. None is longer once replaced. A mark begins a file, so
+     * where files were joined it parts two values. */
+    static const char *const forms[][2] = {{"\r\r\n", "\n"},      {"\r\n", "\n"},    {"\r", "\n"},
+                                           {"\xEF\xBB\xBF", " "}, {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "}};
     size_t size = 0;
-    char *text = read_bytes(path, &size);
+    char *text = read_bytes(path, MOST_BYTES, &size);
+    if (size > MOST_BYTES)
+        fail("%s: the file is too large to be the right one, at over %zu MiB", path, MOST_BYTES >> 20);
     const char *encoding = wide_encoding(text, size);
     if (encoding)
         text = to_utf8(path, text, &size, encoding);
-    if (strlen(text) != size)
+    if (strlen(text) != size) {
+        free(text);
         fail("%s: this is not text, for it holds a zero byte; save it as plain text or CSV", path);
+    }
     char *out = text;
     for (const char *in = text; *in;) {
         size_t form = 0;

@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_TEXT_BYTES = 1 << 16 };
-
 static tfhex_status check_gadget(tfx_gadget gadget, const char *prefix) {
     REQUIRE(gadget.base_log * gadget.levels <= 64, TFHEX_ERROR_PARAMS,
             "%s_base_log times %s_level is %u, more than the 64 bits of a word", prefix, prefix,
@@ -83,8 +81,8 @@ tfhex_status tfhex_params_find(tfhex_params **params, const char *name) {
 tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t length) {
     CLEAR_OUTPUT(params);
     REQUIRE_GIVEN(text);
-    REQUIRE(length <= MAX_TEXT_BYTES, TFHEX_ERROR_PARAMS, "this is no parameter set: it is longer than %d bytes",
-            MAX_TEXT_BYTES);
+    REQUIRE(length <= TFX_MAX_PARAMS_BYTES, TFHEX_ERROR_PARAMS, "this is no parameter set: it is longer than %d bytes",
+            TFX_MAX_PARAMS_BYTES);
     tfhex_params set;
     TRY(tfx_params_read(&set, text, length, NULL, NULL));
     return copy_out(params, &set);
@@ -93,7 +91,7 @@ tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t 
 static tfhex_status parse_file(tfhex_params **params, const char *path, char *buffer) {
     FILE *file = fopen(path, "rbe");
     REQUIRE(file, TFHEX_ERROR_FILE, "%s", strerror(errno));
-    const size_t length = fread(buffer, 1, MAX_TEXT_BYTES + 1, file);
+    const size_t length = fread(buffer, 1, TFX_MAX_PARAMS_BYTES + 1, file);
     const int error = ferror(file) ? errno : 0;
     (void)fclose(file);
     REQUIRE(!error, TFHEX_ERROR_FILE, "%s", strerror(error));
@@ -104,7 +102,7 @@ tfhex_status tfhex_params_load(tfhex_params **params, const char *path) {
     CLEAR_OUTPUT(params);
     REQUIRE_GIVEN(path);
     char *buffer = NULL;
-    TRY(ALLOCATE(buffer, MAX_TEXT_BYTES + 1));
+    TRY(ALLOCATE(buffer, TFX_MAX_PARAMS_BYTES + 1));
     const tfhex_status status = parse_file(params, path, buffer);
     free(buffer);
     return status == TFHEX_OK ? status : FAIL(status, "%.200s: %s", path, tfhex_last_error());

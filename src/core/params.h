@@ -69,7 +69,7 @@ const unsigned *tfx_params_count_field(const tfhex_params *params, const char *n
 /* Reads and validates a set. If `wanted` is given, `*answers` says whether that is the set's name or an alias. */
 tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t length, const char *wanted, bool *answers);
 
-enum { TFX_PARAMS_TEXT_SIZE = 1024 };
+enum { TFX_PARAMS_TEXT_SIZE = 1024, TFX_MAX_PARAMS_BYTES = 1 << 16 }; /* what is written, and what is read */
 
 /* The text that gives exactly this set. Fields at their defaults are left out, so that older releases can read it. */
 tfhex_status tfx_params_print(char text[TFX_PARAMS_TEXT_SIZE], const tfhex_params *params);

@@ -31,7 +31,11 @@ static tfhex_status read_parts(tfx_reader *reader, void *object) {
             "the input has rows of kind %" PRIu64 ", which is newer than tfhex %s; upgrade tfhex", rows.kind,
             tfhex_version());
     *ciphertext = (tfhex_ciphertext){.owner = reader->owner, .kind = (tfhex_kind)rows.kind, .rows = rows.count};
-    if (kind_in(ciphertext->kind, TFX_LISTS))
+    const size_t bounds = size_product(rows.count, sizeof *ciphertext->bounds);
+    const bool list = kind_in(ciphertext->kind, TFX_LISTS);
+    const size_t words = list ? size_product(rows.count, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));
+    tfx_source_foresee(reader->source, size_sum(words, bounds));
+    if (list)
         TRY(tfx_list_words_read(reader, ciphertext));
     else
         TRY(tfx_rows_read(reader, &ciphertext->words, &ciphertext->masks, layout_of(ciphertext)));

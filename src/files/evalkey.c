@@ -68,9 +68,11 @@ static tfhex_status write_parts(tfx_writer *writer, const void *object) {
 static tfhex_status read_parts(tfx_reader *reader, void *object) {
     tfhex_evalkey *key = object;
     const tfhex_params *params = &reader->owner.params;
+    const tfx_layout keyswitch = keyswitch_layout(tfx_lookup_keyswitch(params)), bootstrap = bootstrap_layout(params);
     key->owner = reader->owner;
-    TRY(tfx_rows_read(reader, &key->keyswitch, &key->keyswitch_masks, keyswitch_layout(tfx_lookup_keyswitch(params))));
-    TRY(tfx_rows_read(reader, &key->bootstrap, &key->bootstrap_masks, bootstrap_layout(params)));
+    tfx_source_foresee(reader->source, size_sum(tfx_layout_bytes(keyswitch), tfx_layout_bytes(bootstrap)));
+    TRY(tfx_rows_read(reader, &key->keyswitch, &key->keyswitch_masks, keyswitch));
+    TRY(tfx_rows_read(reader, &key->bootstrap, &key->bootstrap_masks, bootstrap));
     if (tfx_part_is(reader, "cast"))
         TRY(read_cast(reader, key));
     if (tfx_part_is(reader, "packing"))

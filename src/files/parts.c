@@ -139,6 +139,8 @@ tfhex_status tfx_part_read_any(tfx_reader *reader, const char *tag, uint8_t **by
 
 static tfhex_status read_params(tfx_reader *reader) {
     const size_t size = reader->next.size;
+    if (tfx_part_is(reader, "params") && size > TFX_MAX_PARAMS_BYTES)
+        return MALFORMED("its parameters are longer than %d bytes", TFX_MAX_PARAMS_BYTES);
     uint8_t *text = NULL;
     tfhex_status status = tfx_part_read_any(reader, "params", &text);
     if (status == TFHEX_OK)

@@ -17,9 +17,11 @@ tfx_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t row
 
 static size_t bytes_of(size_t rows, size_t words) { return size_product(rows, words * sizeof(uint64_t)); }
 
+size_t tfx_layout_bytes(tfx_layout layout) { return bytes_of(layout.count, layout.width); }
+
 tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_layout layout) {
     if (!masks->seeded)
-        return tfx_part_write(writer, "words", words, bytes_of(layout.count, layout.width));
+        return tfx_part_write(writer, "words", words, tfx_layout_bytes(layout));
     TRY(WRITE_PART(writer, "seed", masks->seed));
     uint64_t *bodies = NULL;
     TRY(ALLOCATE(bodies, layout.count * layout.body));
@@ -64,7 +66,7 @@ static tfhex_status read_words(tfx_reader *reader, const char *tag, uint64_t **w
 }
 
 tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_layout layout) {
-    const size_t memory = bytes_of(layout.count, layout.width);
+    const size_t memory = tfx_layout_bytes(layout);
     masks->seeded = tfx_part_is(reader, "seed");
     if (!masks->seeded)
         return read_words(reader, "words", words, memory, memory);

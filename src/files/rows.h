@@ -12,6 +12,9 @@ typedef struct tfx_layout {
 /* Of rows of any kind. A GGSW row counts as its GLWE rows. */
 tfx_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t rows);
 
+/* In memory, or SIZE_MAX if that overflows. */
+size_t tfx_layout_bytes(tfx_layout layout);
+
 /* Writes a seed and bodies if `masks` is seeded, and otherwise all the words. */
 tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_layout layout);
 

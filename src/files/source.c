@@ -24,7 +24,7 @@ struct tfhex_source {
     size_t ahead_size;
     tfx_bytes buffer;          /* ends with those */
     uint64_t position, length; /* the bytes consumed, and those of the whole input */
-    uint64_t limit, claimed;
+    uint64_t limit, claimed, foreseen;
     char path[PATH_SHOWN];
 };
 
@@ -141,12 +141,26 @@ tfhex_status tfx_source_read(tfhex_source *source, void *bytes, size_t size) {
     return done == size ? TFHEX_OK : cut_short(source->position, source->position + size - done);
 }
 
+static tfhex_status check_limit(const tfhex_source *source, uint64_t needed) {
+    REQUIRE(needed <= source->limit, TFHEX_ERROR_LIMIT,
+            "the object needs %" PRIu64 " bytes of memory or more, over the limit of %" PRIu64
+            "; if you expect that, raise the limit",
+            needed, source->limit);
+    return TFHEX_OK;
+}
+
+/* Only the limit ends a false size on an endless stream. */
 tfhex_status tfx_source_skip(tfhex_source *source, uint64_t size) {
+    const uint64_t end = size_sum(source->position, size);
+    if (end > source->length)
+        return cut_short(source->length, end);
+    if (source->length == UNKNOWN && size > DEFAULT_LIMIT)
+        TRY(check_limit(source, size));
     for (size_t count = 0; size; size -= count) {
         TRY(read_ahead(source, smaller(size, PORTION)));
         count = smaller(size, source->ahead_size);
         if (!count)
-            return cut_short(source->position, size_sum(source->position, size));
+            return cut_short(source->position, end);
         source->ahead += count;
         source->ahead_size -= count;
         source->position += count;
@@ -167,18 +181,17 @@ tfhex_status tfx_source_claim(tfhex_source *source, uint64_t stored, uint64_t me
     if (end > source->length)
         return cut_short(source->length, end);
     source->claimed = size_sum(source->claimed, memory);
-    const uint64_t needed = stream && stored > source->claimed ? stored : source->claimed;
-    REQUIRE(needed <= source->limit, TFHEX_ERROR_LIMIT,
-            "the object needs %" PRIu64 " bytes of memory or more, over the limit of %" PRIu64
-            "; if you expect that, raise the limit",
-            needed, source->limit);
+    const uint64_t needed = source->foreseen > source->claimed ? source->foreseen : source->claimed;
+    TRY(check_limit(source, stream && stored > needed ? stored : needed));
     if (stream)
         TRY(read_ahead(source, stored));
     return stream && source->ahead_size < stored ? cut_short(source->position + source->ahead_size, end) : TFHEX_OK;
 }
 
+void tfx_source_foresee(tfhex_source *source, uint64_t memory) { source->foreseen = size_sum(source->claimed, memory); }
+
 tfhex_status tfx_source_done(tfhex_source *source, tfhex_status status) {
-    source->claimed = 0;
+    source->claimed = source->foreseen = 0;
     if (source->read && !source->ahead_size)
         tfx_bytes_free(&source->buffer);
     return status == TFHEX_OK || !*source->path ? status : FAIL(status, "%s: %s", source->path, tfhex_last_error());

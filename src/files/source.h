@@ -25,6 +25,9 @@ tfhex_status tfx_source_look(tfhex_source *source, const uint8_t **bytes, size_t
  */
 tfhex_status tfx_source_claim(tfhex_source *source, uint64_t stored, uint64_t memory);
 
+/* Says how much the next claims will add up to, so that the first fails before any seed is expanded in vain. */
+void tfx_source_foresee(tfhex_source *source, uint64_t memory);
+
 /* Ends the reading of an object: renews the limit, and puts the path before a failure's message. Returns `status`. */
 tfhex_status tfx_source_done(tfhex_source *source, tfhex_status status);
 

@@ -9,6 +9,7 @@ add_executable(tfhex-tests
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
+target_sources(tfhex-tests PRIVATE files/seal.c)
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
@@ -28,6 +29,9 @@ if(TFHEX_HAS_CUDA)
     target_sources(tfhex-tests PRIVATE ../cuda/tests/fused_step.cu ../cuda/tests/gpu.cu)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)
 endif()
+
+add_subdirectory(fuzz)
+add_subdirectory(harden)
 
 # The program knows its suites and engines, so CTest asks it.
 file(GENERATE OUTPUT suites.cmake CONTENT [[
@@ -81,6 +85,7 @@ if(TFHEX_PROGRAMS)
     add_executable(files-server files/server.c)
     target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
     add_cases(command)
+    add_cases(limits)
 endif()
 if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     add_cases(package/c)

@@ -25,6 +25,7 @@ static bool decode(uint64_t *phases, size_t count, tfhex_bounds bounds) {
         outside |= above_min > bounds_spread(bounds);
         phases[i] = (uint64_t)bounds.min + above_min;
     }
+    tfx_declassify(&outside, sizeof outside);
     return !outside;
 }
 

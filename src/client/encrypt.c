@@ -14,6 +14,7 @@ static tfhex_status check_values(const uint64_t *values, size_t count, uint64_t 
     unsigned over = 0;
     for (size_t i = 0; i < count; i++)
         over |= values[i] > max;
+    tfx_declassify(&over, sizeof over);
     REQUIRE(!over, TFHEX_ERROR_RANGE, "a value exceeds the stated maximum of %" PRIu64 "; state a larger one", max);
     return TFHEX_OK;
 }

@@ -17,6 +17,7 @@ static void derive_key_id(tfhex_secret *secret) {
     crypto_generichash_update(&state, (const unsigned char *)secret->large, key_bits(p) * sizeof *secret->large);
     crypto_generichash_final(&state, secret->owner.key_id, TFX_KEY_ID_SIZE);
     sodium_memzero(&state, sizeof state);
+    tfx_declassify(secret->owner.key_id, TFX_KEY_ID_SIZE);
 }
 
 static tfhex_status fill_secret(tfhex_secret *secret, const tfhex_params *params, const uint64_t *bits) {

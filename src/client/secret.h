@@ -1,6 +1,7 @@
 #ifndef TFX_CLIENT_SECRET_H
 #define TFX_CLIENT_SECRET_H
 
+#include "client/declassify.h"
 #include "client/random.h"
 #include "core/objects.h"
 #include "tfhex/client.h"

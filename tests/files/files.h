@@ -3,11 +3,7 @@
 #define TESTS_FILES_H
 
 #include "../support.h"
-
-typedef struct blob {
-    uint8_t *bytes;
-    size_t size;
-} blob;
+#include "seal.h"
 
 /* An object of any type, so that one test serves them all. */
 typedef struct any {

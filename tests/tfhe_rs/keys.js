@@ -42,15 +42,16 @@ function parameters(set) {
     return [marks(0, 0, 2), common, modulus(64), marks(0, set.smallKey ? 1 : 0, 0, 2), u8(0)];
 }
 
-const dedicatedSecret = (set, small) => [marks(0, 0), secret(2048, 8), marks(1), numbers(2048), noise(17),
-    numbers(set.base, set.base), modulus(64), marks(1, 0, 0, 2, 0),
+const dedicatedSecret = ({ dedicated = 2048, ...set }, small) => [marks(0, 0), secret(dedicated, 8), marks(1),
+    numbers(dedicated), noise(17), numbers(set.base, set.base), modulus(64), marks(1, 0, 0, 2, 0),
     numbers(...(small ? set.ks : [24, 1])), marks(0, +small)];
 
-const compressionSecret = ({ g }) => [marks(0, 0), glweSecret(1, 256, 8), marks(1, +(g > 1), 0),
-    numbers(1, 23, 1, 4, 256, 1, 256, 12), noise(43), g > 1 ? numbers(g) : []];
+const compressionSecret = ({ g, extra = 256 }) => [marks(0, 0), glweSecret(1, extra, 8), marks(1, +(g > 1), 0),
+    numbers(1, 23, 1, 4, extra, 1, extra, 12), noise(43), g > 1 ? numbers(g) : []];
 
-const squashingSecret = ({ g, base }) => [marks(0, 0), glweSecret(1, 256, 16), marks(2, +(g > 1), 0), numbers(1, 256),
-    noise(30), numbers(24, 1), g > 1 ? numbers(g) : marks(0, 2), numbers(base, base), modulus(128), g > 1 ? u8(0) : []];
+const squashingSecret = ({ g, base, extra = 256 }) => [marks(0, 0), glweSecret(1, extra, 16), marks(2, +(g > 1), 0),
+    numbers(1, extra), noise(30), numbers(24, 1), g > 1 ? numbers(g) : marks(0, 2), numbers(base, base), modulus(128),
+    g > 1 ? u8(0) : []];
 
 // `cast` is 'small' or 'large' for a dedicated public key, and `extras` adds the parts that a lookup does not need.
 function clientKey(set, { cast, extras, tag = '' } = {}) {

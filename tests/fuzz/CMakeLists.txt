@@ -1,0 +1,23 @@
+# libFuzzer targets, which `./run harden` builds and runs. In any other build they only compile, for the linters.
+function(add_fuzzer name)
+    if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
+        add_executable(fuzz-${name} ${name}.c ${ARGN})
+        target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${name}.c ${ARGN})
+    endif()
+    target_link_libraries(fuzz-${name} PRIVATE tfhex_host_objects tfhex_server_objects tfhex_client_objects)
+endfunction()
+
+add_fuzzer(params)
+
+add_fuzzer(format objects.c ../files/seal.c)
+target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/files/format1")
+
+if(TFHEX_HAS_TFHE_RS)
+    add_fuzzer(tfhe_rs objects.c)
+    target_link_libraries(fuzz-tfhe_rs PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)
+endif()
+
+add_fuzzer(values ../../src/cli/number.c ../../src/cli/text.c ../../src/cli/values.c)
+target_link_options(fuzz-values PRIVATE LINKER:--wrap=read_text,--wrap=free)

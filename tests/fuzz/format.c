@@ -1,0 +1,62 @@
+/* One object in our format, used with the frozen keys. Its checksums are mended first, unless it ends in a zero. */
+#include "../files/seal.h"
+#include "fuzz.h"
+
+static party frozen;
+static tfhex_ciphertext *compact;
+
+static void open_frozen(void) {
+    tfhex_source *sources[3] = {NULL};
+    tfhex_evalkey *key = NULL;
+    MUST(tfhex_source_from_path(&sources[0], FROZEN_FILES "/classic.secret"));
+    MUST(tfhex_source_from_path(&sources[1], FROZEN_FILES "/extended.eval"));
+    MUST(tfhex_source_from_path(&sources[2], FROZEN_FILES "/compact.rows"));
+    MUST(tfhex_secret_read(&frozen.secret, sources[0]));
+    MUST(tfhex_evalkey_read(&key, sources[1]));
+    MUST(tfhex_ciphertext_read(&compact, sources[2]));
+    use_evalkey(&frozen, key);
+    CHECK(frozen.stream);
+    tfhex_evalkey_free(key);
+    for (size_t i = 0; i < 3; i++)
+        tfhex_source_free(sources[i]);
+}
+
+/* A reader that finds another kind of object consumes nothing, so each is tried until one knows it. */
+static void read_and_use(tfhex_source *source) {
+    party own = {0};
+    tfhex_evalkey *key = NULL;
+    tfhex_publickey *public_key = NULL;
+    tfhex_ciphertext *rows = NULL;
+    (void)(tfhex_secret_read(&own.secret, source) == TFHEX_ERROR_FOREIGN &&
+           tfhex_evalkey_read(&key, source) == TFHEX_ERROR_FOREIGN &&
+           tfhex_publickey_read(&public_key, source) == TFHEX_ERROR_FOREIGN && tfhex_ciphertext_read(&rows, source));
+    if (own.secret)
+        use_secret(own.secret);
+    if (key)
+        use_evalkey(&own, key);
+    if (own.secret || key)
+        use_ciphertext(&own, compact);
+    if (public_key)
+        use_publickey(&frozen, public_key);
+    if (rows)
+        use_ciphertext(&frozen, rows);
+    tfhex_ciphertext_free(rows);
+    tfhex_publickey_free(public_key);
+    tfhex_evalkey_free(key);
+    party_free(&own);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!compact)
+        open_frozen();
+    const blob file = {malloc(size ? size : 1), size};
+    CHECK(file.bytes);
+    memcpy(file.bytes, data, size);
+    if (size >= HEADING && data[size - 1])
+        sealed(file);
+    tfhex_source *source = source_over(file.bytes, size);
+    read_and_use(source);
+    tfhex_source_free(source);
+    free(file.bytes);
+    return 0;
+}

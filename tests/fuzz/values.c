@@ -1,0 +1,71 @@
+/* The command's lists of values, as a file and as an argument. Those of an argument must be what strtold reads. */
+#include "cli/cli.h"
+#include "fuzz.h"
+
+#include <setjmp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The command exits on a failure. Here that is a jump, after which the one text that it held is freed. */
+static jmp_buf refusal;
+static void *held;
+
+char *__real_read_text(const char *path), *__wrap_read_text(const char *path);
+void __real_free(void *memory), __wrap_free(void *memory);
+
+char *__wrap_read_text(const char *path) { return held = __real_read_text(path); }
+
+void __wrap_free(void *memory) {
+    held = memory == held ? NULL : held;
+    __real_free(memory);
+}
+
+void *allocate(size_t count, size_t size) { return held = calloc(count, size); }
+
+void note(const char *format, ...) { (void)format; }
+
+void fail(const char *format, ...) {
+    (void)format;
+    free(held);
+    longjmp(refusal, 1);
+}
+
+static bool accepts(values *list, const char *path, const char *argument) {
+    if (setjmp(refusal))
+        return false;
+    if (path)
+        values_from_file(list, path);
+    else
+        values_from_argument(list, argument, "the argument");
+    CHECK(list->count > 0);
+    for (size_t i = 0; i < list->count; i++)
+        CHECK(list->items[i] <= list->max);
+    return true;
+}
+
+static void compare(const values *list, const char *text) {
+    static const char gaps[] = " \t\r\n,;\"";
+    char *end = NULL;
+    for (size_t i = 0; i < list->count; i++, text = end)
+        CHECK(strtold(text + strspn(text, gaps), &end) == (long double)list->items[i] && strchr(gaps, *end));
+    CHECK(!text[strspn(text, gaps)]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const uint64_t max = size % 2 ? UINT64_MAX : 255;
+    const int file = memfd_create("values", MFD_CLOEXEC);
+    char path[32], *argument = strndup((const char *)data, size);
+    CHECK(argument && file >= 0 && write(file, data, size) == (ssize_t)size);
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    values of_file = {.max = max}, of_argument = {.max = max};
+    const bool as_file = accepts(&of_file, path, NULL), as_argument = accepts(&of_argument, NULL, argument);
+    if (as_argument)
+        compare(&of_argument, argument);
+    if (as_argument && as_file && strlen(argument) == size)
+        compare(&of_file, argument);
+    free(of_file.items);
+    free(of_argument.items);
+    free(argument);
+    (void)close(file);
+    return 0;
+}

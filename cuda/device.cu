@@ -28,6 +28,9 @@ tfhex_status check(cudaError_t error, const char *doing) {
     case cudaErrorNoKernelImageForDevice:
         return FAIL(TFHEX_ERROR_UNAVAILABLE,
                     "this tfhex holds no code for the GPU; build it with that GPU in CMAKE_CUDA_ARCHITECTURES");
+    case cudaErrorStreamCaptureImplicit:
+        return FAIL(TFHEX_ERROR_UNSUPPORTED,
+                    "CUDA's default stream takes no work during a graph's capture; end that first");
     default:
         return FAIL(TFHEX_ERROR_DEVICE, "CUDA failed while %s: %s (%s)", doing, cudaGetErrorString(error),
                     cudaGetErrorName(error));
@@ -40,16 +43,16 @@ namespace {
 // start GPU 0, and take memory there, on behalf of a thread that had chosen none.
 class CurrentDevice {
   public:
-    explicit CurrentDevice(const Gpu &gpu) : gpu(gpu) {
+    explicit CurrentDevice(const Gpu &gpu) : set_context(gpu.set_context) {
         (void)gpu.get_context(&previous);
-        (void)gpu.set_context(gpu.context);
+        (void)set_context(gpu.context);
     }
-    ~CurrentDevice() { (void)gpu.set_context(previous); }
+    ~CurrentDevice() { (void)set_context(previous); }
     CurrentDevice(const CurrentDevice &) = delete;
     CurrentDevice &operator=(const CurrentDevice &) = delete;
 
   private:
-    const Gpu &gpu;
+    decltype(&cuCtxSetCurrent) set_context; // a copy, since closing the device frees the Gpu
     CUcontext previous = nullptr;
 };
 
@@ -114,12 +117,16 @@ tfhex_status ready(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
+void trim(tfx_queue *queue) {
+    (void)cudaStreamSynchronize(queue_of(queue).stream);
+    transforms_free(queue_of(queue));
+    tfx_buffer_release(queue->device, &queue->scratch);
+}
+
 void queue_free(tfx_queue *handle) {
     Queue &queue = queue_of(handle);
-    (void)cudaStreamSynchronize(queue.stream);
-    transforms_free(queue);
+    trim(handle);
     staging_free(queue.staging);
-    tfx_buffer_release(queue.device, &queue.scratch);
     if (queue.owns_stream)
         (void)cudaStreamDestroy(queue.stream);
     free(&queue);
@@ -175,6 +182,14 @@ tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const
     return (is_fused(queue) ? fused::blind_rotate : batched::blind_rotate)(queue, rotations, switched, rows);
 }
 
+// The stages share the scratch space. cuFFT may want as much again for its work area.
+size_t lookup_bytes(tfx_device *device, size_t rows, size_t room) {
+    const bool own_fft = device->engine == TFX_ENGINE_FUSED;
+    const size_t digits = keyswitch_bytes(device->keyswitches[TFX_FOR_LOOKUP], rows, room);
+    const size_t rotation = (own_fft ? fused::rotation_bytes : batched::rotation_bytes)(gpu_of(device), rows, room);
+    return (own_fft ? 1 : 2) * (digits > rotation ? digits : rotation);
+}
+
 constexpr tfx_backend BACKEND = [] {
     tfx_backend backend{};
     backend.close = on_gpu<close_device>;
@@ -183,6 +198,7 @@ constexpr tfx_backend BACKEND = [] {
     backend.store = on_gpu<store>;
     backend.queue_new = on_gpu<queue_new>;
     backend.queue_free = on_gpu<queue_free>;
+    backend.trim = on_gpu<trim>;
     backend.sync = phase<sync_queue, WAIT>;
     backend.ready = on_gpu<ready>;
     backend.event_passed = on_gpu<event_passed>;
@@ -201,6 +217,7 @@ constexpr tfx_backend BACKEND = [] {
     backend.blind_rotate = phase<blind_rotate, ROTATION>;
     backend.sample_extract = phase<sample_extract, EXTRACTION>;
     backend.products = phase<batched::products, PRODUCTS>;
+    backend.lookup_bytes = lookup_bytes;
     return backend;
 }();
 
@@ -245,6 +262,7 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     gpu.params = key->owner.params;
     gpu.engine = options.engine;
     gpu.threads = options.threads;
+    gpu.cap = options.cap;
     TRY(identify(gpu, options));
     TRY(find_driver(gpu));
 

@@ -38,7 +38,6 @@ struct Queue : tfx_queue {
     cudaStream_t stream;
     bool owns_stream;
     Staging staging;
-    tfx_buffer scratch;
     struct Transforms *transforms; // null until cuFFT is needed
 };
 
@@ -142,11 +141,13 @@ tfhex_status pack(tfx_queue *queue, uint64_t *out, const uint64_t *in, tfx_list 
 // keyswitch.cu
 tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_role role);
 tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows);
+size_t keyswitch_bytes(tfx_keyswitch shape, size_t rows, size_t room);
 
 // products.cu: the cufft and exact engines, and every engine's products
 namespace batched {
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key);
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows);
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room);
 tfhex_status products(tfx_queue *queue, const tfx_products *job);
 } // namespace batched
 
@@ -156,6 +157,7 @@ namespace fused {
 tfhex_status limit_to_build(tfx_gpu_traits &traits);
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key);
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows);
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room);
 } // namespace fused
 
 } // namespace tfx

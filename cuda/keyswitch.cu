@@ -206,11 +206,16 @@ tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_r
     return upload_keyswitch_key(queue, role, words, place_key_rows);
 }
 
+size_t keyswitch_bytes(tfx_keyswitch shape, size_t rows, size_t room) {
+    return tfx_select_tensor_keyswitch(shape) ? tfx_select_keyswitch_rows(shape, rows, room) * keyswitch_digits(shape)
+                                              : 0;
+}
+
 tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const Shape shape(queue, role);
     if (!tfx_select_tensor_keyswitch(shape))
         return wide_keyswitch(queue, role, out, in, rows);
-    const size_t portion = tfx_select_keyswitch_rows(shape, rows);
+    const size_t portion = tfx_select_keyswitch_rows(shape, rows, tfx_queue_room(queue));
     TRY(tfx_buffer_reserve(queue->device, &queue_of(queue).scratch, portion, keyswitch_digits(shape)));
     for (size_t first = 0; first < rows; first += portion)
         TRY(tensor_keyswitch(queue, role, out + first * shape.width, in + first * (shape.dimension + 1),

@@ -63,6 +63,12 @@ size_t item_bytes(tfx_product_shape shape) {
     return (product_terms(shape) + shape.polys * shape.limbs.count) * shape.size * sizeof(double);
 }
 
+size_t accumulator_bytes(tfx_product_shape shape) { return shape.polys * shape.size * sizeof(uint64_t); }
+
+size_t rotation_rows(tfx_product_shape shape, size_t rows, size_t room) {
+    return tfx_select_portion(rows, item_bytes(shape) + accumulator_bytes(shape), smaller(SCRATCH_BYTES, room), 1);
+}
+
 tfhex_status workspace_new(Workspace &work, tfx_queue *handle, tfx_product_shape shape, size_t items,
                            size_t extra_bytes) {
     Queue &queue = queue_of(handle);
@@ -208,12 +214,15 @@ tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
     return upload_bootstrap_key(queue, key, place_spectra);
 }
 
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) {
+    return rotation_rows(gpu.shape, rows, room) * (item_bytes(gpu.shape) + accumulator_bytes(gpu.shape));
+}
+
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {
     const Gpu &gpu = gpu_of(queue);
-    const size_t accumulator_bytes = gpu.shape.polys * gpu.shape.size * sizeof(uint64_t);
-    const size_t portion = tfx_select_portion(rows, item_bytes(gpu.shape) + accumulator_bytes, SCRATCH_BYTES, 1);
+    const size_t portion = rotation_rows(gpu.shape, rows, tfx_queue_room(queue));
     Workspace work{};
-    TRY(workspace_new(work, queue, gpu.shape, portion, portion * accumulator_bytes));
+    TRY(workspace_new(work, queue, gpu.shape, portion, portion * accumulator_bytes(gpu.shape)));
     for (size_t first = 0; first < rows; first += portion)
         TRY(rotate_portion(work, rotations + first, switched + first * (gpu.params.lwe_dimension + 1),
                            smaller(portion, rows - first)));
@@ -224,8 +233,9 @@ tfhex_status products(tfx_queue *queue, const tfx_products *job) {
     const tfx_product_shape shape = job->shape;
     const size_t key_bytes = product_key_doubles(shape) * sizeof(double), key_polys = product_key_polys(shape);
     const bool one_key = job->share == job->count;
-    const size_t portion = tfx_select_portion(job->count, item_bytes(shape) + key_bytes / job->share, SCRATCH_BYTES,
-                                              one_key ? 1 : job->share);
+    const size_t room = tfx_queue_room(queue), for_items = room - (one_key ? smaller(room, key_bytes) : 0);
+    const size_t portion = tfx_select_portion(job->count, item_bytes(shape) + key_bytes / job->share,
+                                              smaller(SCRATCH_BYTES, for_items), one_key ? 1 : job->share);
     const size_t most_keys = divide_up(portion, job->share);
     Workspace work{};
     cufftHandle key_plan = 0;

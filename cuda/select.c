@@ -5,6 +5,7 @@ static const size_t BUNDLE_BYTES = (size_t)2 << 30;
 enum {
     FUSED_LEAST_BASE_LOG = 4, /* so that fewer than 32 of the accumulator's bits lie below its digits */
     LEAST_LEG = 60,           /* steps: a shorter one spends its time starting and stopping */
+    CRAMPED_LEG = 8,          /* the same, under a memory cap */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */
@@ -82,31 +83,37 @@ static size_t bundle_bytes(const tfhex_params *params) {
     return product_key_doubles(external_product_shape(params, false)) * sizeof(double);
 }
 
-size_t tfx_select_multibit_rows(const tfhex_params *params, size_t wave, size_t rows) {
-    const size_t waves = BUNDLE_BYTES / (LEAST_LEG * bundle_bytes(params) * wave);
-    return smaller(rows, (waves ? waves : 1) * wave);
+static size_t at_least_one(size_t count) { return count ? count : 1; }
+
+/* Short of room, legs shrink before passes do, since a narrow pass leaves multiprocessors idle. */
+tfx_pass tfx_select_pass(const tfhex_params *params, size_t wave, size_t rows, size_t row_bytes, size_t room) {
+    const size_t bundle = bundle_bytes(params), waves = at_least_one(BUNDLE_BYTES / (LEAST_LEG * bundle * wave));
+    const size_t fitting = at_least_one(room / (row_bytes + smaller(CRAMPED_LEG, rotation_steps(params)) * bundle));
+    rows = smaller(smaller(rows, waves * wave), fitting);
+    const size_t steps = at_least_one((room / rows - smaller(room / rows, row_bytes)) / bundle);
+    return (tfx_pass){rows, smaller(BUNDLE_BYTES, rows * steps * bundle)};
 }
 
-size_t tfx_select_bundle_bytes(const tfhex_params *params, size_t rows) {
-    return smaller(BUNDLE_BYTES, rows * rotation_steps(params) * bundle_bytes(params));
+size_t tfx_select_bundle_bytes(const tfhex_params *params, tfx_pass pass) {
+    return smaller(pass.budget, pass.rows * rotation_steps(params) * bundle_bytes(params));
 }
 
-bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows, unsigned cluster) {
-    return 2 * rows * cluster <= gpu.multiprocessors &&
-           rows * rotation_steps(params) * bundle_bytes(params) <= BUNDLE_BYTES;
+bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, tfx_pass pass, unsigned cluster) {
+    return 2 * pass.rows * cluster <= gpu.multiprocessors &&
+           pass.rows * rotation_steps(params) * bundle_bytes(params) <= pass.budget;
 }
 
-size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool overlap) {
+size_t tfx_select_leg(const tfhex_params *params, tfx_pass pass, size_t done, bool overlap) {
     const size_t steps = rotation_steps(params), left = steps - done;
     if (overlap) /* nothing hides the first leg's bundling, and each leg hides that of a longer one */
         return smaller(left, LEG_GROWTH * done + divide_up(steps, FIRST_LEG_SHARE));
-    return tfx_select_portion(left, rows * bundle_bytes(params), BUNDLE_BYTES, 1);
+    return tfx_select_portion(left, pass.rows * bundle_bytes(params), pass.budget, 1);
 }
 
 bool tfx_select_tensor_keyswitch(tfx_keyswitch shape) { return shape.gadget.base_log <= INT8_MAX_BASE_LOG; }
 
-size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows) {
-    return tfx_select_portion(rows, keyswitch_digits(shape), DIGIT_BYTES, TFX_KS_ROWS);
+size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows, size_t room) {
+    return tfx_select_portion(rows, keyswitch_digits(shape), smaller(DIGIT_BYTES, room), TFX_KS_ROWS);
 }
 
 size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_t rows) {
@@ -114,11 +121,11 @@ size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_
     const size_t digits = keyswitch_digits(shape);
     /* A narrow batch has fewer tiles than the GPU has multiprocessors, so several blocks share each tile's sum. */
     const size_t sharing = smaller(gpu.multiprocessors / tiles, digits / MIN_DEPTH);
-    const size_t depth = divide_up(digits / TFX_KS_DEPTH, sharing ? sharing : 1) * TFX_KS_DEPTH;
+    const size_t depth = divide_up(digits / TFX_KS_DEPTH, at_least_one(sharing)) * TFX_KS_DEPTH;
     return smaller(depth, MAX_DEPTH);
 }
 
 size_t tfx_select_portion(size_t count, size_t item_bytes, size_t budget, size_t multiple) {
     const size_t groups = divide_up(count, multiple), fitting = budget / item_bytes / multiple;
-    return divide_up(groups, divide_up(groups, fitting ? fitting : 1)) * multiple;
+    return divide_up(groups, divide_up(groups, at_least_one(fitting))) * multiple;
 }

@@ -39,17 +39,23 @@ typedef struct tfx_share {
 /* The first launch of the quickest way to run `rows`. Kernels are listed from the widest to the narrowest. */
 tfx_share tfx_select_share(const tfx_wave *kernels, size_t count, size_t rows);
 
-/* How many rows of a multi-bit batch share one pass over the key, given how many the widest kernel runs at once. */
-size_t tfx_select_multibit_rows(const tfhex_params *params, size_t wave, size_t rows);
+/* How a multi-bit batch is cut up. */
+typedef struct tfx_pass {
+    size_t rows;   /* that share one pass over the key */
+    size_t budget; /* the most bytes for their bundles, which is enough for one step's */
+} tfx_pass;
 
-/* The scratch space for that many rows' bundles. It never shrinks as the rows grow. */
-size_t tfx_select_bundle_bytes(const tfhex_params *params, size_t rows);
+/* The widest kernel runs `wave` rows at once. `room` is for the bundles, and for `row_bytes` more for each row. */
+tfx_pass tfx_select_pass(const tfhex_params *params, size_t wave, size_t rows, size_t row_bytes, size_t room);
+
+/* The scratch space for a pass's bundles. It never grows if the pass has fewer rows. */
+size_t tfx_select_bundle_bytes(const tfhex_params *params, tfx_pass pass);
 
 /* Whether to bundle while rotating, which takes idle multiprocessors, and room for the bundles of every step. */
-bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, size_t rows, unsigned cluster);
+bool tfx_select_overlap(const tfhex_params *params, tfx_gpu_traits gpu, tfx_pass pass, unsigned cluster);
 
 /* How many steps to bundle and run next, after `done`. */
-size_t tfx_select_leg(const tfhex_params *params, size_t rows, size_t done, bool overlap);
+size_t tfx_select_leg(const tfhex_params *params, tfx_pass pass, size_t done, bool overlap);
 
 /* A block of the tensor-core keyswitch makes this many rows and words of output, this many digits at a time. */
 enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };
@@ -57,8 +63,8 @@ enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };
 /* Whether the digits fit int8. */
 bool tfx_select_tensor_keyswitch(tfx_keyswitch shape);
 
-/* How many rows to decompose at a time: a multiple of TFX_KS_ROWS. */
-size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows);
+/* How many rows to decompose at a time: a multiple of TFX_KS_ROWS, whose digits fit `room` if any do. */
+size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows, size_t room);
 
 /* How many digits of a row one block sums: a multiple of TFX_KS_DEPTH, and too few to overflow int32. */
 size_t tfx_select_keyswitch_depth(tfx_keyswitch shape, tfx_gpu_traits gpu, size_t rows);

@@ -10,7 +10,7 @@ constexpr size_t PORTION_BYTES = 16 << 20;
 template <class Word, class Source, class... Which>
 tfhex_status upload(tfx_queue *queue, size_t count, size_t item_bytes, Source source, Placer<Word, Which...> *place,
                     Which... which) {
-    const size_t portion = tfx_select_portion(count, item_bytes, PORTION_BYTES, 1);
+    const size_t portion = tfx_select_portion(count, item_bytes, smaller(PORTION_BYTES, tfx_queue_room(queue)), 1);
     tfx_buffer &scratch = queue_of(queue).scratch;
     TRY(tfx_buffer_reserve(queue->device, &scratch, portion, item_bytes));
     for (size_t first = 0; first < count; first += portion) {
@@ -18,6 +18,8 @@ tfhex_status upload(tfx_queue *queue, size_t count, size_t item_bytes, Source so
         TRY(copy(queue, scratch.data, source(first, items), items * item_bytes));
         TRY(place(queue, static_cast<const Word *>(scratch.data), first, items, which...));
     }
+    if (queue->device->cap) // the next key may need the room
+        tfx_buffer_release(queue->device, &scratch);
     return TFHEX_OK;
 }
 

@@ -29,6 +29,18 @@ if(TFHEX_HAS_CUDA)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)
 endif()
 
+# The linker shows faults/ledger.c every allocation.
+target_sources(tfhex-tests PRIVATE
+    faults/cap.c faults/host.c faults/ledger.c faults/server.c faults/sticking.c faults/suite.c faults/tfhe_rs.c)
+set(watched free sodium_malloc sodium_free)
+if(TFHEX_HAS_CUDA)
+    target_sources(tfhex-tests PRIVATE ../cuda/tests/faults.cu)
+    list(APPEND watched cudaMalloc cudaFree cudaHostAlloc cudaFreeHost cudaStreamCreateWithFlags cudaStreamDestroy
+        cudaEventCreateWithFlags cudaEventDestroy)
+endif()
+list(TRANSFORM watched PREPEND LINKER:--wrap=)
+target_link_options(tfhex-tests PRIVATE ${watched})
+
 # The program knows its suites and engines, so CTest asks it.
 file(GENERATE OUTPUT suites.cmake CONTENT [[
 execute_process(COMMAND "$<TARGET_FILE:tfhex-tests>" --list OUTPUT_VARIABLE lines COMMAND_ERROR_IS_FATAL ANY)

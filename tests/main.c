@@ -48,6 +48,8 @@ static const struct suite {
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
     {"conformance", conformance_suite, ALL_ENGINES},
+    {"host-faults", host_faults_suite, NO_ENGINE},
+    {"faults", faults_suite, ALL_ENGINES},
     {"vectors", vectors_suite, ALL_ENGINES},
     {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},

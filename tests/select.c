@@ -69,28 +69,43 @@ static void a_wider_batch_never_costs_less(void **state) {
 }
 
 /* An overlapping leg has a place of its own, and any other takes the same. */
-static void check_legs(const tfhex_params *params, size_t rows, size_t room, bool overlap) {
-    const size_t step_bytes = rows * tfhex_params_row_words(params, TFHEX_GGSW) * sizeof(uint64_t);
+static void check_legs(const tfhex_params *params, tfx_pass pass, bool overlap) {
+    const size_t step_bytes = pass.rows * tfhex_params_row_words(params, TFHEX_GGSW) * sizeof(uint64_t);
     for (size_t done = 0; done < rotation_steps(params);) {
-        const size_t leg = tfx_select_leg(params, rows, done, overlap);
+        const size_t leg = tfx_select_leg(params, pass, done, overlap);
         assert_in_range(leg, 1, rotation_steps(params) - done);
         done += leg;
-        assert_true((overlap ? done : leg) * step_bytes <= room);
+        assert_true((overlap ? done : leg) * step_bytes <= tfx_select_bundle_bytes(params, pass));
+    }
+}
+
+/* A launch may take any number of the pass's rows. */
+static void check_pass(const tfhex_params *params, tfx_pass whole) {
+    for (tfx_pass part = {1, whole.budget}; part.rows <= whole.rows; part.rows++) {
+        assert_true(tfx_select_bundle_bytes(params, part) <= tfx_select_bundle_bytes(params, whole));
+        check_legs(params, part, false);
+        check_legs(params, part, tfx_select_overlap(params, hopper, part, 1));
     }
 }
 
 static void bundles_fit_their_scratch_space(void **state) {
+    enum { ROW_BYTES = 40000 };
     static const char *const sets[] = {"4bit-fast", "2bit-group4", "6bit-group4"};
     for (size_t i = 0; i < COUNT(sets); i++) {
         tfhex_params *params = params_from(sets[i]);
-        const size_t most = tfx_select_multibit_rows(params, 132, 100000);
-        assert_true(most % 132 == 0 && most < 1000);
-        assert_true(tfx_select_overlap(params, hopper, 1, 8) && !tfx_select_overlap(params, hopper, 132, 1));
-        for (size_t rows = 1; rows <= most; rows++) {
-            const size_t room = tfx_select_bundle_bytes(params, rows);
-            assert_true(room <= tfx_select_bundle_bytes(params, rows + 1));
-            check_legs(params, rows, room, false);
-            check_legs(params, rows, room, tfx_select_overlap(params, hopper, rows, 1));
+        const tfx_pass most = tfx_select_pass(params, 132, 100000, ROW_BYTES, SIZE_MAX);
+        assert_true(most.rows % 132 == 0 && most.rows < 1000 && most.budget == (size_t)2 << 30);
+        assert_true(tfx_select_overlap(params, hopper, (tfx_pass){1, most.budget}, 8));
+        assert_false(tfx_select_overlap(params, hopper, (tfx_pass){132, most.budget}, 1));
+        check_pass(params, most);
+
+        const size_t least = ROW_BYTES + tfhex_params_row_words(params, TFHEX_GGSW) * sizeof(uint64_t);
+        for (size_t room = 0; room < 2 * most.budget; room = 3 * room + 1) {
+            const tfx_pass pass = tfx_select_pass(params, 132, 100000, ROW_BYTES, room);
+            const size_t bytes = tfx_select_bundle_bytes(params, pass);
+            assert_in_range(bytes + pass.rows * ROW_BYTES, least, room > least ? room : least);
+            assert_int_equal(bytes % 256, 0); /* the accumulators follow */
+            check_pass(params, pass);
         }
         tfhex_params_free(params);
     }
@@ -102,7 +117,8 @@ static void keyswitch_sums_fit_int32(void **state) {
         tfx_keyswitch shape = tfx_lookup_keyswitch(params);
         assert_true(tfx_select_tensor_keyswitch(shape));
         for (size_t rows = 1; rows < 100000; rows = 3 * rows + 1) {
-            const size_t portion = tfx_select_keyswitch_rows(shape, rows);
+            const size_t portion = tfx_select_keyswitch_rows(shape, rows, SIZE_MAX);
+            assert_int_equal(tfx_select_keyswitch_rows(shape, rows, 0), TFX_KS_ROWS);
             const size_t depth = tfx_select_keyswitch_depth(shape, hopper, smaller(rows, portion));
             assert_true(portion > 0 && portion % TFX_KS_ROWS == 0 && portion < rows + TFX_KS_ROWS);
             assert_true(depth > 0 && depth % TFX_KS_DEPTH == 0 && depth * 64 * 255 <= INT32_MAX);

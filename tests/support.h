@@ -41,6 +41,7 @@ enum { SKIPPED = -1 };
 int skipped(const char *reason);
 
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
+int host_faults_suite(void), faults_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int kernels_suite(void), tfhe_rs_suite(void);
@@ -135,6 +136,9 @@ void expect_values(const tfhex_batch *batch, const uint64_t *values, size_t coun
 /* Between these two, allocations and waits are counted. They are in conformance/steady.c. */
 void count_slow_calls(void);
 size_t slow_calls_counted(void);
+
+/* tfx_allocate, unless faults/ledger.c is to fail it. */
+void *ledger_allocate(size_t count, size_t size);
 
 /* Applies the table with these entries to clear values. */
 uint64_t *applied(const uint64_t *entries, const uint64_t *values, size_t count);

@@ -105,20 +105,25 @@ tfhex_status launch_rotation(tfx_queue *queue, const Kernel &kernel, const Job &
     return launch(kernel.function, grid, kernel.threads, kernel.shared_bytes, queue, job, engine_of(queue).constants);
 }
 
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) {
+    return gpu.params.grouping > 1 ? multibit_bytes(gpu, plan_multibit(gpu, rows, room)) : 0;
+}
+
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {
     const Engine &engine = engine_of(queue);
-    const tfhex_params &params = gpu_of(queue).params;
-    const bool multibit = params.grouping > 1;
-    const size_t most = multibit ? tfx_select_multibit_rows(&params, engine.waves[0].rows, rows) : rows;
+    Gpu &gpu = gpu_of(queue);
+    const bool multibit = gpu.params.grouping > 1;
+    const tfx_pass pass = multibit ? plan_multibit(gpu, rows, tfx_queue_room(queue)) : tfx_pass{rows, 0};
     if (multibit)
-        TRY(reserve_multibit(queue, most));
+        TRY(tfx_buffer_reserve(&gpu, &queue->scratch, multibit_bytes(gpu, pass), 1));
     for (size_t done = 0; done < rows;) {
-        const tfx_share share = tfx_select_share(engine.waves, engine.count, smaller(most, rows - done));
+        const tfx_share share = tfx_select_share(engine.waves, engine.count, smaller(pass.rows, rows - done));
         Job job = engine.job;
         job.rotations = rotations + done;
         job.switched = switched + done * (job.n + 1);
         job.rows = share.rows;
-        TRY((multibit ? rotate_multibit : launch_rotation)(queue, engine.kernels[share.kernel], job));
+        const Kernel &kernel = engine.kernels[share.kernel];
+        TRY(multibit ? rotate_multibit(queue, kernel, job, pass.budget) : launch_rotation(queue, kernel, job));
         done += share.rows;
     }
     return TFHEX_OK;

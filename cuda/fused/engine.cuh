@@ -62,8 +62,9 @@ tfhex_status list_powers(tfx_queue *queue, uint16_t *powers, const uint64_t *swi
 tfhex_status bundle(tfx_queue *queue, const Bundling &work);
 
 // multibit.cu
-tfhex_status reserve_multibit(tfx_queue *queue, size_t rows);
-tfhex_status rotate_multibit(tfx_queue *queue, const Kernel &kernel, const Job &job);
+tfx_pass plan_multibit(const Gpu &gpu, size_t rows, size_t room);
+size_t multibit_bytes(const Gpu &gpu, tfx_pass pass);
+tfhex_status rotate_multibit(tfx_queue *queue, const Kernel &kernel, const Job &job, size_t budget);
 
 } // namespace tfx::fused
 

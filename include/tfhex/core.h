@@ -43,7 +43,7 @@ typedef enum tfhex_status {
     TFHEX_ERROR_UNAVAILABLE = 7,
     /** The chosen engine does not serve this device or parameter set. */
     TFHEX_ERROR_UNSUPPORTED = 8,
-    /** The device reported a fault. Outputs of unfinished work on it are lost. */
+    /** The device reported a fault. Outputs of unfinished work are lost, and the stream takes no more. */
     TFHEX_ERROR_DEVICE = 9,
     /** A file could not be read or written. */
     TFHEX_ERROR_FILE = 10,

@@ -33,6 +33,8 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
  *
  * - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`.
  * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has.
+ * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in
+ *   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
  * - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use.
  */
 TFHEX_API tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey *key, const char *device,
@@ -53,7 +55,10 @@ TFHEX_API const char *tfhex_context_engine(const tfhex_context *context);
 /** A line for people: the hardware, and the reason if "auto" fell back. */
 TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
-/** The most bytes that the context's keys, batches, tables and scratch space have held on the device at one time. */
+/** The bytes that the context's keys, batches, tables and scratch space hold on the device. */
+TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
+
+/** The most that tfhex_context_memory has been. */
 TFHEX_API size_t tfhex_context_peak_memory(const tfhex_context *context);
 
 /* ---- Streams ---- */
@@ -241,6 +246,12 @@ TFHEX_API tfhex_status tfhex_table_to_glwe(tfhex_stream *stream, tfhex_batch *ou
  */
 TFHEX_API tfhex_status tfhex_lookup(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
                                     const tfhex_table *table);
+
+/**
+ * How far tfhex_context_memory rises if `rows` TFHEX_LWE rows are uploaded and looked up in place, on a new stream, in
+ * a table of one function. It rises by no more than `most`, and a cap that leaves `least` is enough.
+ */
+TFHEX_API tfhex_status tfhex_lookup_memory(size_t *least, size_t *most, const tfhex_context *context, size_t rows);
 
 /** A lookup with one table a row, or one for all. */
 TFHEX_API tfhex_status tfhex_lookup_each(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,

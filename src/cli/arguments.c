@@ -22,13 +22,14 @@ static const struct {
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda or cuda:N"},
+    [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
     [FORCE] = {"force", NULL, "overwrite a key"},
     [QUIET] = {"quiet", NULL, "report no progress"},
     [HELP] = {"help", NULL, "describe a command"},
 };
 
-static const unsigned COMMON = BIT(DEVICE) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
+static const unsigned COMMON = BIT(DEVICE) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
 
 void print_options(FILE *to, unsigned options) {
     (void)fputc('\n', to);

@@ -25,6 +25,7 @@ typedef enum option_id {
     IN,
     OUT,
     DEVICE,
+    MEMORY,
     LIMIT,
     FORCE,
     QUIET,
@@ -81,6 +82,9 @@ void work_done(size_t done, size_t total);
 double seconds_now(void);
 
 /* ---- objects.c: a path of "-" is the standard input or output ---- */
+
+/* The bytes that the option `name` gives. */
+uint64_t read_size(const char *text, const char *name);
 
 /* What a file holds. Of the objects, all but one are null. */
 typedef struct contents {

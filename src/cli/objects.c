@@ -14,14 +14,14 @@ static bool is_standard(const char *path) { return strcmp(path, "-") == 0; }
 
 /* ---- Reading ---- */
 
-static uint64_t read_limit(const char *text) {
+uint64_t read_size(const char *text, const char *name) {
     static const char units[] = "KMGT";
     const size_t digits = strspn(text, "0123456789");
     const char *unit = text[digits] ? strchr(units, toupper((unsigned char)text[digits])) : NULL;
     const unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
     uint64_t count = 0;
     if (read_number(&count, text, digits) || text[digits + (unit != NULL)] || count > UINT64_MAX >> shift)
-        misuse("--limit takes a number of bytes, which K, M, G or T may follow, not \"%s\"", text);
+        misuse("%s takes a number of bytes, which K, M, G or T may follow, not \"%s\"", name, text);
     return count << shift;
 }
 
@@ -48,7 +48,7 @@ static contents load_with(const arguments *args, const char *path, tfhex_object 
     must(is_standard(path) ? tfhex_source_from_callback(&source, read_standard, stdin)
                            : tfhex_source_from_path(&source, path));
     if (args->given[LIMIT])
-        must(tfhex_source_set_limit(source, read_limit(args->given[LIMIT])));
+        must(tfhex_source_set_limit(source, read_size(args->given[LIMIT], "--limit")));
     contents file = {0}, next = {0};
     must(tfhex_source_peek(&file.format, &file.object, source));
     if (file.object == TFHEX_OBJECT_NONE)

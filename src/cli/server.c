@@ -9,8 +9,11 @@
 tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key) {
     const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
     tfhex_context *context = NULL;
+    char options[32] = "";
+    if (args->given[MEMORY])
+        (void)snprintf(options, sizeof options, "memory=%" PRIu64, read_size(args->given[MEMORY], "--memory"));
     working_on("preparing the key");
-    must(tfhex_context_new(&context, key, device));
+    must(tfhex_context_new_with(&context, key, device, options));
     if (strcmp(device, "auto") == 0 && !args->given[QUIET])
         note("using %s: %s", tfhex_context_device(context), tfhex_context_describe(context));
     return context;
@@ -123,36 +126,59 @@ static void check_covered(const tfhex_batch *in, size_t entries) {
     }
 }
 
-/* Looks up in portions, to show progress. They grow until one takes half a second, which is enough to fill any device.
+typedef struct lookup {
+    tfhex_stream *stream;
+    const tfhex_table *table;
+    const tfhex_batch *in;
+    tfhex_batch *portion, *out;
+    tfhex_term *terms;
+} lookup;
+
+static tfhex_status look_up_portion(lookup *job, size_t first, size_t count) {
+    if (!job->portion)
+        must(tfhex_batch_new(job->stream, &job->portion, TFHEX_LWE, 0));
+    for (size_t i = 0; i < count; i++)
+        job->terms[i] = (tfhex_term){i, 1, job->in, first + i};
+    tfhex_status status = tfhex_linear(job->stream, job->portion, count, job->terms, count);
+    if (status == TFHEX_OK)
+        status = tfhex_lookup(job->stream, job->portion, job->portion, job->table);
+    for (size_t i = 0; i < count; i++)
+        job->terms[i] = (tfhex_term){first + i, 1, job->portion, i};
+    if (status == TFHEX_OK)
+        status = tfhex_linear_update(job->stream, job->out, job->terms, count);
+    return status == TFHEX_OK ? tfhex_stream_sync(job->stream) : status;
+}
+
+/*
+ * Looks up in portions, to show progress. They grow until one takes half a second, which is enough to fill any device,
+ * and shrink if memory runs out.
  */
 static tfhex_batch *look_up(tfhex_stream *stream, const tfhex_batch *in, const tfhex_table *table) {
     enum { FIRST_PORTION = 33, GROWTH = 4 }; /* which leads to multiples of an H100's 132 SMs */
     const size_t rows = tfhex_batch_rows(in);
-    tfhex_batch *portion = NULL, *out = NULL;
-    must(tfhex_batch_new(stream, &portion, TFHEX_LWE, 0));
-    must(tfhex_batch_new(stream, &out, TFHEX_LWE, rows));
-    tfhex_term *terms = allocate(rows, sizeof *terms);
+    lookup job = {.stream = stream, .table = table, .in = in, .terms = allocate(rows, sizeof *job.terms)};
+    must(tfhex_batch_new(stream, &job.out, TFHEX_LWE, rows));
     working_on("looking up");
-    for (size_t done = 0, size = FIRST_PORTION; done < rows;) {
+    for (size_t done = 0, size = FIRST_PORTION, growth = GROWTH; done < rows;) {
         work_done(done, rows);
         const double start = seconds_now();
         const size_t count = size < rows - done ? size : rows - done;
-        for (size_t i = 0; i < count; i++)
-            terms[i] = (tfhex_term){i, 1, in, done + i};
-        must(tfhex_linear(stream, portion, count, terms, count));
-        const tfhex_status status = tfhex_lookup(stream, portion, portion, table);
+        const tfhex_status status = look_up_portion(&job, done, count);
+        if (status == TFHEX_ERROR_MEMORY && count > 1) {
+            tfhex_batch_free(job.portion);
+            job.portion = NULL;
+            size = count / 2;
+            growth = 1;
+            continue;
+        }
         if (status != TFHEX_OK)
             fail("counting from value %zu as row 0, %s", done + 1, tfhex_last_error());
-        for (size_t i = 0; i < count; i++)
-            terms[i] = (tfhex_term){done + i, 1, portion, i};
-        must(tfhex_linear_update(stream, out, terms, count));
-        must(tfhex_stream_sync(stream));
         done += count;
-        size *= seconds_now() - start < 0.5 ? GROWTH : 1;
+        size *= seconds_now() - start < 0.5 ? growth : 1;
     }
-    free(terms);
-    tfhex_batch_free(portion);
-    return out;
+    free(job.terms);
+    tfhex_batch_free(job.portion);
+    return job.out;
 }
 
 void run_lookup(const arguments *args) {

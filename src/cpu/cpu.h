@@ -14,11 +14,6 @@ typedef struct tfx_cpu {
     tfx_buffer bootstrap_key;             /* a prepared key for each GGSW */
 } tfx_cpu;
 
-typedef struct tfx_cpu_queue {
-    tfx_queue base;
-    tfx_buffer words, doubles; /* scratch space */
-} tfx_cpu_queue;
-
 static inline tfx_cpu *cpu_of(const tfx_queue *queue) { return (tfx_cpu *)queue->device; }
 
 /* Threads for work of about that many word operations. Starting one costs as much as 2^17 of them. */
@@ -37,5 +32,6 @@ tfhex_status tfx_cpu_sample_extract(tfx_queue *queue, uint64_t *out, const uint6
 tfhex_status tfx_cpu_blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
                                   size_t rows);
 tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *job);
+size_t tfx_cpu_lookup_bytes(tfx_device *device, size_t rows, size_t room);
 
 #endif

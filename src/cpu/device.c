@@ -39,18 +39,16 @@ static tfhex_status copy(tfx_queue *queue, void *to, const void *from, size_t by
 static tfhex_status queue_new(tfx_device *device, tfx_queue **queue, void *const *native) {
     REQUIRE(!native, TFHEX_ERROR_UNSUPPORTED,
             "this context is on the CPU, which cannot use a CUDA stream; open it on \"cuda\", or use tfhex_stream_new");
-    tfx_cpu_queue *made = NULL;
-    TRY(ALLOCATE(made, 1));
-    made->base.device = device;
-    *queue = &made->base;
+    TRY(ALLOCATE(*queue, 1));
+    (*queue)->device = device;
     return TFHEX_OK;
 }
 
+static void trim(tfx_queue *queue) { tfx_buffer_release(queue->device, &queue->scratch); }
+
 static void queue_free(tfx_queue *queue) {
-    tfx_cpu_queue *own = (tfx_cpu_queue *)queue;
-    tfx_buffer_release(queue->device, &own->words);
-    tfx_buffer_release(queue->device, &own->doubles);
-    free(own);
+    trim(queue);
+    free(queue);
 }
 
 static tfhex_status sync_queue(tfx_queue *queue) {
@@ -65,6 +63,7 @@ static const tfx_backend backend = {
     .store = store,
     .queue_new = queue_new,
     .queue_free = queue_free,
+    .trim = trim,
     .sync = sync_queue,
     .upload = copy,
     .download = copy,
@@ -77,6 +76,7 @@ static const tfx_backend backend = {
     .blind_rotate = tfx_cpu_blind_rotate,
     .sample_extract = tfx_cpu_sample_extract,
     .products = tfx_cpu_products,
+    .lookup_bytes = tfx_cpu_lookup_bytes,
 };
 
 static void describe(tfx_cpu *cpu) {
@@ -124,6 +124,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
                              .engine = exact ? TFX_ENGINE_EXACT : TFX_ENGINE_CPU,
                              .name = "cpu"};
     cpu->base.threads = options->threads;
+    cpu->base.cap = options->cap;
     cpu->base.shape = external_product_shape(&key->owner.params, exact);
     describe(cpu);
     const tfhex_status status = prepare(cpu, key);

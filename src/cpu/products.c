@@ -47,17 +47,29 @@ static void rotate_row(const void *shared, size_t row, size_t worker) {
         rotation.out[i] = rotation_output_word(rotation, accumulator, size, width - size, i);
 }
 
+/* Threads for `count` items, if each takes `bytes` of the room. */
+static size_t threads_within(const tfx_device *device, size_t count, size_t bytes, size_t room) {
+    return smaller(smaller(device->threads, count), room < bytes ? 1 : room / bytes);
+}
+
+static size_t rotation_bytes(tfx_product_shape shape) {
+    return product_work_doubles(shape) * sizeof(double) + shape.polys * shape.size * sizeof(uint64_t);
+}
+
+size_t tfx_cpu_lookup_bytes(tfx_device *device, size_t rows, size_t room) {
+    const size_t bytes = rotation_bytes(device->shape);
+    return threads_within(device, rows, bytes, room) * bytes;
+}
+
 tfhex_status tfx_cpu_blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
                                   size_t rows) {
-    const tfx_cpu *cpu = cpu_of(queue);
-    tfx_cpu_queue *own = (tfx_cpu_queue *)queue;
-    const size_t threads = smaller(cpu->base.threads, rows);
-    TRY(tfx_buffer_reserve(queue->device, &own->words, threads * cpu->base.shape.polys * cpu->base.shape.size,
-                           sizeof(uint64_t)));
-    TRY(tfx_buffer_reserve(queue->device, &own->doubles, threads * product_work_doubles(cpu->base.shape),
-                           sizeof(double)));
+    const tfx_product_shape shape = queue->device->shape;
+    const size_t threads = threads_within(queue->device, rows, rotation_bytes(shape), tfx_queue_room(queue));
+    TRY(tfx_buffer_reserve(queue->device, &queue->scratch, threads, rotation_bytes(shape)));
+    double *doubles = queue->scratch.data;
+    void *accumulators = doubles + threads * product_work_doubles(shape);
     tfx_parallel_for(threads, rows, rotate_row,
-                     &(rotation_job){cpu, rotations, switched, own->words.data, own->doubles.data});
+                     &(rotation_job){cpu_of(queue), rotations, switched, accumulators, doubles});
     return TFHEX_OK;
 }
 
@@ -83,12 +95,13 @@ static void multiply_item(const void *shared, size_t item, size_t worker) {
 
 tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *job) {
     const tfx_cpu *cpu = cpu_of(queue);
-    tfx_cpu_queue *own = (tfx_cpu_queue *)queue;
     const tfx_product_shape shape = job->shape;
-    const size_t threads = smaller(cpu->base.threads, job->count), twiddle_count = fft_twiddle_count(shape.size);
-    TRY(tfx_buffer_reserve(queue->device, &own->doubles, twiddle_count + threads * product_work_doubles(shape),
+    const size_t twiddle_count = fft_twiddle_count(shape.size), room = tfx_queue_room(queue);
+    const size_t threads = threads_within(queue->device, job->count, product_work_doubles(shape) * sizeof(double),
+                                          room - smaller(room, twiddle_count * sizeof(double)));
+    TRY(tfx_buffer_reserve(queue->device, &queue->scratch, twiddle_count + threads * product_work_doubles(shape),
                            sizeof(double)));
-    double *twiddles = own->doubles.data, *scratch = twiddles + twiddle_count;
+    double *twiddles = queue->scratch.data, *scratch = twiddles + twiddle_count;
     const tfx_fft fft = shape.size == cpu->fft.size ? cpu->fft : tfx_fft_plan(twiddles, shape.size);
     const bool common = job->share == job->count;
     if (common)

@@ -22,7 +22,14 @@ typedef struct tfx_options {
     tfx_engine engine;
     bool portable;
     unsigned threads;
+    size_t cap; /* on the bytes in buffers; 0 for none */
 } tfx_options;
+
+/* Device memory that counts towards the device's total. It starts zeroed, which means empty. */
+typedef struct tfx_buffer {
+    void *data;
+    size_t bytes;
+} tfx_buffer;
 
 /* A backend's own device and queue types begin with these two. */
 typedef struct tfx_device {
@@ -33,12 +40,14 @@ typedef struct tfx_device {
     size_t threads;          /* for work on the host */
     tfx_keyswitch keyswitches[TFX_ROLES];
     char name[16], hardware[320];
+    size_t cap;               /* as in the options */
     size_t bytes, peak_bytes; /* atomic: see buffer.c */
 } tfx_device;
 
 typedef struct tfx_queue {
     tfx_device *device;
-    uint64_t id; /* set by the server, and never reused within a context */
+    uint64_t id;        /* set by the server, and never reused within a context */
+    tfx_buffer scratch; /* the backend's, for one operation at a time */
 } tfx_queue;
 
 /* One row of a linear map: its addends, plus `constant` on every word of the body. */
@@ -102,6 +111,8 @@ typedef struct tfx_backend {
     /* `native` is null, or points to the caller's own handle. */
     tfhex_status (*queue_new)(tfx_device *device, tfx_queue **queue, void *const *native);
     void (*queue_free)(tfx_queue *queue);
+    /* Gives back all the buffers that the queue keeps between operations. */
+    void (*trim)(tfx_queue *queue);
     tfhex_status (*sync)(tfx_queue *queue);
     /* Fails if a caller's own queue cannot take work just now. It is null if queue_new takes none. */
     tfhex_status (*ready)(tfx_queue *queue);
@@ -131,6 +142,9 @@ typedef struct tfx_backend {
     tfhex_status (*sample_extract)(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                                    const size_t *coefficients, size_t count);
     tfhex_status (*products)(tfx_queue *queue, const tfx_products *job);
+
+    /* The most that a queue takes to keyswitch and rotate `rows` rows, if tfx_queue_room gives `room`. */
+    size_t (*lookup_bytes)(tfx_device *device, size_t rows, size_t room);
 } tfx_backend;
 
 /* Each prepares the key. TFHEX_ERROR_UNAVAILABLE means that the machine lacks something. */
@@ -143,15 +157,15 @@ size_t tfx_cuda_count(void);
 void tfx_prepare_polys(size_t threads, tfx_fft fft, tfx_limbs limbs, double *spectra, const uint64_t *polys,
                        size_t count);
 
-/* Device memory that counts towards the device's total. It starts zeroed, which means empty. */
-typedef struct tfx_buffer {
-    void *data;
-    size_t bytes;
-} tfx_buffer;
-
 /* Makes room for `count` elements. A buffer that has to grow loses its contents, whether or not it can. */
 tfhex_status tfx_buffer_reserve(tfx_device *device, tfx_buffer *buffer, size_t count, size_t size);
 
 void tfx_buffer_release(tfx_device *device, tfx_buffer *buffer);
+
+/*
+ * The bytes that the queue's scratch space should stay within: SIZE_MAX without a cap. An operation cuts its work into
+ * portions that fit, and tries its smallest portion if none does.
+ */
+size_t tfx_queue_room(const tfx_queue *queue);
 
 #endif

@@ -4,16 +4,37 @@
 
 #include <stdlib.h>
 
+/* Bytes are counted before they are allocated, so that threads cannot pass the cap together. */
+static tfhex_status claim(size_t *total, tfx_device *device, size_t bytes) {
+    size_t held = __atomic_load_n(&device->bytes, __ATOMIC_RELAXED);
+    do {
+        REQUIRE(bytes <= device->cap - held, TFHEX_ERROR_MEMORY,
+                "%zu bytes more would pass the memory cap of %zu, of which %zu are in use; raise the cap, free some "
+                "memory, or use a smaller batch",
+                bytes, device->cap, held);
+        *total = held + bytes;
+    } while (!__atomic_compare_exchange_n(&device->bytes, &held, *total, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_buffer_reserve(tfx_device *device, tfx_buffer *buffer, size_t count, size_t size) {
     const size_t bytes = size_product(count, size);
     if (bytes <= buffer->bytes)
         return TFHEX_OK;
     tfx_buffer_release(device, buffer);
     void *data = NULL;
-    TRY(device->backend->allocate(device, &data, bytes));
+    size_t total = 0;
+    if (device->cap)
+        TRY(claim(&total, device, bytes));
+    const tfhex_status status = device->backend->allocate(device, &data, bytes);
+    if (status != TFHEX_OK) {
+        __atomic_sub_fetch(&device->bytes, device->cap ? bytes : 0, __ATOMIC_RELAXED);
+        return status;
+    }
+    if (!device->cap) /* only now, or a request that is bound to fail would show in another thread's peak */
+        total = __atomic_add_fetch(&device->bytes, bytes, __ATOMIC_RELAXED);
     *buffer = (tfx_buffer){data, bytes};
 
-    const size_t total = __atomic_add_fetch(&device->bytes, bytes, __ATOMIC_RELAXED);
     size_t peak = __atomic_load_n(&device->peak_bytes, __ATOMIC_RELAXED);
     while (peak < total &&
            !__atomic_compare_exchange_n(&device->peak_bytes, &peak, total, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
@@ -27,6 +48,15 @@ void tfx_buffer_release(tfx_device *device, tfx_buffer *buffer) {
     device->backend->release(device, buffer->data);
     __atomic_sub_fetch(&device->bytes, buffer->bytes, __ATOMIC_RELAXED);
     *buffer = (tfx_buffer){0};
+}
+
+/* Half of what is left stays for batches, tables, other streams and cuFFT's work area. */
+size_t tfx_queue_room(const tfx_queue *queue) {
+    const tfx_device *device = queue->device;
+    if (!device->cap)
+        return SIZE_MAX;
+    const size_t own = queue->scratch.bytes, left = device->cap - __atomic_load_n(&device->bytes, __ATOMIC_RELAXED);
+    return left > own ? (left + own) / 2 : own;
 }
 
 void *tfx_scratch_take(tfx_scratch *scratch, size_t count, size_t size) {

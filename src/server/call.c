@@ -8,6 +8,7 @@
 tfhex_status tfx_call_begin(tfx_call *call, bool writes) {
     const tfhex_stream *stream = call->stream;
     REQUIRE_GIVEN(stream);
+    TRY(tfx_stream_check(stream));
     call->params = &stream->context->owner.params;
     call->device = stream->context->device;
     call->backend = call->device->backend;
@@ -37,11 +38,21 @@ static tfhex_status make_room_to_read(tfhex_stream *stream, size_t used) {
     return TFHEX_OK;
 }
 
+static tfhex_status check_intact(tfx_call *call, const tfhex_batch *batch, const char *name) {
+    call->refused = batch->lost;
+    REQUIRE(!batch->lost, TFHEX_ERROR_DEVICE,
+            "the rows of `%s` were lost to a fault on the device; upload or compute them again", name);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_call_keep(tfx_call *call) { return check_intact(call, call->out, "out"); }
+
 tfhex_status tfx_call_read(tfx_call *call, const tfhex_batch *batch, unsigned kinds, const char *name) {
     tfhex_stream *stream = call->stream;
     REQUIRE(batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", name);
     TRY(tfx_check_context(batch->context, "an input batch", stream->context));
     TRY(tfx_check_kind(batch->kind, kinds, name));
+    TRY(check_intact(call, batch, name));
     for (size_t i = call->inputs; i-- > 0;)
         if (stream->read[i] == batch)
             return TFHEX_OK;
@@ -111,6 +122,7 @@ static tfhex_status commit(tfx_call *call) {
         return TFHEX_OK;
     TRY(tfx_history_record(out->history, call->queue, true));
     const tfhex_batch old = *out;
+    out->lost = false;
     out->kind = call->kind;
     out->rows = call->rows;
     out->width = call->width;
@@ -131,9 +143,20 @@ static tfhex_status commit(tfx_call *call) {
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status) {
     if (status == TFHEX_OK)
         status = commit(call);
+    if (status == TFHEX_ERROR_DEVICE && call->words && !call->grown.data)
+        call->out->lost = true;
     tfx_buffer_release(call->device, &call->grown);
     free(call->grown_bounds);
-    return status;
+    call->status = status;
+    return call->refused ? status : tfx_stream_note(call->stream, status);
+}
+
+bool tfx_call_again(tfx_call *call) {
+    if (call->status != TFHEX_ERROR_MEMORY || !call->device->cap)
+        return false;
+    tfx_stream_trim(call->stream);
+    *call = (tfx_call){.stream = call->stream, .out = call->out, .queue = call->queue};
+    return true;
 }
 
 tfhex_status tfx_check_same_rows(const tfhex_batch *a, const tfhex_batch *b) {

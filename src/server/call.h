@@ -5,7 +5,7 @@
  * An operation reads its inputs, shapes its result and fills in the bounds, takes storage, and queues the work:
  *
  *     tfx_call call = {.stream = stream, .out = out};
- *     return tfx_call_end(&call, operation(&call, ...));
+ *     return CALL_RUN(&call, operation(&call, ...));
  */
 #ifndef TFX_SERVER_CALL_H
 #define TFX_SERVER_CALL_H
@@ -33,6 +33,8 @@ typedef struct tfx_call {
     const uint64_t *previous;   /* where the output's old words can be read */
     size_t inputs;              /* how much of stream->read is in use */
     size_t arrays;              /* and of stream->arrays */
+    bool refused;               /* it met a lost batch, which is no fault of this stream's */
+    tfhex_status status;        /* from tfx_call_end */
 } tfx_call;
 
 /* Checks the stream, and the output if the call `writes`. */
@@ -40,6 +42,9 @@ tfhex_status tfx_call_begin(tfx_call *call, bool writes);
 
 /* Declares an input, which must be of one of `kinds`. `name` is the argument's. */
 tfhex_status tfx_call_read(tfx_call *call, const tfhex_batch *batch, unsigned kinds, const char *name);
+
+/* Declares that the output keeps some of its rows. */
+tfhex_status tfx_call_keep(tfx_call *call);
 
 /* Shapes the result, and makes room for its bounds. */
 tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t width);
@@ -67,6 +72,13 @@ tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes);
 
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);
+
+/* If the call ended for want of memory under a cap, frees what earlier calls left in the stream, and starts afresh. */
+bool tfx_call_again(tfx_call *call);
+
+/* Runs an operation, twice if need be, and evaluates to its status. */
+#define CALL_RUN(call, operation)                                                                                      \
+    (tfx_call_end(call, operation), tfx_call_again(call) ? tfx_call_end(call, operation) : (call)->status)
 
 /* Fails unless the argument `name` has one item for all `rows`, or one for each. */
 static inline tfhex_status check_one_or_each(size_t count, size_t rows, const char *name) {

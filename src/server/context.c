@@ -14,6 +14,19 @@ static const char *const engine_names[] = {
     [TFX_ENGINE_EXACT] = "exact", [TFX_ENGINE_CPU] = "cpu",
 };
 
+static bool read_size(size_t *bytes, const char *text) {
+    static const char *const units[][2] = {{"", "B"}, {"K", "KiB"}, {"M", "MiB"}, {"G", "GiB"}, {"T", "TiB"}};
+    size_t count = 0;
+    for (; *text >= '0' && *text <= '9'; text++)
+        count = size_sum(size_product(count, 10), (size_t)(*text - '0'));
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++, count = size_product(count, 1024))
+        if (tfx_text_equal(text, units[i][0]) || tfx_text_equal(text, units[i][1])) {
+            *bytes = count;
+            return count > 0 && count < SIZE_MAX;
+        }
+    return false;
+}
+
 static tfhex_status read_option(tfx_options *options, const char *name, const char *value) {
     if (tfx_text_equal(name, "engine")) {
         for (options->engine = 0; options->engine <= TFX_ENGINE_CPU; options->engine++)
@@ -27,8 +40,14 @@ static tfhex_status read_option(tfx_options *options, const char *name, const ch
                 "the option kernels is auto or portable, not \"%.40s\"", value);
         return TFHEX_OK;
     }
+    if (tfx_text_equal(name, "memory")) {
+        REQUIRE(read_size(&options->cap, value), TFHEX_ERROR_ARGUMENT,
+                "the option memory is a whole number of bytes from 1 on, or of K, M, G or T, as in 500M, not \"%.40s\"",
+                value);
+        return TFHEX_OK;
+    }
     REQUIRE(tfx_text_equal(name, "threads"), TFHEX_ERROR_ARGUMENT,
-            "there is no option \"%.40s\"; use engine, kernels or threads", name);
+            "there is no option \"%.40s\"; use engine, kernels, memory or threads", name);
     REQUIRE(tfx_text_count(&options->threads, value, 1, TFX_MAX_THREADS), TFHEX_ERROR_ARGUMENT,
             "the option threads is a whole number from 1 to %d, not \"%.40s\"", TFX_MAX_THREADS, value);
     return TFHEX_OK;
@@ -152,6 +171,10 @@ const char *tfhex_context_engine(const tfhex_context *context) {
 }
 
 const char *tfhex_context_describe(const tfhex_context *context) { return context ? context->description : ""; }
+
+size_t tfhex_context_memory(const tfhex_context *context) {
+    return context ? __atomic_load_n(&context->device->bytes, __ATOMIC_RELAXED) : 0;
+}
 
 size_t tfhex_context_peak_memory(const tfhex_context *context) {
     return context ? __atomic_load_n(&context->device->peak_bytes, __ATOMIC_RELAXED) : 0;

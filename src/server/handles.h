@@ -40,9 +40,10 @@ enum { TFX_CALL_ARRAYS = 3 };
 struct tfhex_stream {
     tfhex_context *context;
     tfx_queue *queue;
-    tfx_queue *side; /* for large transfers; null until the first */
-    bool borrowed;   /* `queue` is the caller's own */
-    bool exposed;    /* `queue` may hold a copy to or from the caller's memory */
+    tfx_queue *side;              /* for large transfers; null until the first */
+    bool borrowed;                /* `queue` is the caller's own */
+    bool exposed;                 /* `queue` may hold a copy to or from the caller's memory */
+    char fault[TFX_MESSAGE_SIZE]; /* the message of its first TFHEX_ERROR_DEVICE, or empty */
 
     /* Scratch space. It grows as needed and stays, so that repeating a call allocates nothing. */
     tfx_buffer arguments;                /* the current operation's row descriptions */
@@ -58,6 +59,15 @@ struct tfhex_stream {
 /* The stream's second queue, or null if it can have none. */
 tfx_queue *tfx_stream_side(tfhex_stream *stream);
 
+/* Fails if the stream has met a fault. */
+tfhex_status tfx_stream_check(const tfhex_stream *stream);
+
+/* Passes on `status`, and keeps it for every later call if it is a fault. */
+tfhex_status tfx_stream_note(tfhex_stream *stream, tfhex_status status);
+
+/* Gives back the scratch space on the device, apart from `temporary`, which may hold an operand. */
+void tfx_stream_trim(tfhex_stream *stream);
+
 struct tfhex_batch {
     tfhex_context *context;
     tfhex_kind kind;
@@ -66,6 +76,7 @@ struct tfhex_batch {
     tfhex_bounds *bounds;
     size_t bounds_capacity;
     struct tfx_history *history;
+    bool lost; /* a fault struck while its words were being overwritten */
 };
 
 /* The words in that many rows of a batch, or SIZE_MAX. */

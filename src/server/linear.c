@@ -99,6 +99,8 @@ static tfhex_status linear(tfx_call *call, size_t rows, map given) {
     tally *tallies = NULL;
     TRY(tfx_call_begin(call, true));
     REQUIRE_ARRAY(terms, given.count);
+    if (given.update)
+        TRY(tfx_call_keep(call));
     TRY(read_terms(call, &model, given, rows));
     TRY(tfx_call_shape(call, model->kind, rows, model->width));
     TRY(CALL_SCRATCH(call, tallies, rows));
@@ -117,10 +119,10 @@ static tfhex_status linear(tfx_call *call, size_t rows, map given) {
 
 tfhex_status tfhex_linear(tfhex_stream *stream, tfhex_batch *out, size_t rows, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, linear(&call, rows, (map){terms, count, false}));
+    return CALL_RUN(&call, linear(&call, rows, (map){terms, count, false}));
 }
 
 tfhex_status tfhex_linear_update(tfhex_stream *stream, tfhex_batch *out, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, linear(&call, tfhex_batch_rows(out), (map){terms, count, true}));
+    return CALL_RUN(&call, linear(&call, tfhex_batch_rows(out), (map){terms, count, true}));
 }

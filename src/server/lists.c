@@ -37,7 +37,7 @@ static tfhex_status expand(tfx_call *call, const tfhex_ciphertext *compact) {
 /* It stays on the stream's first queue, which owns the scratch space. */
 tfhex_status tfx_batch_expand(tfhex_stream *stream, tfhex_batch *out, const tfhex_ciphertext *compact) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, expand(&call, compact));
+    return CALL_RUN(&call, expand(&call, compact));
 }
 
 static tfhex_status pack(tfx_call *call, const tfhex_batch *in) {
@@ -61,5 +61,5 @@ static tfhex_status pack(tfx_call *call, const tfhex_batch *in) {
 
 tfhex_status tfhex_pack(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, pack(&call, in));
+    return CALL_RUN(&call, pack(&call, in));
 }

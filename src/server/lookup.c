@@ -1,4 +1,5 @@
 /* Lookups and blind rotations: the checks that keep them right, then whichever stages the input still needs. */
+#include "core/memory.h"
 #include "core/noise.h"
 #include "server/arithmetic.h"
 #include "server/call.h"
@@ -153,7 +154,21 @@ static tfhex_status rotate(tfx_call *call, const request *ask) {
 
 static tfhex_status run(tfhex_stream *stream, tfhex_batch *out, request ask) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, rotate(&call, &ask));
+    return CALL_RUN(&call, rotate(&call, &ask));
+}
+
+tfhex_status tfhex_lookup_memory(size_t *least, size_t *most, const tfhex_context *context, size_t rows) {
+    REQUIRE_GIVEN(least);
+    REQUIRE_GIVEN(most);
+    REQUIRE_GIVEN(context);
+    tfx_device *device = context->device;
+    const size_t words = tfhex_params_row_words(&device->params, TFHEX_LWE) +
+                         tfhex_params_row_words(&device->params, TFHEX_LWE_SWITCHED);
+    const size_t bytes = size_product(rows, words * sizeof(uint64_t) + sizeof(tfx_rotation));
+    REQUIRE(bytes <= PTRDIFF_MAX, TFHEX_ERROR_ARGUMENT, "%zu rows fit no memory; use a smaller batch", rows);
+    *least = rows ? bytes + device->backend->lookup_bytes(device, rows, 0) : 0;
+    *most = rows ? bytes + device->backend->lookup_bytes(device, rows, SIZE_MAX) : 0;
+    return TFHEX_OK;
 }
 
 tfhex_status tfhex_lookup_each(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,

@@ -53,7 +53,7 @@ static tfhex_status external_product(tfx_call *call, const tfhex_batch *ggsw, co
 tfhex_status tfhex_external_product(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *ggsw,
                                     const tfhex_batch *glwe) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, external_product(&call, ggsw, glwe));
+    return CALL_RUN(&call, external_product(&call, ggsw, glwe));
 }
 
 static tfhex_status cmux(tfx_call *call, const tfhex_batch *selectors, const tfhex_batch *if_zero,
@@ -80,7 +80,7 @@ static tfhex_status cmux(tfx_call *call, const tfhex_batch *selectors, const tfh
 tfhex_status tfhex_cmux(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *selectors,
                         const tfhex_batch *if_zero, const tfhex_batch *if_one) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, cmux(&call, selectors, if_zero, if_one));
+    return CALL_RUN(&call, cmux(&call, selectors, if_zero, if_one));
 }
 
 /* Makes the stream's temporary batch the keys that multiply by `factors`: each times every gadget weight. */
@@ -129,7 +129,7 @@ tfhex_status tfhex_polynomial_multiply(tfhex_stream *stream, tfhex_batch *out, c
             "polynomials of %zu and %zu coefficients do not multiply; use one size", a->width, b->width);
     TRY(spread_over_gadget(stream, b));
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, multiply(&call, a, a->width, NULL));
+    return CALL_RUN(&call, multiply(&call, a, a->width, NULL));
 }
 
 tfhex_status tfhex_multiply_plain_polynomial(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
@@ -142,5 +142,5 @@ tfhex_status tfhex_multiply_plain_polynomial(tfhex_stream *stream, tfhex_batch *
                       (tfx_rows){TFHEX_POLYNOMIAL, count / size, size, (const uint64_t *)coefficients, NULL, 0}));
     TRY(spread_over_gadget(stream, stream->temporary));
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, multiply(&call, in, size, coefficients));
+    return CALL_RUN(&call, multiply(&call, in, size, coefficients));
 }

@@ -15,7 +15,7 @@ static tfhex_status keyswitch(tfx_call *call, const tfhex_batch *in) {
 
 tfhex_status tfhex_keyswitch(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, keyswitch(&call, in));
+    return CALL_RUN(&call, keyswitch(&call, in));
 }
 
 static tfhex_status modulus_switch(tfx_call *call, const tfhex_batch *in, tfhex_rounding rounding) {
@@ -37,7 +37,7 @@ static tfhex_status modulus_switch(tfx_call *call, const tfhex_batch *in, tfhex_
 tfhex_status tfhex_modulus_switch(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
                                   tfhex_rounding rounding) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, modulus_switch(&call, in, rounding));
+    return CALL_RUN(&call, modulus_switch(&call, in, rounding));
 }
 
 static tfhex_status sample_extract(tfx_call *call, const tfhex_batch *in, const size_t *coefficients, size_t count) {
@@ -64,5 +64,5 @@ static tfhex_status sample_extract(tfx_call *call, const tfhex_batch *in, const 
 tfhex_status tfhex_sample_extract(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
                                   const size_t *coefficients, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, sample_extract(&call, in, coefficients, count));
+    return CALL_RUN(&call, sample_extract(&call, in, coefficients, count));
 }

@@ -1,6 +1,7 @@
 #include "core/memory.h"
 #include "server/handles.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static tfhex_status queue_new(tfx_queue **queue, tfhex_context *context, void *const *native) {
@@ -41,13 +42,43 @@ tfx_queue *tfx_stream_side(tfhex_stream *stream) {
     return stream->side;
 }
 
-tfhex_status tfhex_stream_sync(tfhex_stream *stream) {
-    REQUIRE_GIVEN(stream);
+tfhex_status tfx_stream_check(const tfhex_stream *stream) {
+    REQUIRE(!*stream->fault, TFHEX_ERROR_DEVICE,
+            "this stream stopped at an earlier fault (%s); make a new one, and if that fails, restart the process",
+            stream->fault);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_stream_note(tfhex_stream *stream, tfhex_status status) {
+    if (status == TFHEX_ERROR_DEVICE && !*stream->fault)
+        (void)snprintf(stream->fault, sizeof stream->fault, "%.380s", tfhex_last_error()); /* room for the cure */
+    return status;
+}
+
+static tfhex_status sync_queues(tfhex_stream *stream) {
     const tfx_backend *backend = stream->context->device->backend;
     if (stream->side) /* first, since it is mostly idle, and asking then adds nothing to the wait */
         TRY(backend->sync(stream->side));
     stream->exposed = false;
     return backend->sync(stream->queue);
+}
+
+tfhex_status tfhex_stream_sync(tfhex_stream *stream) {
+    REQUIRE_GIVEN(stream);
+    TRY(tfx_stream_check(stream));
+    return tfx_stream_note(stream, sync_queues(stream));
+}
+
+static void release_buffers(tfhex_stream *stream) {
+    tfx_device *device = stream->context->device;
+    tfx_buffer_release(device, &stream->arguments);
+    tfx_buffer_release(device, &stream->switched);
+    tfx_buffer_release(device, &stream->snapshot);
+}
+
+void tfx_stream_trim(tfhex_stream *stream) {
+    stream->context->device->backend->trim(stream->queue);
+    release_buffers(stream);
 }
 
 void tfhex_stream_free(tfhex_stream *stream) {
@@ -58,9 +89,7 @@ void tfhex_stream_free(tfhex_stream *stream) {
         device->backend->queue_free(stream->side);
     if (stream->queue)
         device->backend->queue_free(stream->queue);
-    tfx_buffer_release(device, &stream->arguments);
-    tfx_buffer_release(device, &stream->switched);
-    tfx_buffer_release(device, &stream->snapshot);
+    release_buffers(stream);
     tfhex_batch_free(stream->temporary);
     tfhex_context_free(stream->context);
     free(stream->operands[0].data);

@@ -31,7 +31,7 @@ static tfhex_status set_rows(tfx_call *call, tfx_rows rows, bool from_host) {
 
 tfhex_status tfx_batch_set(tfhex_stream *stream, tfhex_batch *out, tfx_rows rows) {
     tfx_call call = {.stream = stream, .out = out};
-    return tfx_call_end(&call, set_rows(&call, rows, false));
+    return CALL_RUN(&call, set_rows(&call, rows, false));
 }
 
 tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out, const tfhex_ciphertext *ciphertext) {
@@ -46,7 +46,7 @@ tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out, const tf
     const size_t count = ciphertext->rows;
     const tfx_rows rows = {ciphertext->kind, count, width, ciphertext->words, ciphertext->bounds, count};
     tfx_call call = {.stream = stream, .out = out, .queue = queue_for(stream, count * width)};
-    return tfx_call_end(&call, set_rows(&call, rows, true));
+    return CALL_RUN(&call, set_rows(&call, rows, true));
 }
 
 static tfhex_status check_word_count(const tfhex_batch *batch, const uint64_t *words, size_t count) {

@@ -30,7 +30,10 @@ static tfhex_status shaped_set(tfhex_params *params, tfx_rs_shape shape, tfx_rou
                    shape.lwe_dimension, shape.glwe_dimension, shape.polynomial_size, shape.bootstrap.base_log,
                    shape.bootstrap.levels, shape.keyswitch.base_log, shape.keyswitch.levels, shape.grouping,
                    shape.message_modulus, shape.carry_modulus);
-    if (tfx_params_read(params, text, strlen(text), NULL, NULL) != TFHEX_OK) {
+    const tfhex_status status = tfx_params_read(params, text, strlen(text), NULL, NULL);
+    if (status == TFHEX_ERROR_MEMORY)
+        return status;
+    if (status != TFHEX_OK) {
         const char *after_line = strncmp(tfhex_last_error(), "line", 4) == 0 ? strchr(tfhex_last_error(), ':') : NULL;
         if (after_line)
             tfx_set_message("%s", after_line + 2);

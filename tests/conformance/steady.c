@@ -6,11 +6,11 @@ static atomic_size_t slow_calls;
 static const tfx_backend *real;
 
 /* The linker sends the library's one way to host memory through here. */
-void *__real_tfx_allocate(size_t count, size_t size), *__wrap_tfx_allocate(size_t count, size_t size);
+void *__wrap_tfx_allocate(size_t count, size_t size);
 
 void *__wrap_tfx_allocate(size_t count, size_t size) {
     slow_calls++;
-    return __real_tfx_allocate(count, size);
+    return ledger_allocate(count, size);
 }
 
 static tfhex_status count_allocate(tfx_device *device, void **memory, size_t bytes) {

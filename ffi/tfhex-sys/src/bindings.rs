@@ -47,7 +47,7 @@ impl tfhex_status {
     pub const TFHEX_ERROR_UNSUPPORTED: tfhex_status = tfhex_status(8);
 }
 impl tfhex_status {
-    #[doc = " The device reported a fault. Outputs of unfinished work on it are lost."]
+    #[doc = " The device reported a fault. Outputs of unfinished work are lost, and the stream takes no more."]
     pub const TFHEX_ERROR_DEVICE: tfhex_status = tfhex_status(9);
 }
 impl tfhex_status {
@@ -657,6 +657,8 @@ extern "C" {
     #[doc = ""]
     #[doc = " - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`."]
     #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has."]
+    #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
+    #[doc = "   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
     #[doc = " - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use."]
     pub fn tfhex_context_new_with(
         context: *mut *mut tfhex_context,
@@ -686,7 +688,11 @@ extern "C" {
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The most bytes that the context's keys, batches, tables and scratch space have held on the device at one time."]
+    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold on the device."]
+    pub fn tfhex_context_memory(context: *const tfhex_context) -> usize;
+}
+extern "C" {
+    #[doc = " The most that tfhex_context_memory has been."]
     pub fn tfhex_context_peak_memory(context: *const tfhex_context) -> usize;
 }
 #[repr(C)]
@@ -982,6 +988,16 @@ extern "C" {
         out: *mut tfhex_batch,
         in_: *const tfhex_batch,
         table: *const tfhex_table,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " How far tfhex_context_memory rises if `rows` TFHEX_LWE rows are uploaded and looked up in place, on a new stream, in"]
+    #[doc = " a table of one function. It rises by no more than `most`, and a cap that leaves `least` is enough."]
+    pub fn tfhex_lookup_memory(
+        least: *mut usize,
+        most: *mut usize,
+        context: *const tfhex_context,
+        rows: usize,
     ) -> tfhex_status;
 }
 extern "C" {

@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use crate::ffi::{c_string, call, get, handle, shareable, text};
 use crate::params::has_params;
 use crate::Result;
@@ -24,7 +26,7 @@ impl Context {
         Self::make(|context| call!(tfhex_context_new(context, key.raw, device.as_ptr())))
     }
 
-    /// The same with options, such as `"engine=exact threads=4"` or `"kernels=portable"`.
+    /// The same with options, such as `"engine=exact threads=4"` or `"memory=2G"`.
     pub fn with_options(key: &EvalKey, device: &str, options: &str) -> Result<Self> {
         let (device, options) = (c_string(device)?, c_string(options)?);
         Self::make(|context| call!(tfhex_context_new_with(context, key.raw, device.as_ptr(), options.as_ptr())))
@@ -46,6 +48,19 @@ impl Context {
     pub fn describe(&self) -> &str {
         // SAFETY: the string lives as long as the context.
         unsafe { text(tfhex_sys::tfhex_context_describe(self.raw)) }
+    }
+
+    /// The bytes that the context holds on the device, which the option `memory` caps.
+    pub fn memory(&self) -> usize {
+        get!(tfhex_context_memory(self.raw))
+    }
+
+    /// How far [`memory`](Self::memory) rises if `rows` rows are uploaded and looked up in place on a new stream. A cap
+    /// that leaves the start of the range is enough, and it never rises past the end.
+    pub fn lookup_memory(&self, rows: usize) -> Result<RangeInclusive<usize>> {
+        let (mut least, mut most) = (0, 0);
+        call!(tfhex_lookup_memory(&mut least, &mut most, self.raw, rows))?;
+        Ok(least..=most)
     }
 
     /// The most bytes that the context has held on the device at one time.

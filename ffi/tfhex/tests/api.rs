@@ -168,3 +168,17 @@ fn threads_share_all_but_streams() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_cap_refuses_what_does_not_fit() -> Result<()> {
+    let secret = Secret::generate(&SET.parse()?)?;
+    let key = secret.eval_key()?;
+    let free = Context::with_options(&key, "cpu", "threads=4")?;
+    let needed = free.lookup_memory(8)?;
+    assert!(needed.start() < needed.end());
+    let capped = Context::with_options(&key, "cpu", &format!("memory={}", free.memory() + needed.start()))?;
+    let stream = Stream::new(&capped)?;
+    assert_eq!(stream.upload(&secret.encrypt(&[1; 8], 1)?)?.rows(), 8);
+    assert_eq!(stream.upload(&secret.encrypt(&[1; 80], 1)?).unwrap_err().kind(), ErrorKind::Memory);
+    Ok(())
+}

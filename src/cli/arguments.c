@@ -19,16 +19,20 @@ static const struct {
     [MAX] = {"max", "M", "the public limit of the values; the default is the set's, 15 for 4bit"},
     [TYPE] = {"type", "T", "write one value for TFHE-rs, as FheBool, FheUint8, FheInt64 or the like"},
     [TABLE] = {"table", "LIST", "the entries for 0, 1, 2 and so on, or a text file of them"},
+    [BITS] = {"bits", "B", "search for a set whose lookups take values of B bits"},
+    [WEIGHT] = {"weight", "W", "the total of the absolute weights in a sum that is looked up"},
+    [FAILURE] = {"failure", "E", "let a lookup fail with probability 2^E; the default is -128"},
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda or cuda:N"},
+    [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
-    [FORCE] = {"force", NULL, "overwrite a key"},
+    [FORCE] = {"force", NULL, "overwrite a key or a parameter set"},
     [QUIET] = {"quiet", NULL, "report no progress"},
     [HELP] = {"help", NULL, "describe a command"},
 };
 
-static const unsigned COMMON = BIT(DEVICE) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
+static const unsigned COMMON = BIT(DEVICE) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
 
 void print_options(FILE *to, unsigned options) {
     (void)fputc('\n', to);

@@ -22,9 +22,13 @@ typedef enum option_id {
     MAX,
     TYPE,
     TABLE,
+    BITS,
+    WEIGHT,
+    FAILURE,
     IN,
     OUT,
     DEVICE,
+    MEMORY,
     LIMIT,
     FORCE,
     QUIET,
@@ -82,6 +86,9 @@ double seconds_now(void);
 
 /* ---- objects.c: a path of "-" is the standard input or output ---- */
 
+/* The bytes that the option `name` gives. */
+uint64_t read_size(const char *text, const char *name);
+
 /* What a file holds. Of the objects, all but one are null. */
 typedef struct contents {
     tfhex_format format;
@@ -120,8 +127,8 @@ void save(const arguments *args, const output *outputs, size_t count);
 
 /* ---- text.c ---- */
 
-/* A whole file, with a zero byte after it, for free(). */
-char *read_bytes(const char *path, size_t *size);
+/* A whole file, or if it is longer than `most`, a little more than that. A zero byte follows. It is for free(). */
+char *read_bytes(const char *path, size_t most, size_t *size);
 
 /* A text file as a string for free(), whatever its encoding: lines end in '\n', and spaces are plain. */
 char *read_text(const char *path);
@@ -169,7 +176,7 @@ void tfhe_rs_decrypt(const contents *key, const contents *in);
 void tfhe_rs_add(const arguments *args, const contents *key, const contents *a, const contents *b);
 void tfhe_rs_lookup(const arguments *args, const contents *key, const contents *in);
 
-/* ---- The commands: client.c, server.c and inspect.c ---- */
+/* ---- The commands: client.c, server.c, selftest.c, inspect.c and params.c ---- */
 
 double figure(const tfhex_params *params, const char *name);
 
@@ -183,6 +190,7 @@ tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key);
 
 void run_keygen(const arguments *args), run_encrypt(const arguments *args), run_decrypt(const arguments *args);
 void run_add(const arguments *args), run_lookup(const arguments *args), run_pack(const arguments *args);
+void run_selftest(const arguments *args);
 void run_info(const arguments *args), run_params(const arguments *args), run_devices(const arguments *args);
 
 #endif

@@ -2,13 +2,13 @@
 
 #include "core/memory.h"
 #include "core/noise.h"
+#include "core/objects.h"
+#include "core/security.h"
 #include "core/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-enum { MAX_TEXT_BYTES = 1 << 16 };
 
 static tfhex_status check_gadget(tfx_gadget gadget, const char *prefix) {
     REQUIRE(gadget.base_log * gadget.levels <= 64, TFHEX_ERROR_PARAMS,
@@ -83,8 +83,8 @@ tfhex_status tfhex_params_find(tfhex_params **params, const char *name) {
 tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t length) {
     CLEAR_OUTPUT(params);
     REQUIRE_GIVEN(text);
-    REQUIRE(length <= MAX_TEXT_BYTES, TFHEX_ERROR_PARAMS, "this is no parameter set: it is longer than %d bytes",
-            MAX_TEXT_BYTES);
+    REQUIRE(length <= TFX_MAX_PARAMS_BYTES, TFHEX_ERROR_PARAMS, "this is no parameter set: it is longer than %d bytes",
+            TFX_MAX_PARAMS_BYTES);
     tfhex_params set;
     TRY(tfx_params_read(&set, text, length, NULL, NULL));
     return copy_out(params, &set);
@@ -93,7 +93,7 @@ tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t 
 static tfhex_status parse_file(tfhex_params **params, const char *path, char *buffer) {
     FILE *file = fopen(path, "rbe");
     REQUIRE(file, TFHEX_ERROR_FILE, "%s", strerror(errno));
-    const size_t length = fread(buffer, 1, MAX_TEXT_BYTES + 1, file);
+    const size_t length = fread(buffer, 1, TFX_MAX_PARAMS_BYTES + 1, file);
     const int error = ferror(file) ? errno : 0;
     (void)fclose(file);
     REQUIRE(!error, TFHEX_ERROR_FILE, "%s", strerror(error));
@@ -104,7 +104,7 @@ tfhex_status tfhex_params_load(tfhex_params **params, const char *path) {
     CLEAR_OUTPUT(params);
     REQUIRE_GIVEN(path);
     char *buffer = NULL;
-    TRY(ALLOCATE(buffer, MAX_TEXT_BYTES + 1));
+    TRY(ALLOCATE(buffer, TFX_MAX_PARAMS_BYTES + 1));
     const tfhex_status status = parse_file(params, path, buffer);
     free(buffer);
     return status == TFHEX_OK ? status : FAIL(status, "%.200s: %s", path, tfhex_last_error());
@@ -142,6 +142,22 @@ size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind) {
     return 0;
 }
 
+/* Without optional parts. A file holds only the rows' bodies, and seeds for their masks. */
+static double key_bytes(const tfhex_params *params, bool in_file) {
+    const size_t keyswitch = keyswitch_key_rows(params), polys = params->glwe_dimension + 1;
+    const size_t bootstrap = bootstrap_key_ggsws(params) * tfhex_params_row_words(params, TFHEX_GGSW);
+    const size_t words = in_file ? keyswitch + bootstrap / polys : keyswitch * (params->lwe_dimension + 1) + bootstrap;
+    return (double)words * (double)sizeof(uint64_t);
+}
+
+tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight) {
+    REQUIRE_GIVEN(failure_log2);
+    REQUIRE_GIVEN(params);
+    REQUIRE(weight >= 0, TFHEX_ERROR_ARGUMENT, "a weight is a sum of absolute values, so it cannot be %g", weight);
+    *failure_log2 = tfx_failure_log2(tfhex_params_space(params), tfx_lookup_variance(params, weight));
+    return TFHEX_OK;
+}
+
 tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const char *name) {
     REQUIRE_GIVEN(value);
     REQUIRE_GIVEN(params);
@@ -158,6 +174,9 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         {"max_weight", tfx_max_weight(params)},
         {"failure_log2", params->failure_log2},
         {"insecure", params->insecure},
+        {"security_bits", tfx_security_bits(params)},
+        {"key_bytes", key_bytes(params, false)},
+        {"key_file_bytes", key_bytes(params, true)},
     };
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++)
         if (tfx_text_equal(name, figures[i].name)) {

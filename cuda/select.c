@@ -88,8 +88,8 @@ static size_t at_least_one(size_t count) { return count ? count : 1; }
 /* Short of room, legs shrink before passes do, since a narrow pass leaves multiprocessors idle. */
 tfx_pass tfx_select_pass(const tfhex_params *params, size_t wave, size_t rows, size_t row_bytes, size_t room) {
     const size_t bundle = bundle_bytes(params), waves = at_least_one(BUNDLE_BYTES / (LEAST_LEG * bundle * wave));
-    const size_t fitting = at_least_one(room / (row_bytes + smaller(CRAMPED_LEG, rotation_steps(params)) * bundle));
-    rows = smaller(smaller(rows, waves * wave), fitting);
+    const size_t fitting = room / (row_bytes + smaller(CRAMPED_LEG, rotation_steps(params)) * bundle);
+    rows = at_least_one(smaller(smaller(rows, waves * wave), fitting));
     const size_t steps = at_least_one((room / rows - smaller(room / rows, row_bytes)) / bundle);
     return (tfx_pass){rows, smaller(BUNDLE_BYTES, rows * steps * bundle)};
 }

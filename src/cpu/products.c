@@ -49,7 +49,10 @@ static void rotate_row(const void *shared, size_t row, size_t worker) {
 
 /* Threads for `count` items, if each takes `bytes` of the room. */
 static size_t threads_within(const tfx_device *device, size_t count, size_t bytes, size_t room) {
-    return smaller(smaller(device->threads, count), room < bytes ? 1 : room / bytes);
+    size_t threads = smaller(device->threads, count);
+    while (threads > 1 && threads * bytes > room)
+        threads--;
+    return threads;
 }
 
 static size_t rotation_bytes(tfx_product_shape shape) {

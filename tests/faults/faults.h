@@ -10,8 +10,8 @@
 bool ledger_refuses(void);
 
 /* Each passes on its pointer, which may be null. Unless `bytes` is 0, they are overwritten when struck off. */
-void *ledger_enter(void *held, size_t bytes);
-void *ledger_strike(void *held);
+void *ledger_enter(void *pointer, size_t bytes);
+void *ledger_strike(void *pointer);
 
 /* Runs the script once for each of its allocations, with that one failing. No run may leak. */
 void fail_each_allocation(const char *name, void (*script)(void));

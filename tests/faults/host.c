@@ -148,7 +148,11 @@ static void through_a_file(void) { round_trip(true); }
 
 static void load_a_set(void) {
     tfhex_params *params = NULL;
+    tfhex_sink *sink = NULL;
     MAKES(params, tfhex_params_load(&params, path));
+    MAKES(sink, tfhex_sink_to_memory(&sink));
+    STEP(tfhex_params_write(sink, params));
+    tfhex_sink_free(sink);
     tfhex_params_free(params);
 }
 

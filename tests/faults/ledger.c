@@ -108,7 +108,7 @@ bool step_again(tfhex_status status, const void *made, const char *file, int lin
     const bool failed = run.unjudged && !(run.forgiven && status == TFHEX_OK);
     run.unjudged = run.forgiven = false;
     expect_status(status, failed ? TFHEX_ERROR_MEMORY : TFHEX_OK, "memory", file, line);
-    assert_true(!failed || !made || memcmp(made, &(void *){NULL}, sizeof(void *)) == 0);
+    assert_true(!failed || !made || memcmp(made, (const void *)&(void *){NULL}, sizeof(void *)) == 0);
     if (failed && run.out)
         check_unchanged();
     return failed;

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELL_SIZE = 24, USUAL_FAILURE_LOG2 = -128 };
+enum { CELL_SIZE = 24 };
+
+static const double USUAL_FAILURE_LOG2 = -128;
 
 typedef struct cell {
     char text[CELL_SIZE];

@@ -5,11 +5,11 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 # It links the library's objects, so that it can reach what is internal too.
 add_executable(tfhex-tests
     client.c contexts.c kernels.c lists.c main.c math.c noise.c params.c queues.c select.c sets.c support.c
-    conformance/definition.c
-    pitfalls.c search.c
+    chains.c pitfalls.c programs.c search.c selftest.c conformance/definition.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
+target_sources(tfhex-tests PRIVATE files/seal.c)
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
@@ -29,6 +29,21 @@ if(TFHEX_HAS_CUDA)
     target_sources(tfhex-tests PRIVATE ../cuda/tests/fused_step.cu ../cuda/tests/gpu.cu)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)
 endif()
+
+add_subdirectory(fuzz)
+add_subdirectory(harden)
+
+# The linker shows faults/ledger.c every allocation.
+target_sources(tfhex-tests PRIVATE
+    faults/cap.c faults/host.c faults/ledger.c faults/server.c faults/sticking.c faults/suite.c faults/tfhe_rs.c)
+set(watched free sodium_malloc sodium_free)
+if(TFHEX_HAS_CUDA)
+    target_sources(tfhex-tests PRIVATE ../cuda/tests/faults.cu)
+    list(APPEND watched cudaMalloc cudaFree cudaHostAlloc cudaFreeHost cudaStreamCreateWithFlags cudaStreamDestroy
+        cudaEventCreateWithFlags cudaEventDestroy)
+endif()
+list(TRANSFORM watched PREPEND LINKER:--wrap=)
+target_link_options(tfhex-tests PRIVATE ${watched})
 
 # The program knows its suites and engines, so CTest asks it.
 file(GENERATE OUTPUT suites.cmake CONTENT [[
@@ -83,6 +98,7 @@ if(TFHEX_PROGRAMS)
     target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
     add_cases(command)
     add_cases(machines)
+    add_cases(limits)
 endif()
 if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     add_cases(package/c)

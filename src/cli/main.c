@@ -26,6 +26,8 @@ static const command commands[] = {
      "Describe the built-in parameter sets or one set, or search for the fastest secure set.", run_params, 0,
      BIT(BITS) | BIT(WEIGHT) | BIT(FAILURE) | BIT(OUT) | BIT(FORCE), 0, 1},
     {"devices", "", "List the devices that lookups can run on.", run_devices, 0, 0, 0, 0},
+    {"selftest", "[--device D]", "Check every kernel against known answers, on each device or on one.", run_selftest, 0,
+     0, 0, 0},
 };
 
 static void print_usage(FILE *to) {

@@ -146,12 +146,17 @@ static void through_memory(void) { round_trip(false); }
 
 static void through_a_file(void) { round_trip(true); }
 
+static tfhex_status write_set(tfhex_sink **sink, const tfhex_params *params) {
+    tfhex_sink_free(*sink);
+    TRY(tfhex_sink_to_memory(sink));
+    return tfhex_params_write(*sink, params);
+}
+
 static void load_a_set(void) {
     tfhex_params *params = NULL;
     tfhex_sink *sink = NULL;
     MAKES(params, tfhex_params_load(&params, path));
-    MAKES(sink, tfhex_sink_to_memory(&sink));
-    STEP(tfhex_params_write(sink, params));
+    STEP(write_set(&sink, params));
     tfhex_sink_free(sink);
     tfhex_params_free(params);
 }

@@ -11,11 +11,11 @@ endfunction()
 
 add_fuzzer(params)
 
-add_fuzzer(format objects.c ../files/seal.c)
+add_fuzzer(format figures.c objects.c ../files/seal.c)
 target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/files/format1")
 
 if(TFHEX_HAS_TFHE_RS)
-    add_fuzzer(tfhe_rs objects.c)
+    add_fuzzer(tfhe_rs figures.c objects.c)
     target_link_libraries(fuzz-tfhe_rs PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)
 endif()
 

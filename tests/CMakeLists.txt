@@ -14,7 +14,7 @@ target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}"
-    FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/files/format1")
+    FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/files/format1" FUZZ_SEEDS="${CMAKE_CURRENT_LIST_DIR}/fuzz/seeds")
 # CMocka hands every test a state. The vectors' noise must round as in Rust, which never fuses a multiply and an add.
 target_compile_options(tfhex-tests PRIVATE "$<$<COMPILE_LANGUAGE:C>:-Wno-unused-parameter;-ffp-contract=off>")
 set_target_properties(tfhex-tests PROPERTIES LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

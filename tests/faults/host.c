@@ -51,7 +51,14 @@ static void add_parts(void) {
     tfhex_evalkey_free(key);
 }
 
+static void search_for_a_set(void) {
+    tfhex_params *params = NULL;
+    MAKES(params, tfhex_params_search(&params, 2, 3, -128));
+    tfhex_params_free(params);
+}
+
 void keys_survive_each_failure(void **state) {
+    fail_each_allocation("a search", search_for_a_set);
     fail_each_allocation("keys", make_keys);
     fail_each_allocation("parts", add_parts);
 }

@@ -65,10 +65,29 @@ static void read_samples(void) {
     tfhex_source_free(source);
     tfhex_sink_free(sink);
 }
+
+/* This seed begins with a tiny client key, and its server key with a cast key. */
+static tfhex_status read_both_keys(party *keys) {
+    party_free(keys);
+    tfhex_source_free(source);
+    TRY(tfhex_source_from_path(&source, FUZZ_SEEDS "/tfhe_rs/cast"));
+    TRY(tfhex_tfhe_rs_secret_read(&keys->secret, NULL, source));
+    return tfhex_tfhe_rs_evalkey_read(&keys->key, NULL, source, tfhex_secret_params(keys->secret));
+}
+
+static void read_a_server_key(void) {
+    party keys = {0};
+    source = NULL;
+    STEP(read_both_keys(&keys));
+    assert_true(tfhex_evalkey_has(keys.key, TFHEX_PART_CAST_SMALL));
+    party_free(&keys);
+    tfhex_source_free(source);
+}
 #endif
 
 void tfhe_rs_files_survive_each_failure(void **state) {
 #ifdef TFHEX_HAS_TFHE_RS
+    fail_each_allocation("a server key of TFHE-rs", read_a_server_key);
     if (access(sample("default_client_key"), R_OK) == 0) {
         fail_each_allocation("TFHE-rs's files", read_samples);
         return;

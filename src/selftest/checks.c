@@ -27,7 +27,7 @@ static tfhex_ciphertext **emptied_host(tfx_rig *rig) {
 }
 
 static tfhex_status load(tfx_rig *rig, tfhex_batch *out, tfhex_kind kind, size_t rows) {
-    TRY(tfx_known_encrypt(emptied_host(rig), &rig->key, kind, rows));
+    TRY(tfx_known_rows(emptied_host(rig), &rig->key, kind, rows));
     return tfhex_batch_assign(rig->stream, out, rig->host);
 }
 

@@ -46,7 +46,7 @@ static void make_zeros(tfx_known_key *key) {
 }
 
 /* Fills a row with a fresh encryption of zero, and returns its end. */
-static uint64_t *encrypt_zero(tfx_known_key *key, uint64_t *row, size_t which) {
+static uint64_t *fill_zero(tfx_known_key *key, uint64_t *row, size_t which) {
     const size_t width = tfhex_params_row_words(params_of(key), zero_kinds[which]);
     uint64_t factor = 0;
     tfx_known_words(key, &factor, 1);
@@ -55,12 +55,12 @@ static uint64_t *encrypt_zero(tfx_known_key *key, uint64_t *row, size_t which) {
     return row + width;
 }
 
-static uint64_t *encrypt_ggsw(tfx_known_key *key, uint64_t *words, uint64_t value) {
+static uint64_t *fill_ggsw(tfx_known_key *key, uint64_t *words, uint64_t value) {
     const tfhex_params *params = params_of(key);
     for (unsigned slot = 0; slot < params->bootstrap.levels; slot++)
         for (size_t poly = 0; poly <= params->glwe_dimension; poly++) {
             uint64_t *row = words;
-            words = encrypt_zero(key, row, GLWE);
+            words = fill_zero(key, row, GLWE);
             row[poly * params->polynomial_size] += value * gadget_weight(params->bootstrap, slot);
         }
     return words;
@@ -71,7 +71,7 @@ static void fill_evalkey(tfx_known_key *key) {
     const unsigned levels = params->keyswitch.levels, grouping = params->grouping;
     uint64_t *words = key->evalkey->keyswitch;
     for (size_t row = 0; row < keyswitch_key_rows(params); row++) {
-        words = encrypt_zero(key, words, SMALL);
+        words = fill_zero(key, words, SMALL);
         words[-1] += key->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
     }
     words = key->evalkey->bootstrap;
@@ -80,7 +80,7 @@ static void fill_evalkey(tfx_known_key *key) {
         bool matches = true;
         for (unsigned i = 0; i < grouping; i++)
             matches &= key->small[ggsw / step_ggsws(params) * grouping + i] == pattern_bit(grouping, pattern, i);
-        words = encrypt_ggsw(key, words, matches);
+        words = fill_ggsw(key, words, matches);
     }
 }
 
@@ -109,18 +109,18 @@ void tfx_known_key_free(tfx_known_key *key) {
         free(key->zeros[which]);
 }
 
-tfhex_status tfx_known_encrypt(tfhex_ciphertext **ciphertext, tfx_known_key *key, tfhex_kind kind, size_t rows) {
+tfhex_status tfx_known_rows(tfhex_ciphertext **ciphertext, tfx_known_key *key, tfhex_kind kind, size_t rows) {
     const tfhex_params *params = params_of(key);
     const size_t values = row_values(params, kind);
     TRY(tfx_ciphertext_new(ciphertext, &key->evalkey->owner, kind, rows));
     uint64_t *words = (*ciphertext)->words;
     for (size_t row = 0; row < rows; row++) {
         if (kind == TFHEX_GGSW) {
-            words = encrypt_ggsw(key, words, 1);
+            words = fill_ggsw(key, words, 1);
             (*ciphertext)->bounds[row] = (tfhex_bounds){.max = 1};
             continue;
         }
-        words = encrypt_zero(key, words, kind == TFHEX_GLWE ? GLWE : LARGE);
+        words = fill_zero(key, words, kind == TFHEX_GLWE ? GLWE : LARGE);
         for (size_t j = 0; j < values; j++)
             (words - values)[j] += known_value(row * values + j) * torus_delta(16);
         (*ciphertext)->bounds[row] = (tfhex_bounds){.max = 15, .space = 16};

@@ -144,6 +144,7 @@ typedef struct values {
     uint64_t max;    /* that a value may have */
     uint64_t *items; /* for free() */
     size_t count, capacity;
+    size_t most; /* reading stops with an error past this many, unless it is 0 */
 } values;
 
 /* Each adds to `list`, and fails on anything that is doubtful. `name` is what messages call the text. */

@@ -98,7 +98,8 @@ void run_add(const arguments *args) {
 }
 
 values read_table(const char *given, uint64_t space) {
-    values table = {.max = space - 1};
+    /* A table with some columns too many is read whole, because that gives a better message. */
+    values table = {.max = space - 1, .most = 16 * space};
     const bool exists = access(given, F_OK) == 0, digits = !given[strspn(given, "0123456789,; ")];
     if (exists && digits)
         misuse("--table %s is ambiguous, as a file has that name; write ./%s, or end the entries with a comma", given,

@@ -89,6 +89,8 @@ static void append(values *list, place where, cell which) {
         (void)snprintf(range, sizeof range, "is out of range: values here lie from 0 to %" PRIu64, list->max);
         refuse(where, which, range);
     }
+    if (list->most && list->count == list->most)
+        refuse(where, which, "lies far past the end: the table has too many entries for this key");
     if (list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 64;
         if (!(list->items = reallocarray(list->items, list->capacity, sizeof value)))

@@ -27,7 +27,7 @@ void fill_twiddles(Twiddle *table, ptrdiff_t stride, int count, int turn, int rh
         table[i * stride] = twiddle_of_z(TwiddleAngle(SIZE, turn, i).exponent(rho) + factor);
 }
 
-// For evaluate_by_two<bits, +1>.
+// For the descend_by_two stages of a forward transform of that many bits.
 void fill_cubes(Twiddle *table, ptrdiff_t stride, int bits, int rho) {
     for (int first = 1 << bits % 2; first < 1 << bits / 2 * 2; first *= 4)
         for (int i = first; i < 2 * first; i++) {

@@ -34,7 +34,7 @@ target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::
 add_library(tfhex_host_objects OBJECT
     src/math/fft.c src/math/product.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
-    src/core/list_keys.c src/core/lists.c src/core/security.c
+    src/core/list_keys.c src/core/lists.c src/core/security.c src/core/type.c
     src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}
     src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
     src/files/lists.c src/files/parts.c src/files/publickey.c src/files/rows.c src/files/runs.c src/files/sink.c
@@ -45,7 +45,8 @@ add_library(tfhex_server_objects OBJECT
     src/core/last_error.c src/core/version.c
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
-    src/server/products.c src/server/stages.c src/server/stream.c src/server/table.c src/server/transfer.c
+    src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
+    src/server/transfer.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)

@@ -190,6 +190,12 @@ size_t lookup_bytes(tfx_device *device, size_t rows, size_t room) {
     return (own_fft ? 1 : 2) * (digits > rotation ? digits : rotation);
 }
 
+// With cuFFT, a step's launches take about as long as the work of a row on each multiprocessor.
+double lookup_cost(const tfx_device *device, size_t rows) {
+    const Gpu &gpu = *static_cast<const Gpu *>(device);
+    return double(gpu.engine == TFX_ENGINE_FUSED ? fused::rotation_cost(gpu, rows) : gpu.wave + rows);
+}
+
 constexpr tfx_backend BACKEND = [] {
     tfx_backend backend{};
     backend.close = on_gpu<close_device>;
@@ -218,6 +224,7 @@ constexpr tfx_backend BACKEND = [] {
     backend.sample_extract = phase<sample_extract, EXTRACTION>;
     backend.products = phase<batched::products, PRODUCTS>;
     backend.lookup_bytes = lookup_bytes;
+    backend.lookup_cost = lookup_cost;
     return backend;
 }();
 
@@ -265,6 +272,7 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     gpu.cap = options.cap;
     TRY(identify(gpu, options));
     TRY(find_driver(gpu));
+    gpu.wave = gpu.traits.multiprocessors;
 
     const CurrentDevice current(gpu);
     TRY(check(cudaSetDevice(options.ordinal), "starting the GPU"));

@@ -158,6 +158,7 @@ tfhex_status limit_to_build(tfx_gpu_traits &traits);
 tfhex_status prepare(tfx_queue *queue, const uint64_t *key);
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows);
 size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room);
+size_t rotation_cost(const Gpu &gpu, size_t rows);
 } // namespace fused
 
 } // namespace tfx

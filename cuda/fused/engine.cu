@@ -90,6 +90,7 @@ tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
     engine->job.base_log = gpu.params.bootstrap.base_log;
     make_twiddles(engine->constants);
     TRY(load_kernels(*engine, gpu));
+    gpu.wave = engine->waves[0].rows;
     if (gpu.params.grouping > 1) {
         TRY(load_tables(queue, bootstrap_key_ggsws(&gpu.params) * product_key_doubles(gpu.shape) / 2));
         return prepare_bundling(queue, key);
@@ -107,6 +108,12 @@ tfhex_status launch_rotation(tfx_queue *queue, const Kernel &kernel, const Job &
 
 size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) {
     return gpu.params.grouping > 1 ? multibit_bytes(gpu, plan_multibit(gpu, rows, room)) : 0;
+}
+
+size_t rotation_cost(const Gpu &gpu, size_t rows) {
+    constexpr size_t BUNDLING = 20; // a row's, in the units of kernels.cu
+    const Engine &engine = *static_cast<const Engine *>(gpu.engine_state);
+    return tfx_select_share(engine.waves, engine.count, rows).cost + (gpu.params.grouping > 1 ? BUNDLING * rows : 0);
 }
 
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {

@@ -153,6 +153,31 @@ TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *param
  */
 TFHEX_API tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight);
 
+/* ---- Types ---- */
+
+/** How consecutive rows make up a value, with the least significant first. */
+typedef enum tfhex_encoding {
+    /** They do not: each row stands alone. */
+    TFHEX_UNTYPED = 0,
+    /** A row for each digit in the set's base message_modulus, as in TFHE-rs's FheUint. */
+    TFHEX_UNSIGNED = 1,
+    /** The same in two's complement, as in FheInt. */
+    TFHEX_SIGNED = 2,
+    /** A row for each bit, as circuits take them. One wire is a truth value, as in FheBool. */
+    TFHEX_WIRES = 3
+} tfhex_encoding;
+
+#define TFHEX_TYPE_MAX_BITS 1048576
+
+/** The type of a vector's values: {TFHEX_UNSIGNED, 64} is u64. Rows with no type have {TFHEX_UNTYPED, 0}. */
+typedef struct tfhex_type {
+    tfhex_encoding encoding;
+    uint32_t bits;
+} tfhex_type;
+
+/** Gives the number of rows in one value. It fails unless the set's digits make up that many bits. */
+TFHEX_API tfhex_status tfhex_type_rows(size_t *rows, const tfhex_params *params, tfhex_type type);
+
 /* ---- Evaluation keys ---- */
 
 /** The bytes of a key id: a public name for a secret key, which every object made from that key carries. */
@@ -209,6 +234,8 @@ TFHEX_API const tfhex_params *tfhex_ciphertext_params(const tfhex_ciphertext *ci
 TFHEX_API const uint8_t *tfhex_ciphertext_key_id(const tfhex_ciphertext *ciphertext);
 
 TFHEX_API tfhex_kind tfhex_ciphertext_kind(const tfhex_ciphertext *ciphertext);
+
+TFHEX_API tfhex_type tfhex_ciphertext_type(const tfhex_ciphertext *ciphertext);
 
 TFHEX_API size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext);
 

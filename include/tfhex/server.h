@@ -124,6 +124,15 @@ TFHEX_API tfhex_kind tfhex_batch_kind(const tfhex_batch *batch);
 
 TFHEX_API size_t tfhex_batch_rows(const tfhex_batch *batch);
 
+/**
+ * The type of the batch's values. Uploads, downloads and packing keep it, integers and circuits give one, and all other
+ * operations leave their output with none.
+ */
+TFHEX_API tfhex_type tfhex_batch_type(const tfhex_batch *batch);
+
+/** States how the rows make up values. Operations on integers propagate the carries of rows that exceed a digit. */
+TFHEX_API tfhex_status tfhex_batch_set_type(tfhex_batch *batch, tfhex_type type);
+
 /** The number of 64-bit words in each row, or 0 for packed rows, which share theirs. */
 TFHEX_API size_t tfhex_batch_row_words(const tfhex_batch *batch);
 

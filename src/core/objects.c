@@ -91,6 +91,10 @@ tfhex_kind tfhex_ciphertext_kind(const tfhex_ciphertext *ciphertext) {
     return ciphertext ? ciphertext->kind : TFHEX_LWE;
 }
 
+tfhex_type tfhex_ciphertext_type(const tfhex_ciphertext *ciphertext) {
+    return ciphertext ? ciphertext->type : (tfhex_type){0};
+}
+
 size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext) { return ciphertext ? ciphertext->rows : 0; }
 
 const uint64_t *tfhex_ciphertext_words(const tfhex_ciphertext *ciphertext) {

@@ -80,6 +80,7 @@ tfhex_status tfx_publickey_new(tfhex_publickey **key, const tfx_owner *owner, tf
 struct tfhex_ciphertext {
     tfx_owner owner;
     tfhex_kind kind;
+    tfhex_type type;
     tfx_list list; /* for the kinds of TFX_LISTS */
     size_t rows;
     uint64_t *words;

@@ -56,6 +56,8 @@ static tfhex_status sync_queue(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
+static double lookup_cost(const tfx_device *device, size_t rows) { return (double)divide_up(rows, device->threads); }
+
 static const tfx_backend backend = {
     .close = close_device,
     .allocate = allocate,
@@ -77,6 +79,7 @@ static const tfx_backend backend = {
     .sample_extract = tfx_cpu_sample_extract,
     .products = tfx_cpu_products,
     .lookup_bytes = tfx_cpu_lookup_bytes,
+    .lookup_cost = lookup_cost,
 };
 
 static void describe(tfx_cpu *cpu) {
@@ -123,7 +126,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
                              .params = key->owner.params,
                              .engine = exact ? TFX_ENGINE_EXACT : TFX_ENGINE_CPU,
                              .name = "cpu"};
-    cpu->base.threads = options->threads;
+    cpu->base.threads = cpu->base.wave = options->threads;
     cpu->base.cap = options->cap;
     cpu->base.shape = external_product_shape(&key->owner.params, exact);
     describe(cpu);

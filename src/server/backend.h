@@ -38,6 +38,7 @@ typedef struct tfx_device {
     tfx_engine engine;       /* never TFX_ENGINE_AUTO */
     tfx_product_shape shape; /* of a blind rotation's steps */
     size_t threads;          /* for work on the host */
+    size_t wave;             /* a lookup is at its most efficient with a multiple of this many rows */
     tfx_keyswitch keyswitches[TFX_ROLES];
     char name[16], hardware[320];
     size_t cap;               /* as in the options */
@@ -145,6 +146,8 @@ typedef struct tfx_backend {
 
     /* The most that a queue takes to keyswitch and rotate `rows` rows, if tfx_queue_room gives `room`. */
     size_t (*lookup_bytes)(tfx_device *device, size_t rows, size_t room);
+    /* About how long that takes, in any unit. */
+    double (*lookup_cost)(const tfx_device *device, size_t rows);
 } tfx_backend;
 
 /* Each prepares the key. TFHEX_ERROR_UNAVAILABLE means that the machine lacks something. */

@@ -1,5 +1,6 @@
 /* Batches: making them, and what they say of themselves. */
 #include "core/memory.h"
+#include "core/type.h"
 #include "server/history.h"
 
 #include <stdlib.h>
@@ -65,6 +66,15 @@ tfhex_status tfhex_batch_upload(tfhex_stream *stream, tfhex_batch **batch, const
 tfhex_kind tfhex_batch_kind(const tfhex_batch *batch) { return batch ? batch->kind : TFHEX_LWE; }
 
 size_t tfhex_batch_rows(const tfhex_batch *batch) { return batch ? batch->rows : 0; }
+
+tfhex_type tfhex_batch_type(const tfhex_batch *batch) { return batch ? batch->type : (tfhex_type){0}; }
+
+tfhex_status tfhex_batch_set_type(tfhex_batch *batch, tfhex_type type) {
+    REQUIRE_GIVEN(batch);
+    TRY(tfx_check_type(&batch->context->owner.params, type, batch->kind, batch->rows));
+    batch->type = type;
+    return TFHEX_OK;
+}
 
 size_t tfhex_batch_row_words(const tfhex_batch *batch) { return batch ? batch->width : 0; }
 

@@ -124,6 +124,7 @@ static tfhex_status commit(tfx_call *call) {
     const tfhex_batch old = *out;
     out->lost = false;
     out->kind = call->kind;
+    out->type = call->type;
     out->rows = call->rows;
     out->width = call->width;
     if (call->grown_bounds) {

@@ -24,6 +24,7 @@ typedef struct tfx_call {
 
     /* The result. It becomes the output's when the call ends well. */
     tfhex_kind kind;
+    tfhex_type type;
     size_t rows, width;
     tfhex_bounds *bounds;
     uint64_t *words;
@@ -69,6 +70,10 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size);
 
 /* Queues a copy of host memory to the stream's argument buffer. `bytes` is not 0. */
 tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes);
+
+/* Queues the stages that `rows` LWE rows of that kind still need, then their rotations, which are in host memory. */
+tfhex_status tfx_call_rotate(tfx_call *call, const tfx_rotation *rotations, tfhex_kind kind, const uint64_t *words,
+                             size_t rows);
 
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);

@@ -71,6 +71,7 @@ void tfx_stream_trim(tfhex_stream *stream);
 struct tfhex_batch {
     tfhex_context *context;
     tfhex_kind kind;
+    tfhex_type type;
     size_t rows, width;
     tfx_buffer storage;
     tfhex_bounds *bounds;

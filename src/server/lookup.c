@@ -95,7 +95,7 @@ static tfhex_status shape_result(tfx_call *call, const request *ask) {
     return TFHEX_OK;
 }
 
-static tfhex_status publish_rotations(tfx_call *call, const request *ask) {
+static tfhex_status queue_rotations(tfx_call *call, const request *ask) {
     const size_t rows = ask->in->rows, size = call->params->polynomial_size;
     tfx_rotation *rotations = NULL;
     TRY(CALL_SCRATCH(call, rotations, rows));
@@ -112,23 +112,7 @@ static tfhex_status publish_rotations(tfx_call *call, const request *ask) {
         };
         out += table.functions * call->width;
     }
-    return tfx_call_publish(call, rotations, rows * sizeof *rotations);
-}
-
-static tfhex_status queue_stages(tfx_call *call, const tfhex_batch *in) {
-    const uint64_t *words = tfx_call_words(call, in, 0);
-    if (in->kind != TFHEX_LWE_SWITCHED) {
-        const size_t width = tfhex_params_row_words(call->params, TFHEX_LWE_SWITCHED);
-        TRY(tfx_buffer_reserve(call->device, &call->stream->switched, in->rows, width * sizeof *words));
-        uint64_t *switched = call->stream->switched.data;
-        if (in->kind == TFHEX_LWE) {
-            TRY(call->backend->keyswitch(call->queue, TFX_FOR_LOOKUP, switched, words, in->rows));
-            words = switched;
-        }
-        TRY(call->backend->modulus_switch(call->queue, switched, words, in->rows, call->params->rounding));
-        words = switched;
-    }
-    return call->backend->blind_rotate(call->queue, call->stream->arguments.data, words, in->rows);
+    return tfx_call_rotate(call, rotations, ask->in->kind, tfx_call_words(call, ask->in, 0), rows);
 }
 
 static tfhex_status rotate(tfx_call *call, const request *ask) {
@@ -146,10 +130,7 @@ static tfhex_status rotate(tfx_call *call, const request *ask) {
     /* An input that is still to be switched moves to scratch space before any result is written. */
     TRY(tfx_call_storage(call,
                          ask->glwe == call->out || (ask->in == call->out && ask->in->kind == TFHEX_LWE_SWITCHED)));
-    if (ask->in->rows == 0)
-        return TFHEX_OK;
-    TRY(publish_rotations(call, ask));
-    return queue_stages(call, ask->in);
+    return ask->in->rows ? queue_rotations(call, ask) : TFHEX_OK;
 }
 
 static tfhex_status run(tfhex_stream *stream, tfhex_batch *out, request ask) {

@@ -46,7 +46,9 @@ tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out, const tf
     const size_t count = ciphertext->rows;
     const tfx_rows rows = {ciphertext->kind, count, width, ciphertext->words, ciphertext->bounds, count};
     tfx_call call = {.stream = stream, .out = out, .queue = queue_for(stream, count * width)};
-    return CALL_RUN(&call, set_rows(&call, rows, true));
+    TRY(CALL_RUN(&call, set_rows(&call, rows, true)));
+    out->type = ciphertext->type;
+    return TFHEX_OK;
 }
 
 static tfhex_status check_word_count(const tfhex_batch *batch, const uint64_t *words, size_t count) {
@@ -115,6 +117,7 @@ tfhex_status tfhex_batch_download(tfhex_stream *stream, tfhex_ciphertext **ciphe
     TRY(batch->kind == TFHEX_PACKED
             ? tfx_list_new(&made, &context->owner, batch->kind, context->packing.list, batch->rows)
             : tfx_ciphertext_new(&made, &context->owner, batch->kind, batch->rows));
+    made->type = batch->type;
     for (size_t row = 0; row < batch->rows; row++)
         made->bounds[row] = batch->bounds[row];
 

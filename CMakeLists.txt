@@ -47,6 +47,8 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
+    src/plan/schedule.c src/plan/values.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)

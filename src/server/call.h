@@ -47,7 +47,7 @@ tfhex_status tfx_call_read(tfx_call *call, const tfhex_batch *batch, unsigned ki
 /* Declares that the output keeps some of its rows. */
 tfhex_status tfx_call_keep(tfx_call *call);
 
-/* Shapes the result, and makes room for its bounds. */
+/* Shapes the result, and makes room for its bounds unless the call came with some. */
 tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t width);
 
 /* The same, with rows as wide as the parameter set makes them. */

@@ -17,6 +17,13 @@ struct tfhex_context {
     char description[2 * TFX_MESSAGE_SIZE];
 };
 
+/* The rows that fill the context's hardware once, and about how long a lookup takes there: see backend.h. */
+static inline size_t context_wave(const tfhex_context *context) { return context->device->wave; }
+
+static inline double context_cost(const tfhex_context *context, size_t rows) {
+    return context->device->backend->lookup_cost(context->device, rows);
+}
+
 /* Takes a reference, which tfhex_context_free gives back. */
 tfhex_context *tfx_context_share(const tfhex_context *context);
 
@@ -49,6 +56,7 @@ struct tfhex_stream {
     tfx_buffer arguments;                /* the current operation's row descriptions */
     tfx_buffer switched;                 /* rows between a keyswitch and the call's other stage */
     tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
+    tfx_buffer workspace;                /* the tables and rows of a plan */
     tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
     tfx_scratch operands[2];             /* the arrays that such a call passes on */
     tfx_scratch arrays[TFX_CALL_ARRAYS]; /* the current call's own */

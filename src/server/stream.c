@@ -74,6 +74,7 @@ static void release_buffers(tfhex_stream *stream) {
     tfx_buffer_release(device, &stream->arguments);
     tfx_buffer_release(device, &stream->switched);
     tfx_buffer_release(device, &stream->snapshot);
+    tfx_buffer_release(device, &stream->workspace);
 }
 
 void tfx_stream_trim(tfhex_stream *stream) {

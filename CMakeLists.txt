@@ -49,6 +49,8 @@ add_library(tfhex_server_objects OBJECT
     src/server/transfer.c
     src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
     src/plan/schedule.c src/plan/values.c
+    src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
+    src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)

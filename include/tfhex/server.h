@@ -31,6 +31,8 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
 /**
  * The same with options: name=value pairs, separated by commas or spaces.
  *
+ * - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)
+ *   whichever is quicker for the number of values.
  * - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`.
  * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has.
  * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in

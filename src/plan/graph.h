@@ -67,13 +67,6 @@ static inline int64_t plan_step(const tfx_plan *plan, int64_t x) {
     return (int64_t)(bits & (0 - bits));
 }
 
-/* Keeps the plan's first failure, and says whether it has had none. */
-static inline bool plan_note(tfx_plan *plan, tfhex_status status) {
-    if (plan->status == TFHEX_OK)
-        plan->status = status;
-    return plan->status == TFHEX_OK;
-}
-
 /* Adds an atom, and gives the value that is just that. */
 tfhex_status tfx_plan_add_atom(tfx_value *value, tfx_plan *plan, tfx_atom atom);
 

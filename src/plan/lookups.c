@@ -21,7 +21,7 @@ static tfhex_status make_room(tfx_plan *plan, tfx_facts in) {
 }
 
 int64_t *tfx_plan_entries(tfx_plan *plan, tfx_value value) {
-    return !plan->status && plan_note(plan, make_room(plan, plan->facts.at[value])) ? plan->entries.at : NULL;
+    return !plan->status && tfx_plan_note(plan, make_room(plan, plan->facts.at[value])) ? plan->entries.at : NULL;
 }
 
 /* Whether the table is a line whose slope leaves the value clean. A constant table is one. */
@@ -107,5 +107,5 @@ static tfhex_status look_up(tfx_value *result, tfx_plan *plan, table f) {
 
 tfx_value tfx_plan_lookup(tfx_plan *plan, tfx_value value) {
     const table f = {plan->entries.at, value, plan->facts.at[value]};
-    return !plan->status && plan_note(plan, look_up(&value, plan, f)) ? value : TFX_ZERO;
+    return !plan->status && tfx_plan_note(plan, look_up(&value, plan, f)) ? value : TFX_ZERO;
 }

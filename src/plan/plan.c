@@ -37,10 +37,16 @@ void tfx_plan_free(tfx_plan *plan) {
 
 tfhex_status tfx_plan_status(const tfx_plan *plan) { return plan->status; }
 
+bool tfx_plan_note(tfx_plan *plan, tfhex_status status) {
+    if (plan->status == TFHEX_OK)
+        plan->status = status;
+    return status == TFHEX_OK;
+}
+
 tfx_value *tfx_plan_array(tfx_plan *plan, size_t count) {
     tfx_value *array = NULL;
-    if (!plan->status && plan_note(plan, RESERVE(plan->arrays, plan->arrays.count + 1)) &&
-        plan_note(plan, ALLOCATE(array, count)))
+    if (!plan->status && tfx_plan_note(plan, RESERVE(plan->arrays, plan->arrays.count + 1)) &&
+        tfx_plan_note(plan, ALLOCATE(array, count)))
         plan->arrays.at[plan->arrays.count++] = array;
     return array;
 }
@@ -48,8 +54,8 @@ tfx_value *tfx_plan_array(tfx_plan *plan, size_t count) {
 tfx_value tfx_plan_input(tfx_plan *plan, size_t operand, size_t row, int64_t min, int64_t max, double weight) {
     tfx_port port = {(uint32_t)operand, (uint32_t)row, TFX_ZERO, {min, max, 1, weight, 0}};
     const tfx_atom atom = {.facts = port.facts, .operand = port.batch, .row = port.row};
-    const bool added = !plan->status && plan_note(plan, tfx_plan_add_atom(&port.value, plan, atom)) &&
-                       plan_note(plan, APPEND(plan->inputs, port));
+    const bool added = !plan->status && tfx_plan_note(plan, tfx_plan_add_atom(&port.value, plan, atom)) &&
+                       tfx_plan_note(plan, APPEND(plan->inputs, port));
     return added ? port.value : TFX_ZERO;
 }
 

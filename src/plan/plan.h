@@ -30,6 +30,9 @@ void tfx_plan_free(tfx_plan *plan);
 
 tfhex_status tfx_plan_status(const tfx_plan *plan);
 
+/* Makes a failure the plan's, unless it has had one. Says whether `status` is TFHEX_OK. */
+bool tfx_plan_note(tfx_plan *plan, tfhex_status status);
+
 /* `count` zeros that last as long as the plan, or null after an error. */
 tfx_value *tfx_plan_array(tfx_plan *plan, size_t count);
 

@@ -108,7 +108,7 @@ static tfhex_status sum(tfx_value *value, tfx_plan *plan, int64_t constant, cons
 
 static tfx_value sum_within(tfx_plan *plan, int64_t constant, const tfx_part *parts, size_t count, range assumed) {
     tfx_value value = TFX_ZERO;
-    return !plan->status && plan_note(plan, sum(&value, plan, constant, parts, count, assumed)) ? value : TFX_ZERO;
+    return !plan->status && tfx_plan_note(plan, sum(&value, plan, constant, parts, count, assumed)) ? value : TFX_ZERO;
 }
 
 tfx_value tfx_plan_sum(tfx_plan *plan, int64_t constant, const tfx_part *parts, size_t count) {

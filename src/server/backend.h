@@ -17,11 +17,14 @@ typedef enum tfx_engine {
     TFX_ENGINE_CPU,
 } tfx_engine;
 
+typedef enum tfx_carries { TFX_CARRIES_AUTO, TFX_CARRIES_RIPPLE, TFX_CARRIES_TREE } tfx_carries;
+
 typedef struct tfx_options {
     int ordinal; /* of the GPU */
     tfx_engine engine;
     bool portable;
     unsigned threads;
+    tfx_carries carries;
     size_t cap; /* on the bytes in buffers; 0 for none */
 } tfx_options;
 

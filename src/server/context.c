@@ -40,6 +40,13 @@ static tfhex_status read_option(tfx_options *options, const char *name, const ch
                 "the option kernels is auto or portable, not \"%.40s\"", value);
         return TFHEX_OK;
     }
+    if (tfx_text_equal(name, "carries")) {
+        static const char *const names[] = {"auto", "ripple", "tree"};
+        for (options->carries = 0; options->carries <= TFX_CARRIES_TREE; options->carries++)
+            if (tfx_text_equal(value, names[options->carries]))
+                return TFHEX_OK;
+        return FAIL(TFHEX_ERROR_ARGUMENT, "the option carries is auto, ripple or tree, not \"%.40s\"", value);
+    }
     if (tfx_text_equal(name, "memory")) {
         REQUIRE(read_size(&options->cap, value), TFHEX_ERROR_ARGUMENT,
                 "the option memory is a whole number of bytes from 1 on, or of K, M, G or T, as in 500M, not \"%.40s\"",
@@ -47,7 +54,7 @@ static tfhex_status read_option(tfx_options *options, const char *name, const ch
         return TFHEX_OK;
     }
     REQUIRE(tfx_text_equal(name, "threads"), TFHEX_ERROR_ARGUMENT,
-            "there is no option \"%.40s\"; use engine, kernels, memory or threads", name);
+            "there is no option \"%.40s\"; use carries, engine, kernels, memory or threads", name);
     REQUIRE(tfx_text_count(&options->threads, value, 1, TFX_MAX_THREADS), TFHEX_ERROR_ARGUMENT,
             "the option threads is a whole number from 1 to %d, not \"%.40s\"", TFX_MAX_THREADS, value);
     return TFHEX_OK;
@@ -127,6 +134,7 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     made->owner = key->owner;
     made->cast = key->cast;
     made->packing = key->packing;
+    made->carries = chosen.carries;
     atomic_init(&made->references, 1);
     const tfhex_status status = open_device(made, key, allowed, &chosen);
     if (status == TFHEX_OK)

@@ -13,6 +13,7 @@ struct tfhex_context {
     tfx_owner owner;
     tfx_cast cast;       /* all zero if the key has none */
     tfx_packing packing; /* likewise */
+    tfx_carries carries;
     tfx_device *device;
     char description[2 * TFX_MESSAGE_SIZE];
 };

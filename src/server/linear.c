@@ -1,10 +1,12 @@
 /* The sparse linear map: from a list of terms to bounds, and to rows of addends for the backend. */
+#include "server/arithmetic.h"
 #include "server/call.h"
 
 typedef struct map {
     const tfhex_term *terms;
     size_t count;
-    bool update; /* rows that no term names keep their contents */
+    bool update;              /* rows that no term names keep their contents */
+    const tfhex_batch *model; /* gives the kind and width if no term does */
 } map;
 
 /* What the terms say of one row of the output. */
@@ -16,7 +18,7 @@ typedef struct tally {
 
 /* Checks the terms, and finds a batch that has the result's kind and width. */
 static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map given, size_t rows) {
-    *model = call->out;
+    *model = given.model;
     bool settled = given.update;
     for (const tfhex_term *term = given.terms; given.count && term < given.terms + given.count; term++) {
         const size_t index = (size_t)(term - given.terms);
@@ -120,10 +122,20 @@ static tfhex_status linear(tfx_call *call, size_t rows, map given) {
 
 tfhex_status tfhex_linear(tfhex_stream *stream, tfhex_batch *out, size_t rows, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return CALL_RUN(&call, linear(&call, rows, (map){terms, count, false}));
+    return CALL_RUN(&call, linear(&call, rows, (map){terms, count, false, out}));
 }
 
 tfhex_status tfhex_linear_update(tfhex_stream *stream, tfhex_batch *out, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return CALL_RUN(&call, linear(&call, tfhex_batch_rows(out), (map){terms, count, true}));
+    return CALL_RUN(&call, linear(&call, tfhex_batch_rows(out), (map){terms, count, true, out}));
+}
+
+tfhex_status tfx_set_constants(tfhex_stream *stream, tfhex_batch *out, const uint64_t *values, size_t count) {
+    const tfhex_batch lwe = {.kind = TFHEX_LWE, .width = large_dimension(&stream->context->owner.params) + 1};
+    tfhex_term *terms = NULL;
+    TRY(TAKE_SCRATCH(&stream->operands[0], terms, count));
+    for (size_t row = 0; row < count; row++)
+        terms[row] = (tfhex_term){.row = row, .weight = (int64_t)values[row]};
+    tfx_call call = {.stream = stream, .out = out};
+    return CALL_RUN(&call, linear(&call, count, (map){terms, count, false, &lwe}));
 }

@@ -1,0 +1,84 @@
+/* Moving bits: casts, shifts and rotations. */
+#include "integer/number.h"
+
+tfx_value tfx_bit(const tfx_radix *on, tfx_number x, size_t place) {
+    return PLAN_LOOKUP(on->plan, v, digit_of(x, place / on->digit_bits), v >> place % on->digit_bits & 1);
+}
+
+tfx_value tfx_sign(const tfx_radix *on, tfx_number x) {
+    return PLAN_LOOKUP(on->plan, v, top_digit(x), 2 * v >= on->base);
+}
+
+/* Every digit above x. */
+static tfx_value extension(const tfx_radix *on, tfx_number x, bool is_signed) {
+    return is_signed ? PLAN_LOOKUP(on->plan, negative, tfx_sign(on, x), negative ? on->base - 1 : 0) : TFX_ZERO;
+}
+
+tfx_number tfx_resize(const tfx_radix *on, tfx_number x, size_t count, bool is_signed) {
+    const tfx_value above = extension(on, x, is_signed);
+    const tfx_number resized = number_new(on, count);
+    for (size_t i = 0; i < resized.count; i++)
+        resized.digits[i] = i < x.count ? x.digits[i] : above;
+    return resized;
+}
+
+tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x, size_t count, bool is_signed) {
+    x = tfx_resize(from, x, divide_up(count * to->digit_bits, from->digit_bits), is_signed);
+    if (to->base == from->base)
+        return x;
+    const tfx_number converted = number_new(to, count);
+    for (size_t i = 0; i < converted.count; i++) {
+        tfx_value digit = TFX_ZERO;
+        for (size_t bit = 0; bit < to->digit_bits; bit++)
+            digit = PLAN_SUM(to->plan, 0, {1, digit}, {INT64_C(1) << bit, tfx_bit(from, x, i * to->digit_bits + bit)});
+        converted.digits[i] = tfx_clean(to, digit);
+    }
+    return converted;
+}
+
+tfx_number tfx_invert(const tfx_radix *on, tfx_number x) {
+    const tfx_number inverted = number_new(on, x.count);
+    for (size_t i = 0; i < inverted.count; i++)
+        inverted.digits[i] = PLAN_SUM(on->plan, on->base - 1, {-1, x.digits[i]});
+    return inverted;
+}
+
+static int64_t floor_modulo(int64_t x, int64_t modulus) { return (x % modulus + modulus) % modulus; }
+
+static tfx_value digit_at(tfx_number x, int64_t place, tfx_fill fill, tfx_value above) {
+    if (fill == TFX_WRAP)
+        return x.digits[floor_modulo(place, (int64_t)x.count)];
+    return place < 0 ? TFX_ZERO : (size_t)place < x.count ? x.digits[place] : above;
+}
+
+tfx_number tfx_slide(const tfx_radix *on, tfx_number x, int64_t offset, tfx_fill fill) {
+    const int64_t bits = floor_modulo(offset, on->digit_bits), digits = (offset - bits) / on->digit_bits;
+    const tfx_value above = extension(on, x, fill == TFX_SIGN);
+    const tfx_number slid = number_new(on, x.count);
+    for (size_t i = 0; i < slid.count; i++) {
+        const tfx_value lower = digit_at(x, (int64_t)i + digits, fill, above);
+        const tfx_value upper = digit_at(x, (int64_t)i + digits + 1, fill, above);
+        slid.digits[i] =
+            bits ? PAIR_LOOKUP(on, low, lower, high, upper, ((high * on->base + low) >> bits) % on->base) : lower;
+    }
+    return slid;
+}
+
+static tfx_number public_number(const tfx_radix *on, size_t value, size_t count) {
+    const tfx_number number = number_new(on, count);
+    for (size_t i = 0; i < number.count; i++, value >>= on->digit_bits)
+        number.digits[i] = plan_constant(on->plan, (int64_t)value % on->base);
+    return number;
+}
+
+/* A barrel shifter. Where the width is a power of two, the amount's low bits are its remainder. */
+tfx_number tfx_shift(const tfx_radix *on, tfx_number x, tfx_number amount, int64_t direction, tfx_fill fill) {
+    const size_t width = x.count * on->digit_bits;
+    if (!is_power_of_two(width)) {
+        const size_t count = larger(amount.count, floor_log2(width) / on->digit_bits + 1);
+        amount = tfx_divide(on, tfx_resize(on, amount, count, false), public_number(on, width, count), false).remainder;
+    }
+    for (size_t place = 0; (size_t)1 << place < width; place++)
+        x = tfx_choose(on, tfx_bit(on, amount, place), tfx_slide(on, x, direction * (INT64_C(1) << place), fill), x);
+    return x;
+}

@@ -1,0 +1,18 @@
+/* What each public operation makes of its operands. */
+#ifndef TFX_INTEGER_RECIPES_H
+#define TFX_INTEGER_RECIPES_H
+
+#include "integer/task.h"
+
+void tfx_recipe_apply(tfx_desk *desk);
+void tfx_recipe_overflowing(tfx_desk *desk);
+void tfx_recipe_divide(tfx_desk *desk);
+void tfx_recipe_select(tfx_desk *desk); /* the condition is the last operand */
+void tfx_recipe_cast(tfx_desk *desk);
+void tfx_recipe_sum(tfx_desk *desk);
+
+static inline bool is_comparison(tfhex_operation op) { return op >= TFHEX_EQUAL && op <= TFHEX_GREATER_EQUAL; }
+
+static inline bool is_shift(tfhex_operation op) { return op >= TFHEX_SHIFT_LEFT && op <= TFHEX_ROTATE_RIGHT; }
+
+#endif

@@ -1,0 +1,102 @@
+#include "integer/task.h"
+
+#include "core/noise.h"
+#include "core/type.h"
+
+/* A ripple's levels hold about one bootstrap an instance. Under this share of a wave, they are too idle to win. */
+enum { RIPPLE_SHARE = 32 };
+
+tfhex_status tfx_check_operand(const tfhex_batch *batch, const char *name) {
+    REQUIRE(batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", name);
+    REQUIRE(batch->type.encoding != TFHEX_UNTYPED, TFHEX_ERROR_ARGUMENT,
+            "`%s` has no type; encrypt it with tfhex_integer_encrypt, or state one with tfhex_batch_set_type", name);
+    REQUIRE(batch->type.bits <= TFHEX_INTEGER_MAX_BITS, TFHEX_ERROR_ARGUMENT,
+            "`%s` is %s, but integers have at most %d bits", name, tfx_name_type(batch->type).text,
+            TFHEX_INTEGER_MAX_BITS);
+    return TFHEX_OK;
+}
+
+static const tfhex_params *params_of(const tfx_task *task) { return &task->operands[0].batch->context->owner.params; }
+
+tfx_radix tfx_radix_for(const tfx_desk *desk, tfhex_type type) {
+    tfx_radix on = desk->on;
+    on.digit_bits = tfx_digit_bits(params_of(desk->task), type);
+    on.base = INT64_C(1) << on.digit_bits;
+    return on;
+}
+
+/* One digit of every instance. A digit that is the same public value in all of them becomes a constant. */
+static tfx_value read_digit(const tfx_desk *desk, size_t operand, size_t place, double unit) {
+    const tfx_input input = desk->task->operands[operand];
+    tfhex_bounds all = place < input.batch->rows ? input.batch->bounds[place] : (tfhex_bounds){0};
+    for (size_t row = place; row < input.batch->rows; row += input.rows)
+        all = tfx_bounds_either(all, input.batch->bounds[row]);
+    if (input.batch->type.encoding == TFHEX_WIRES && (all.min < 0 || all.max > 1))
+        all = (tfhex_bounds){.max = 1}; /* wires have no carries, so the run is to refuse them */
+    return tfx_plan_input(desk->on.plan, operand, place, all.min, all.max, all.noise / unit);
+}
+
+static tfx_number read_operand(const tfx_desk *desk, size_t operand) {
+    const tfx_radix on = tfx_radix_for(desk, desk->task->operands[operand].batch->type);
+    const double unit = sqrt(tfx_bootstrap_variance(params_of(desk->task)));
+    const tfx_number number = number_new(&on, desk->task->operands[operand].rows);
+    bool tidy = true;
+    for (size_t i = 0; i < number.count; i++) {
+        const tfx_facts facts = tfx_plan_facts(on.plan, number.digits[i] = read_digit(desk, operand, i, unit));
+        tidy &= facts.min >= 0 && facts.max < on.base && 2 * facts.weight <= on.budget;
+    }
+    return tidy || desk->task->whole ? number : tfx_add_all(&on, &number, 1, number.count);
+}
+
+static tfhex_status plan_task(tfx_schedule **schedule, const tfx_task *task, size_t instances, bool tree) {
+    tfx_plan *plan = NULL;
+    TRY(tfx_plan_new(&plan, params_of(task)));
+    const int64_t space = (int64_t)tfhex_params_space(params_of(task));
+    tfx_desk desk = {.task = task,
+                     .on = {.plan = plan, .space = space, .budget = tfx_plan_budget(plan, 1), .tree = tree},
+                     .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED};
+    desk.on = tfx_radix_for(&desk, task->operands[0].batch->type);
+    for (size_t i = 0; i < task->operand_count; i++)
+        desk.operands[i] = read_operand(&desk, i);
+    task->recipe(&desk);
+    for (size_t i = 0; i < task->result_count; i++)
+        for (size_t place = 0; place < desk.results[i].count; place++)
+            tfx_plan_output(plan, i, tfx_clean(&desk.on, desk.results[i].digits[place]));
+    const tfhex_status status = tfx_schedule_new(schedule, plan, task->operands[0].batch->context, instances);
+    tfx_plan_free(plan);
+    return status;
+}
+
+/* Fills in one schedule, or both if it takes their costs to choose. */
+static tfhex_status plan_strategies(tfx_schedule **tree, tfx_schedule **ripple, const tfx_task *task,
+                                    size_t instances) {
+    const tfhex_context *context = task->operands[0].batch->context;
+    const bool wide = instances >= divide_up(context_wave(context), RIPPLE_SHARE);
+    if (context->carries != TFX_CARRIES_RIPPLE)
+        TRY(plan_task(tree, task, instances, true));
+    if (context->carries == TFX_CARRIES_RIPPLE || (context->carries == TFX_CARRIES_AUTO && wide))
+        TRY(plan_task(ripple, task, instances, false));
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_task_run(tfhex_stream *stream, tfx_task task) {
+    REQUIRE_GIVEN(stream);
+    for (tfx_input *operand = task.operands; operand < task.operands + task.operand_count; operand++) {
+        TRY(tfx_check_operand(operand->batch, operand->name));
+        TRY(tfx_check_context(operand->batch->context, "an input batch", stream->context));
+        TRY(tfhex_type_rows(&operand->rows, params_of(&task), operand->batch->type));
+        operand->rows = task.whole ? operand->batch->rows : operand->rows;
+    }
+    size_t instances = 0;
+    TRY(tfx_count_instances(&instances, task.operands, task.operand_count));
+    tfx_schedule *tree = NULL, *ripple = NULL;
+    tfhex_status status = plan_strategies(&tree, &ripple, &task, instances);
+    if (status == TFHEX_OK) {
+        const bool by_tree = !ripple || (tree && tfx_schedule_figures(tree).cost < tfx_schedule_figures(ripple).cost);
+        status = tfx_schedule_run(stream, task.results, task.result_count, by_tree ? tree : ripple, task.operands,
+                                  task.operand_count);
+    }
+    tfx_schedule_free(tree);
+    tfx_schedule_free(ripple);
+    return status;
+}

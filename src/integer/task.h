@@ -1,0 +1,39 @@
+/* From batches to numbers and back: all that the public operations share. */
+#ifndef TFX_INTEGER_TASK_H
+#define TFX_INTEGER_TASK_H
+
+#include "integer/number.h"
+#include "plan/schedule.h"
+#include "tfhex/integer.h"
+
+enum { TFX_MOST_OPERANDS = 3, TFX_MOST_RESULTS = 2 };
+
+typedef struct tfx_task tfx_task;
+
+/* What a recipe works with. `on` is for the first operand's type. */
+typedef struct tfx_desk {
+    const tfx_task *task;
+    tfx_radix on;
+    bool is_signed;
+    tfx_number operands[TFX_MOST_OPERANDS], results[TFX_MOST_RESULTS];
+} tfx_desk;
+
+struct tfx_task {
+    void (*recipe)(tfx_desk *desk);
+    tfhex_operation operation;
+    bool whole; /* the operand is one instance, with the digits of all its values as they are */
+    size_t operand_count, result_count;
+    tfx_input operands[TFX_MOST_OPERANDS]; /* without their `rows` */
+    tfx_output results[TFX_MOST_RESULTS];
+};
+
+/* The same plan and strategy, for digits of another type. */
+tfx_radix tfx_radix_for(const tfx_desk *desk, tfhex_type type);
+
+/* Fails unless the argument `name` is a batch whose type these operations take. */
+tfhex_status tfx_check_operand(const tfhex_batch *batch, const char *name);
+
+/* Plans the task for its operands' bounds, with the carries that suit their number, and queues it. */
+tfhex_status tfx_task_run(tfhex_stream *stream, tfx_task task);
+
+#endif

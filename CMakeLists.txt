@@ -70,7 +70,7 @@ if(TFHEX_CLIENT)
     add_library(tfhex_client_objects OBJECT
         src/client/decrypt.c src/client/encrypt.c src/client/lists.c src/client/parts.c src/client/public.c
         src/client/random.c src/client/rows.c src/client/secret.c src/client/secret_file.c
-        src/client/declassify.c)
+        src/client/declassify.c src/client/integers.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
     tfhex_add_libraries(tfhex SHARED tfhex STATIC static
         OBJECTS tfhex_host_objects tfhex_server_objects tfhex_client_objects)

@@ -254,7 +254,10 @@ TFHEX_API tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, cons
 /** Gives the bounds of one row. */
 TFHEX_API tfhex_status tfhex_ciphertext_bounds(tfhex_bounds *bounds, const tfhex_ciphertext *ciphertext, size_t row);
 
-/** Row by row, a + b, as tfhex_add gives it, but on the host and with no key. */
+/**
+ * Row by row, a + b, as tfhex_add gives it, but on the host and with no key. Two vectors of one unsigned or signed type
+ * give their wrapping sum in that type, with its carries left in its rows. Any other sum has no type.
+ */
 TFHEX_API tfhex_status tfhex_ciphertext_add(tfhex_ciphertext **sum, const tfhex_ciphertext *a,
                                             const tfhex_ciphertext *b);
 

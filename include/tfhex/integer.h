@@ -24,7 +24,10 @@ TFHEX_API tfhex_status tfhex_integer_encrypt(tfhex_ciphertext **ciphertext, cons
 TFHEX_API tfhex_status tfhex_integer_public_encrypt(tfhex_ciphertext **ciphertext, const tfhex_publickey *key,
                                                     tfhex_type type, const uint64_t *words, size_t count);
 
-/** Decrypts a ciphertext that has a type. `count` is the number of words in all its values. */
+/**
+ * Decrypts a ciphertext that has a type. `count` is the number of words in all its values. Rows may hold carries, and
+ * the call fails where tfhex_lwe_decrypt would.
+ */
 TFHEX_API tfhex_status tfhex_integer_decrypt(uint64_t *words, size_t count, const tfhex_secret *secret,
                                              const tfhex_ciphertext *ciphertext);
 

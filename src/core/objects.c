@@ -116,6 +116,7 @@ tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, const tfhex_ci
     REQUIRE(!compact->list.dedicated, TFHEX_ERROR_KEY,
             "these rows are from a dedicated public key, and need the evaluation key's cast key; upload them instead");
     TRY(tfx_ciphertext_new(expanded, &compact->owner, TFHEX_LWE, compact->rows));
+    (*expanded)->type = compact->type;
     const size_t size = compact->list.size, masks = list_mask_words(compact->list, compact->rows);
     for (size_t row = 0; row < compact->rows; row++) {
         (*expanded)->bounds[row] = compact->bounds[row];

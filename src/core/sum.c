@@ -1,5 +1,6 @@
 /* The one operation that is offered with no key and no device. */
 #include "core/objects.h"
+#include "core/type.h"
 
 static bool is_zero(tfhex_bounds bounds) { return bounds.min == 0 && bounds.max == 0; }
 
@@ -18,6 +19,8 @@ tfhex_status tfhex_ciphertext_add(tfhex_ciphertext **sum, const tfhex_ciphertext
 
     tfhex_ciphertext *made = NULL;
     TRY(tfx_ciphertext_new(&made, &a->owner, a->kind, a->rows));
+    if (type_equal(a->type, b->type) && a->type.encoding != TFHEX_WIRES)
+        made->type = a->type;
     for (size_t row = 0; row < a->rows; row++) {
         made->bounds[row] = a->bounds[row];
         if (is_zero(a->bounds[row]))

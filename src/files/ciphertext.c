@@ -1,5 +1,6 @@
 /* Ciphertexts in our format. */
 #include "core/memory.h"
+#include "core/type.h"
 #include "files/lists.h"
 
 #include <inttypes.h>
@@ -8,6 +9,10 @@ typedef struct stored_rows {
     uint64_t kind, count;
 } stored_rows;
 
+typedef struct stored_type {
+    uint32_t encoding, bits;
+} stored_type;
+
 static tfx_layout layout_of(const tfhex_ciphertext *ciphertext) {
     return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
 }
@@ -15,12 +20,27 @@ static tfx_layout layout_of(const tfhex_ciphertext *ciphertext) {
 static tfhex_status write_parts(tfx_writer *writer, const void *object) {
     const tfhex_ciphertext *ciphertext = object;
     const stored_rows rows = {ciphertext->kind, ciphertext->rows};
+    const stored_type type = {ciphertext->type.encoding, ciphertext->type.bits};
     TRY(WRITE_PART(writer, "rows", rows));
+    if (type.encoding != TFHEX_UNTYPED)
+        TRY(WRITE_PART(writer, "type", type));
     if (kind_in(ciphertext->kind, TFX_LISTS))
         TRY(tfx_list_words_write(writer, ciphertext));
     else
         TRY(tfx_rows_write(writer, ciphertext->words, &ciphertext->masks, layout_of(ciphertext)));
     return tfx_bounds_write(writer, ciphertext->bounds, ciphertext->rows);
+}
+
+static tfhex_status read_type(tfx_reader *reader, tfhex_ciphertext *ciphertext) {
+    stored_type type;
+    TRY(READ_PART(reader, "type", type));
+    REQUIRE(type.encoding <= TFHEX_WIRES, TFHEX_ERROR_VERSION,
+            "the input has values of encoding %" PRIu32 ", which is newer than tfhex %s; upgrade tfhex", type.encoding,
+            tfhex_version());
+    if (type.encoding == TFHEX_UNTYPED)
+        return MALFORMED("its type has no encoding");
+    ciphertext->type = (tfhex_type){(tfhex_encoding)type.encoding, type.bits};
+    return stored_figures(tfx_check_type(&reader->owner.params, ciphertext->type, ciphertext->kind, ciphertext->rows));
 }
 
 static tfhex_status read_parts(tfx_reader *reader, void *object) {
@@ -31,6 +51,8 @@ static tfhex_status read_parts(tfx_reader *reader, void *object) {
             "the input has rows of kind %" PRIu64 ", which is newer than tfhex %s; upgrade tfhex", rows.kind,
             tfhex_version());
     *ciphertext = (tfhex_ciphertext){.owner = reader->owner, .kind = (tfhex_kind)rows.kind, .rows = rows.count};
+    if (tfx_part_is(reader, "type"))
+        TRY(read_type(reader, ciphertext));
     const size_t bounds = size_product(rows.count, sizeof *ciphertext->bounds);
     const bool list = kind_in(ciphertext->kind, TFX_LISTS);
     const size_t words = list ? size_product(rows.count, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));

@@ -23,6 +23,7 @@ static tfhex_status expand(tfx_call *call, const tfhex_ciphertext *compact) {
         TRY(check_cast(stream->context, list));
     TRY(tfx_call_widen(call, list.dedicated ? cast.destination : TFHEX_LWE, compact->bounds, rows,
                        list.dedicated ? tfx_cast_variance(call->params, cast) : 0));
+    call->type = compact->type;
     TRY(tfx_call_storage(call, false));
     if (rows == 0)
         return TFHEX_OK;
@@ -47,6 +48,7 @@ static tfhex_status pack(tfx_call *call, const tfhex_batch *in) {
     REQUIRE(packing.list.size, TFHEX_ERROR_KEY,
             "the evaluation key has no packing key; add one with tfhex_evalkey_extend, or `tfhex keygen --pack`");
     TRY(tfx_call_widen(call, TFHEX_PACKED, in->bounds, in->rows, tfx_packing_variance(call->params, packing)));
+    call->type = in->type;
     for (size_t row = 0; row < in->rows; row++) /* now, while a lookup can still mend the row */
         TRY(tfx_check_decodable(call->params, call->bounds[row], row));
     TRY(tfx_call_storage(call, false)); /* all of the input moves to scratch space before any result is written */

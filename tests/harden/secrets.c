@@ -51,6 +51,17 @@ static void make_keys(const tfhex_secret *secret) {
     tfhex_evalkey_free(key);
 }
 
+/* Signed and short of a word, so that the range check and the sign's extension run. */
+static void encrypt_integers(const tfhex_secret *secret, const tfhex_publickey *key) {
+    const tfhex_type type = {TFHEX_SIGNED, 72};
+    tfhex_ciphertext *rows = NULL;
+    MUST(key ? tfhex_integer_public_encrypt(&rows, key, type, plain, 2)
+             : tfhex_integer_encrypt(&rows, secret, type, plain, 2));
+    MUST(tfhex_integer_decrypt(decrypted, 2, secret, rows));
+    CHECK(is_secret(&decrypted[0]) && is_secret(&decrypted[1]));
+    tfhex_ciphertext_free(rows);
+}
+
 static void encrypt_each_kind(const tfhex_secret *secret) {
     const size_t size = secret->owner.params.polynomial_size, space = tfhex_params_space(&secret->owner.params);
     tfhex_ciphertext *rows = NULL;
@@ -64,11 +75,13 @@ static void encrypt_each_kind(const tfhex_secret *secret) {
     decrypt(secret, rows);
     MUST(tfhex_ggsw_encrypt(&rows, secret, plain, 2, 1));
     tfhex_ciphertext_free(rows);
+    encrypt_integers(secret, NULL);
     for (int dedicated = 0; dedicated <= 1; dedicated++) {
         tfhex_publickey *key = NULL;
         MUST((dedicated ? tfhex_publickey_generate_dedicated : tfhex_publickey_generate)(&key, secret));
         MUST(tfhex_public_encrypt(&rows, key, plain, 37, 1));
         decrypt(secret, rows);
+        encrypt_integers(secret, key);
         tfhex_publickey_free(key);
     }
 }

@@ -17,11 +17,13 @@ static tfhex_status encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *s
     tfx_declassify(&in_range, sizeof in_range);
 
     const uint64_t max = (UINT64_C(1) << tfx_digit_bits(params, type)) - 1;
-    const tfhex_status status =
-        !in_range ? FAIL(TFHEX_ERROR_RANGE, "a value lies outside the range of %s; use a wider type%s",
-                         tfx_name_type(type).text, type.encoding == TFHEX_SIGNED ? ", or extend its sign" : "")
-        : secret  ? tfhex_lwe_encrypt(ciphertext, secret, digits, rows, max)
-                  : tfhex_public_encrypt(ciphertext, key, digits, rows, max);
+    tfhex_status status = TFHEX_ERROR_RANGE;
+    if (in_range)
+        status = secret ? tfhex_lwe_encrypt(ciphertext, secret, digits, rows, max)
+                        : tfhex_public_encrypt(ciphertext, key, digits, rows, max);
+    else
+        tfx_set_message("a value lies outside the range of %s; use a wider type%s", tfx_name_type(type).text,
+                        type.encoding == TFHEX_SIGNED ? ", or extend its sign" : "");
     tfx_guarded_free(digits);
     if (status == TFHEX_OK)
         (*ciphertext)->type = type;

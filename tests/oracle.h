@@ -1,0 +1,26 @@
+/*
+ * An oracle: a context on the CPU that holds the secret key, and reads tables instead of bootstrapping. All else is
+ * the library's own, so a program of a million lookups can be checked in seconds, with any set's ranges and budgets.
+ *
+ * It reads each table off centre, by up to just under half of the gap between two values, as noise would. Results are
+ * trivial rows. It serves the set's own message space, and has no cast key, packing key or gadget products.
+ */
+#ifndef TESTS_ORACLE_H
+#define TESTS_ORACLE_H
+
+#include "support.h"
+
+/* `options` are the context's, with one thread unless they say otherwise. The party has no evaluation key. */
+party oracle_new(const char *set, const char *options);
+
+typedef struct oracle_counts {
+    size_t bootstraps;
+    size_t levels; /* calls of the blind rotation */
+    size_t widest; /* the most rows in one of them */
+    size_t stalls; /* levels after the first that came after a call for which a GPU would make the host wait */
+} oracle_counts;
+
+/* What the party's context has done since this was last asked. */
+oracle_counts oracle_count(const party *who);
+
+#endif

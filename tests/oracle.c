@@ -8,7 +8,6 @@
 typedef struct oracle {
     tfx_backend backend; /* first, so that a device leads here */
     const tfx_backend *cpu;
-    const tfhex_secret *secret;
     unsigned short generator[3];
     oracle_counts counts;
     bool waited; /* since the last level */
@@ -16,20 +15,22 @@ typedef struct oracle {
 
 static oracle *oracle_of(const tfx_device *device) { return (oracle *)device->backend; }
 
-static uint64_t phase_of(const uint64_t *row, const uint64_t *key, size_t dimension) {
-    uint64_t phase = row[dimension];
-    for (size_t i = 0; i < dimension; i++)
-        phase -= row[i] & (0 - key[i]);
-    return phase;
+static tfhex_status sum_bodies(tfx_queue *queue, const tfx_linear *map) {
+    for (const tfx_sum *sum = map->sums; sum < map->sums + map->rows; sum++)
+        for (size_t i = map->body; i < map->width; i++) {
+            uint64_t word = sum->constant;
+            for (size_t j = sum->first; j < sum->end; j++)
+                word += map->addends[j].weight * map->addends[j].source[i];
+            sum->out[i] = word;
+        }
+    return TFHEX_OK;
 }
 
 static tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
-    const tfhex_secret *secret = oracle_of(queue->device)->secret;
-    const size_t large = large_dimension(&secret->owner.params), n = secret->owner.params.lwe_dimension;
+    const size_t large = large_dimension(&queue->device->params), n = queue->device->params.lwe_dimension;
     assert_int_equal(role, TFX_FOR_LOOKUP);
-    memset(out, 0, rows * (n + 1) * sizeof *out);
     for (size_t row = 0; row < rows; row++)
-        out[row * (n + 1) + n] = phase_of(in + row * (large + 1), secret->large, large);
+        out[row * (n + 1) + n] = in[row * (large + 1) + large];
     return TFHEX_OK;
 }
 
@@ -42,29 +43,20 @@ static tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64
 }
 
 /* Where a rotation lands: the phase without its noise, to half a value, and an error that is mostly an extreme one. */
-static size_t position_of(oracle *self, const uint64_t *row) {
-    const tfhex_params *params = &self->secret->owner.params;
+static size_t position_of(oracle *self, const tfhex_params *params, const uint64_t *row) {
     const uint64_t space = tfhex_params_space(params), draw = (uint64_t)nrand48(self->generator);
-    const uint64_t phase = phase_of(row, self->secret->small, params->lwe_dimension);
+    const uint64_t phase = row[params->lwe_dimension];
     const size_t reach = params->polynomial_size / space / 2 - 1;
     const size_t error = draw >> 30 ? reach : draw / 2 % (reach + 1);
     return torus_round(phase, torus_delta(space) / 2) / switch_unit(params) + (draw % 2 ? error : 0 - error);
 }
 
-/* The table's mask is turned too, so an encrypted table gives a true result. */
 static void read_table(tfx_rotation rotation, size_t power, size_t size, size_t dimension) {
-    if (!rotation.samples)
-        for (size_t i = 0; i < dimension + size; i++)
-            rotation.out[i] = rotated_coefficient(rotation.table + (i & ~(size - 1)), size, 0 - power, i & (size - 1));
-    uint64_t masked = 0;
-    for (size_t i = 0; i < dimension; i++)
-        masked |= rotation.table[i];
-    for (size_t sample = 0; sample < rotation.samples; sample++) {
-        uint64_t *out = rotation.out + sample * (dimension + 1);
-        memset(out, 0, dimension * sizeof *out);
-        for (size_t i = masked ? 0 : dimension; i <= dimension; i++)
-            out[i] = sample_extract_word(rotation.table, size, dimension, power + sample * rotation.stride, i);
-    }
+    const uint64_t *body = rotation.table + dimension;
+    for (size_t i = 0; !rotation.samples && i < size; i++)
+        rotation.out[dimension + i] = rotated_coefficient(body, size, 0 - power, i);
+    for (size_t i = 0; i < rotation.samples; i++)
+        rotation.out[i * (dimension + 1) + dimension] = rotated_coefficient(body, size, 0 - power, i * rotation.stride);
 }
 
 static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
@@ -74,7 +66,7 @@ static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations
     for (size_t row = 0; row < rows; row++) {
         const tfx_rotation rotation = rotations[row];
         assert_true(!rotation.samples || (rotation.samples - 1) * rotation.stride < params->polynomial_size);
-        read_table(rotation, position_of(self, switched + row * (params->lwe_dimension + 1)) + rotation.shift,
+        read_table(rotation, position_of(self, params, switched + row * (params->lwe_dimension + 1)) + rotation.shift,
                    params->polynomial_size, large_dimension(params));
     }
     self->counts.stalls += self->counts.levels > 0 && self->waited;
@@ -131,7 +123,8 @@ static tfhex_context *open_without_key(const tfx_owner *owner, const char *optio
 
 party oracle_new(const char *set, const char *options) {
     party who = {.params = params_from(set)};
-    who.secret = balanced_secret(who.params);
+    OK(tfx_secret_from_bits(&who.secret, who.params, scratch(key_bits(who.params), sizeof(uint64_t))));
+    memcpy(who.secret->owner.key_id, random_words(2), TFX_KEY_ID_SIZE); /* so that two oracles have two keys */
     who.space = tfhex_params_space(who.params);
     who.size = who.params->polynomial_size;
     who.context = open_without_key(&who.secret->owner, options);
@@ -140,13 +133,14 @@ party oracle_new(const char *set, const char *options) {
     if (!self)
         abort();
     const tfx_backend *cpu = who.context->device->backend;
-    *self = (oracle){.backend = *cpu, .cpu = cpu, .secret = who.secret, .generator = {4, 5, 6}};
+    *self = (oracle){.backend = *cpu, .cpu = cpu, .generator = {4, 5, 6}};
     self->backend.close = close_device;
     self->backend.allocate = allocate;
     self->backend.release = release;
     self->backend.store = store;
     self->backend.sync = sync_queue;
     self->backend.download = download_words;
+    self->backend.linear = sum_bodies;
     self->backend.keyswitch = keyswitch;
     self->backend.modulus_switch = modulus_switch;
     self->backend.blind_rotate = blind_rotate;

@@ -1,9 +1,10 @@
 /*
- * An oracle: a context on the CPU that holds the secret key, and reads tables instead of bootstrapping. All else is
- * the library's own, so a program of a million lookups can be checked in seconds, with any set's ranges and budgets.
+ * An oracle: a context on the CPU that reads tables instead of bootstrapping. Its secret key is all zeros, so a row's
+ * phase is its body, and it neither reads nor writes masks. All above the backend is the library's own, so millions of
+ * lookups can be checked in a second, with any set's ranges and budgets.
  *
- * It reads each table off centre, by up to just under half of the gap between two values, as noise would. Results are
- * trivial rows. It serves the set's own message space, and has no cast key, packing key or gadget products.
+ * It reads each table off centre, by up to just under half of the gap between two values, as noise would. It serves the
+ * set's own message space, and has no cast key, packing key or gadget products.
  */
 #ifndef TESTS_ORACLE_H
 #define TESTS_ORACLE_H

@@ -10,6 +10,9 @@ add_executable(tfhex-tests
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
 target_sources(tfhex-tests PRIVATE files/seal.c oracle.c)
+target_sources(tfhex-tests PRIVATE faults/integers.c integers/arithmetic.c integers/checks.c integers/costs.c
+    integers/engines.c integers/forms.c integers/programs.c integers/reference.c integers/samples.c integers/suite.c
+    integers/vectors.c)
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls

@@ -59,6 +59,8 @@ static const struct suite {
     {"programs", programs_suite, ALL_ENGINES},
     {"chains", chains_suite, ALL_ENGINES},
     {"selftest", selftest_suite, ALL_ENGINES},
+    {"integers-oracle", integers_oracle_suite, NO_ENGINE},
+    {"integers", integers_suite, ALL_ENGINES},
     {"lists", lists_suite, ONE_A_DEVICE},
     {"kernels", kernels_suite, GPU_ENGINES},
     {"gpu", gpu_suite, GPU_ENGINES},

@@ -56,7 +56,8 @@ extern const uint64_t successors[16];
 /* These need no more than one set, whose key has every part. */
 #define ONCE_CASES(X)                                                                                                  \
     X(contexts_survive_each_failure)                                                                                   \
-    X(linear_calls_survive_each_failure) X(products_survive_each_failure) X(lists_survive_each_failure)
+    X(linear_calls_survive_each_failure)                                                                               \
+    X(products_survive_each_failure) X(lists_survive_each_failure) X(integers_survive_each_failure)
 
 /* They are in cuda/tests/faults.cu. After the last, the process can use CUDA no more. */
 #define CUDA_CASES(X) X(the_current_device_stays) X(a_real_fault_is_reported)

@@ -1,0 +1,163 @@
+/* Each operation on each type, with each way to carry. */
+#include "integers.h"
+
+static const uint32_t widths[] = {8, 10, 16, 32, 64, 128, 160, 256};
+
+static void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type)) {
+    for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
+        use_oracle(set, strategies[strategy]);
+        for (size_t i = 0; i < count; i++)
+            for (tfhex_encoding encoding = TFHEX_UNSIGNED; encoding <= TFHEX_WIRES; encoding++) {
+                const tfhex_type type = {encoding, bits[i]};
+                if (tfhex_type_rows(&(size_t){0}, us.params, type) == TFHEX_OK)
+                    check(type);
+                end_test(NULL);
+            }
+    }
+}
+
+static void check_pairs(clear values) {
+    clear a, b;
+    clear_pairs(&a, &b, values);
+    check_every_call(present(a, LOOKED_UP), present(b, LOOKED_UP));
+}
+
+static clear every_value(tfhex_type type) {
+    int64_t *numbers = scratch((size_t)1 << type.bits, sizeof *numbers);
+    for (int64_t i = 0; i >> type.bits == 0; i++)
+        numbers[i] = i;
+    return clear_of(type, numbers, (size_t)1 << type.bits);
+}
+
+static void check_all(tfhex_type type) { check_pairs(every_value(type)); }
+
+void all_small_values(void **state) { for_each_type("4bit", (uint32_t[]){1, 2, 3, 4}, 4, check_all); }
+
+/* A wide type takes some of the pairs, unless the run is to be large. */
+static void check_edges(tfhex_type type) {
+    clear a, b;
+    clear_pairs(&a, &b, slice(clear_edges(type), 0, type.bits <= 16 || at_full_size() ? EDGES : EDGES / 2));
+    check_every_call(fresh(a), fresh(b));
+}
+
+void edge_values(void **state) { for_each_type("4bit", widths, COUNT(widths), check_edges); }
+
+static void check_random(tfhex_type type) {
+    const clear a = clear_random(type, 2 + (at_full_size() ? 8192 : 512) / type.bits);
+    check_every_call(present(a, LOOKED_UP), present(clear_partners(a), LOOKED_UP));
+}
+
+void random_values_of_each_width(void **state) {
+    for_each_type("4bit", (uint32_t[]){6, 14}, 2, check_random);
+    for_each_type("4bit", widths, COUNT(widths), check_random);
+}
+
+static void check_cheap_operations(tfhex_type type) {
+    const vector a = fresh(clear_random(type, 2)), b = fresh(clear_partners(a.values));
+    vector out = blank();
+    for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++)
+        if (operation < TFHEX_MULTIPLY || operation > TFHEX_REMAINDER)
+            check_apply(&out, operation, a, b);
+}
+
+void the_greatest_width(void **state) {
+    for_each_type("4bit", (uint32_t[]){TFHEX_INTEGER_MAX_BITS}, 1, check_cheap_operations);
+}
+
+static void check_briefly(tfhex_type type) {
+    const clear a = clear_random(type, us.size > 8192 ? 2 : 8);
+    check_every_call(present(a, LOOKED_UP), present(clear_partners(a), LOOKED_UP));
+}
+
+void other_sets(void **state) {
+    for (size_t i = 0; tfhex_params_builtin(i); i++)
+        for_each_type(tfhex_params_builtin(i), (uint32_t[]){3, 4, 12, 24}, 4, check_briefly);
+    for_each_type("2bit", (uint32_t[]){1, 2, 3}, 3, check_all);
+    for_each_type("2bit", (uint32_t[]){8, 64}, 2, check_random);
+    for_each_type("6bit", (uint32_t[]){3}, 1, check_all);
+    for_each_type("6bit", (uint32_t[]){66}, 1, check_random);
+}
+
+/* One value for all is folded into the plan, so each takes its own path. */
+static void check_clear(tfhex_type type) {
+    const vector a = present(clear_random(type, 6), LOOKED_UP), edges = fresh(clear_edges(type));
+    const clear each = clear_partners(a.values), small = CLEAR(type, 3, 4, 10, -8);
+    vector out = blank();
+    for (tfhex_operation operation = 0; !is_unary(operation); operation++) {
+        check_plain(&out, operation, a, each);
+        for (size_t i = 0; i < EDGES; i++)
+            if (type.bits <= 16 || at_full_size() || random_below(6) == 0) {
+                check_plain(&out, operation, edges, slice(edges.values, i, 1));
+                check_plain(&out, operation, a, i < each.count ? slice(each, i, 1) : slice(small, i % small.count, 1));
+            }
+    }
+}
+
+void clear_operands(void **state) { for_each_type("4bit", (uint32_t[]){2, 8, 10, 64, 128}, 5, check_clear); }
+
+static void check_shifts(tfhex_type type) {
+    const tfhex_type amounts[] = {WIRES(1), WIRES(7), SIGNED(2), SIGNED(4), UNSIGNED(8), SIGNED(16), UNSIGNED(72)};
+    const vector a = fresh(clear_random(type, EDGES)), one = fresh(clear_random(type, 1));
+    vector out = blank();
+    for (tfhex_operation operation = TFHEX_SHIFT_LEFT; is_shift(operation); operation++) {
+        for (size_t i = 0; i < COUNT(amounts); i++)
+            check_apply(&out, operation, a, fresh(i % 2 ? clear_edges(amounts[i]) : clear_random(amounts[i], EDGES)));
+        for (int64_t by = 0; by <= type.bits; by++) {
+            check_plain(&out, operation, one, CLEAR(type, by));
+            check_apply(&out, operation, one, fresh(CLEAR(UNSIGNED(8), by)));
+        }
+    }
+}
+
+void shift_amounts(void **state) { for_each_type("4bit", (uint32_t[]){1, 6, 8, 20}, 4, check_shifts); }
+
+static void check_casts(tfhex_type from) {
+    const tfhex_type types[] = {WIRES(1),     WIRES(7),   WIRES(65),    UNSIGNED(6),
+                                UNSIGNED(12), SIGNED(12), UNSIGNED(66), SIGNED(258)};
+    const vector edges = fresh(clear_edges(from)), others = present(clear_random(from, 4), LOOKED_UP);
+    vector out = blank();
+    for (size_t i = 0; i < COUNT(types); i++) {
+        check_cast(&out, edges, types[i]);
+        check_cast(&out, others, types[i]);
+    }
+    check_cast(&out, others, from);
+}
+
+void casts(void **state) {
+    for_each_type("4bit", (uint32_t[]){1, 2, 7, 12, 64, 128}, 6, check_casts);
+    for_each_type("2bit", (uint32_t[]){1, 12}, 2, check_casts);
+    for_each_type("6bit", (uint32_t[]){12}, 1, check_casts);
+}
+
+static void check_sums(tfhex_type type) {
+    const size_t counts[] = {0, 1, 2, 3, 5, 6, 7, 16, 33, 2000 / type.bits};
+    vector out = blank();
+    for (size_t i = 0; i < COUNT(counts); i++) {
+        const clear zeros = clear_zeros(type, counts[i]);
+        check_sum(&out, present(clear_random(type, counts[i]), (form)random_below(FORMS)));
+        check_sum(&out, fresh(clear_apply(TFHEX_BIT_NOT, zeros, zeros)));
+    }
+}
+
+void sums(void **state) {
+    for_each_type("4bit", (uint32_t[]){2, 8, 64}, 3, check_sums);
+    for_each_type("2bit", (uint32_t[]){8}, 1, check_sums);
+    for_each_type("6bit", (uint32_t[]){12}, 1, check_sums);
+}
+
+static void check_forms(tfhex_type type) {
+    vector out = blank();
+    for (form how = FRESH; how < FORMS; how++) {
+        const clear a = clear_random(type, random_width(6));
+        check_every_call(present(a, how), present(clear_partners(a), (form)random_below(FORMS)));
+        check_every_call(present(a, (form)random_below(FORMS)), present(clear_partners(a), how));
+        check_cast(&out, present(a, how), SIGNED(24));
+        check_cast(&out, present(a, how), WIRES(5));
+    }
+}
+
+void operands_in_every_form(void **state) {
+    for_each_type("4bit", (uint32_t[]){2, 8, 18}, 3, check_forms);
+    for_each_type("2bit", (uint32_t[]){7}, 1, check_forms);
+    for_each_type("6bit", (uint32_t[]){9}, 1, check_forms);
+}

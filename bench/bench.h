@@ -41,12 +41,19 @@ typedef struct result {
     double median_ms, with_transfers_ms, pipelined_ms;
     double variance, model_variance; /* of the results' noise */
     size_t peak_bytes;
+    double fftw_ms; /* 0 on a GPU, and without FFTW */
 } result;
 
 /* Exits with the library's message unless `status` is TFHEX_OK. */
 void must(tfhex_status status);
 
 double seconds_now(void);
+
+/* Sorts the values. */
+double median(double *values, size_t count);
+
+/* The time that FFTW takes for the transforms of one 4bit bootstrap, or 0 in a build without it. */
+double baseline_ms(void);
 
 /* Memory for free(). Exits if there is none. */
 void *zeroed(size_t count, size_t size);

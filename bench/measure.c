@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { FEWEST_RUNS = 3, MOST_RUNS = 21, PIPELINE_LENGTH = 8 };
@@ -147,14 +148,18 @@ static int by_value(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
 static double median_ms(trial *t, double (*time_one)(trial *), size_t runs) {
     double *times = zeroed(runs, sizeof *times);
     for (size_t run = 0; run < runs; run++)
         times[run] = time_one(t);
-    qsort(times, runs, sizeof *times, by_value);
-    const double median = (times[(runs - 1) / 2] + times[runs / 2]) / 2;
+    const double middle = median(times, runs);
     free(times);
-    return 1e3 * median;
+    return 1e3 * middle;
 }
 
 result measure(const setup *bench, size_t batch) {
@@ -164,6 +169,8 @@ result measure(const setup *bench, size_t batch) {
     t.phases = zeroed(batch, sizeof *t.phases);
     prepare(&t);
 
+    if (strcmp(tfhex_context_device(bench->context), "cpu") == 0)
+        t.row.fftw_ms = baseline_ms();
     const double warm_up = resident(&t);
     t.row.runs = bench->runs ? bench->runs : (size_t)fmin(fmax(bench->seconds / warm_up, FEWEST_RUNS), MOST_RUNS);
     t.row.median_ms = median_ms(&t, resident, t.row.runs);

@@ -26,7 +26,10 @@ void print_result(result row) {
     printf("%8zu", row.batch);
     for (size_t i = 0; i < sizeof series / sizeof *series; i++)
         printf("  %11.3f %11.1f", series[i], per_second(row.batch, series[i]));
-    printf("  %5zu  %8zu\n", row.wrong, row.peak_bytes >> 20);
+    printf("  %5zu  %8zu", row.wrong, row.peak_bytes >> 20);
+    if (row.fftw_ms > 0)
+        printf("  %.2f times FFTW's %.3f ms each", row.median_ms / (double)row.batch / row.fftw_ms, row.fftw_ms);
+    printf("\n");
     (void)fflush(stdout);
 }
 
@@ -56,6 +59,8 @@ void write_json(FILE *file, const setup *bench, const result *rows, size_t count
         (void)fputs("  {", file);
         write_member(file, "op", operation_names[bench->op]);
         write_member(file, "params", set_name(bench));
+        if (row->fftw_ms > 0)
+            (void)fprintf(file, "\"fftw_ms\": %.4f, ", row->fftw_ms);
         (void)fprintf(file,
                       "\"batch\": %zu, \"median_ms\": %.4f, \"per_second\": %.2f, \"with_transfers_ms\": %.4f, "
                       "\"pipelined_ms\": %.4f, \"runs\": %zu, \"checked\": %zu, \"wrong\": %zu, \"variance\": %.4g, "

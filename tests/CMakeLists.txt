@@ -64,7 +64,8 @@ add_test(NAME results COMMAND ${CMAKE_COMMAND} -DRESULTS=${PROJECT_SOURCE_DIR}/b
 if(TFHEX_PROGRAMS)
     add_test(NAME example.lookup COMMAND lookup)
     add_test(NAME example.private_choice COMMAND private_choice)
-    add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
+    add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -DFFTW=${TFHEX_FFTW_FOUND}
+        -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()
 
 # ./run test installs node-tfhe, and names its folder in NODE_PATH.

@@ -46,6 +46,11 @@ expect_member(op keyswitch) # a run that failed has left the earlier results
 bench(0 "pipelined" --params insecure-test --batch 1,2 --seconds 1e-9 --json bench.json)
 expect_member(runs 3)
 
+if(FFTW)
+    bench(0 "times FFTW's" --params insecure-test --device cpu --threads 1 --batch 1,2 --runs 1 --json bench.json)
+    expect_member(fftw_ms "[0-9.]*[1-9][0-9.]*")
+endif()
+
 # A set that admits to failing one lookup in three.
 file(WRITE weak.params "lwe_dimension = 40\nglwe_dimension = 1\npolynomial_size = 64\nlwe_noise = tuniform 3
 glwe_noise = tuniform 3\npbs_base_log = 23\npbs_level = 1\nks_base_log = 4\nks_level = 6\nmessage_modulus = 4

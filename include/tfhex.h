@@ -2,6 +2,7 @@
 #ifndef TFHEX_H
 #define TFHEX_H
 
+#include "tfhex/circuit.h"
 #include "tfhex/client.h"
 #include "tfhex/core.h"
 #include "tfhex/files.h"

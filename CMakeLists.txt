@@ -47,6 +47,10 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/circuit/blif.c src/circuit/blif_model.c src/circuit/bristol.c src/circuit/circuit.c src/circuit/cover.c
+    src/circuit/cuts.c src/circuit/emit.c src/circuit/evaluate.c src/circuit/forms.c src/circuit/gates.c
+    src/circuit/load.c src/circuit/logic.c src/circuit/mapping.c src/circuit/netlist.c src/circuit/options.c
+    src/circuit/program.c src/circuit/words.c
     src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
     src/plan/schedule.c src/plan/values.c
     src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c

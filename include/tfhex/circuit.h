@@ -41,10 +41,10 @@ TFHEX_API tfhex_status tfhex_gate_apply(tfhex_stream *stream, tfhex_batch *out, 
 typedef struct tfhex_circuit tfhex_circuit;
 
 /** The most wires in a circuit, and the most bits in all its outputs. Each input bit, gate and table is one wire. */
-#define TFHEX_CIRCUIT_MAX_WIRES 4194304
+#define TFHEX_CIRCUIT_MAX_WIRES 2097152
 
 /** The longest netlist, in bytes. */
-#define TFHEX_NETLIST_MAX_BYTES 134217728
+#define TFHEX_NETLIST_MAX_BYTES 67108864
 
 /**
  * Reads `length` bytes of Bristol Fashion or combinational BLIF, which are told apart by their content. A fault in

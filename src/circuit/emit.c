@@ -1,0 +1,146 @@
+/* Writing the chosen options as a plan, which checks each lookup's range and noise once more. */
+#include "circuit/mapping.h"
+
+/* A longer sum is looked up in part even if its noise allows more, for each of its readers would add it up again. */
+enum { MOST_ROWS = 128 };
+
+/* A parity: the XOR of some values that are 0 or the space, in rising order. */
+typedef struct parity {
+    size_t first;
+    uint32_t count;
+    bool negated;
+} parity;
+
+typedef struct writer {
+    tfx_plan *plan;
+    const tfx_mapping *mapping;
+    int64_t space;
+    tfx_value *bits;           /* of each node; times the space if only its parity reads it */
+    parity *parities;          /* of each node */
+    TFX_ARRAY(tfx_value) rows; /* of all parities; the one at hand comes last */
+    tfx_part parts[MOST_ROWS];
+} writer;
+
+static bool is_scaled(const tfx_mapping *mapping, uint32_t node) {
+    const uint32_t own = parity_term(node);
+    return node >= mapping->logic.first_gate && mapping->uses[bit_term(node)] == 1 && mapping->uses[own] &&
+           mapping->recipes.at[mapping->best[own].recipe].method == TFX_SCALE &&
+           takes_rotation(mapping->recipes.at[mapping->best[bit_term(node)].recipe].method);
+}
+
+static tfx_value look_up_parity(writer *w, const tfx_value *rows, size_t count, bool negated, int64_t scale) {
+    const int64_t space = w->space;
+    for (size_t i = 0; i < count; i++)
+        w->parts[i] = (tfx_part){1, rows[i]};
+    return PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, count), scale * ((x / space ^ negated) & 1));
+}
+
+static int by_number(const void *a, const void *b) {
+    return (*(const tfx_value *)a > *(const tfx_value *)b) - (*(const tfx_value *)a < *(const tfx_value *)b);
+}
+
+static int by_level(const void *a, const void *b, void *plan) {
+    const uint32_t x = tfx_plan_facts(plan, *(const tfx_value *)a).level;
+    const uint32_t y = tfx_plan_facts(plan, *(const tfx_value *)b).level;
+    return x == y ? by_number(a, b) : x < y ? -1 : 1;
+}
+
+/* How many of the rows one lookup takes. */
+static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) {
+    double spare = tfx_plan_budget(w->plan, w->space);
+    uint32_t taken = 0;
+    while (taken < count && taken < MOST_ROWS && (spare -= tfx_plan_facts(w->plan, rows[taken]).weight) >= 0)
+        taken++;
+    return taken;
+}
+
+/* Replaces the earliest rows by their lookup, until the rest fit one. So a long chain of XORs becomes a flat tree. */
+static void shorten(writer *w, parity *own) {
+    tfx_value *rows = w->rows.at + own->first;
+    while (fitting(w, rows, own->count) < own->count) {
+        qsort_r(rows, own->count, sizeof *rows, by_level, w->plan);
+        uint32_t taken = fitting(w, rows, own->count);
+        taken = taken < 2 ? 2 : taken; /* the plan refuses them, if need be */
+        rows[0] = look_up_parity(w, rows, taken, false, w->space);
+        memmove(rows + 1, rows + taken, (own->count - taken) * sizeof *rows);
+        own->count -= taken - 1;
+        qsort(rows, own->count, sizeof *rows, by_number);
+    }
+}
+
+/* Rows that are in both cancel. */
+static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recipe, bool negated) {
+    const parity a = w->parities[recipe->leaves[0] / 2], b = w->parities[recipe->leaves[1] / 2];
+    TRY(RESERVE(w->rows, w->rows.count + a.count + b.count + 1));
+    *sum = (parity){w->rows.count, 0, a.negated ^ b.negated ^ negated};
+    tfx_value *rows = w->rows.at;
+    for (uint32_t i = 0, j = 0; i < a.count || j < b.count;) {
+        const tfx_value x = i < a.count ? rows[a.first + i] : UINT32_MAX,
+                        y = j < b.count ? rows[b.first + j] : UINT32_MAX;
+        if (x != y)
+            rows[sum->first + sum->count++] = x < y ? x : y;
+        i += x <= y;
+        j += y <= x;
+    }
+    shorten(w, sum);
+    return TFHEX_OK;
+}
+
+static tfhex_status write_bit(writer *w, uint32_t node) {
+    const tfx_option option = w->mapping->best[bit_term(node)];
+    const tfx_recipe *recipe = &w->mapping->recipes.at[option.recipe];
+    const int64_t scale = is_scaled(w->mapping, node) ? w->space : 1, step = recipe->form.step;
+    if (recipe->method == TFX_PARITY_LOOKUP) {
+        parity sum;
+        TRY(add_parities(&sum, w, recipe, option.table));
+        w->bits[node] = look_up_parity(w, w->rows.at + sum.first, sum.count, sum.negated, scale);
+        return TFHEX_OK;
+    }
+    for (unsigned i = 0; i < recipe->count; i++)
+        w->parts[i] = (tfx_part){step * recipe->form.weights[i], w->bits[recipe->leaves[i] / 2]};
+    w->bits[node] = PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, recipe->count),
+                                scale * form_value(&recipe->form, option.table, x / step));
+    return TFHEX_OK;
+}
+
+static tfhex_status write_parity(writer *w, uint32_t node) {
+    const tfx_option option = w->mapping->best[parity_term(node)];
+    const tfx_recipe *recipe = &w->mapping->recipes.at[option.recipe];
+    if (recipe->method == TFX_SCALE) {
+        w->parities[node] = (parity){w->rows.count, 1, false};
+        const tfx_value row = PLAN_SUM(w->plan, 0, {is_scaled(w->mapping, node) ? 1 : w->space, w->bits[node]});
+        return APPEND(w->rows, row);
+    }
+    TRY(add_parities(&w->parities[node], w, recipe, option.table));
+    w->rows.count += w->parities[node].count;
+    return TFHEX_OK;
+}
+
+static tfhex_status write_all(writer *w, const tfhex_circuit *circuit) {
+    const tfx_logic *logic = &w->mapping->logic;
+    TRY(ALLOCATE(w->bits, logic->nodes.count));
+    TRY(ALLOCATE(w->parities, logic->nodes.count));
+    for (size_t value = 0, node = 1; value < circuit->inputs.ports.count; value++)
+        for (size_t bit = 0; bit < circuit->inputs.ports.at[value].bits; bit++)
+            w->bits[node++] = tfx_plan_input(w->plan, value, bit, 0, 1, 1);
+    for (uint32_t node = 1; node < logic->nodes.count; node++) {
+        if (node >= logic->first_gate && w->mapping->uses[bit_term(node)])
+            TRY(write_bit(w, node));
+        if (w->mapping->uses[parity_term(node)])
+            TRY(write_parity(w, node));
+        TRY(tfx_plan_status(w->plan));
+    }
+    const tfx_literal *output = logic->outputs;
+    for (size_t value = 0; value < circuit->outputs.ports.count; value++)
+        for (size_t bit = 0; bit < circuit->outputs.ports.at[value].bits; bit++, output++)
+            tfx_plan_output(w->plan, value,
+                            PLAN_SUM(w->plan, *output & 1, {*output & 1 ? -1 : 1, w->bits[*output / 2]}));
+    return tfx_plan_status(w->plan);
+}
+
+tfhex_status tfx_emit_cover(tfx_plan *plan, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space) {
+    writer w = {.plan = plan, .mapping = mapping, .space = space};
+    const tfhex_status status = write_all(&w, circuit);
+    FREE_ALL(w.bits, w.parities, w.rows.at);
+    return status;
+}

@@ -1,0 +1,42 @@
+#include "circuit/mapping.h"
+
+/* Every gate can be made if these two can. */
+static tfhex_status check_set(tfx_forms *forms, const tfhex_params *params) {
+    tfx_form of_and, of_xor;
+    TRY(tfx_form_find(&of_and, forms, truth_variable(0) & truth_variable(1), 2));
+    TRY(tfx_form_find(&of_xor, forms, truth_variable(0) ^ truth_variable(1), 2));
+    REQUIRE(of_and.cells && of_xor.cells, TFHEX_ERROR_NOISE,
+            "%s cannot look up the sum of two bits; use a set with a greater weight budget", params->name);
+    return TFHEX_OK;
+}
+
+static tfhex_status find_options(tfx_mapping *mapping, const tfx_plan *plan, const tfhex_params *params) {
+    tfx_forms forms = {.plan = plan, .space = (int64_t)tfhex_params_space(params)};
+    tfx_cuts cuts = {0};
+    mapping->terms = bit_term((uint32_t)mapping->logic.nodes.count);
+    tfhex_status status = check_set(&forms, params);
+    if (status == TFHEX_OK)
+        status = tfx_find_cuts(&cuts, &mapping->logic, &forms);
+    if (status == TFHEX_OK)
+        status = tfx_list_options(mapping, &cuts);
+    forms_free(&forms);
+    free(cuts.at);
+    return status;
+}
+
+static tfhex_status map(tfx_mapping *mapping, tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
+                        double level_cost) {
+    TRY(tfx_logic_from(&mapping->logic, circuit));
+    TRY(find_options(mapping, plan, params));
+    TRY(tfx_choose_cover(mapping, level_cost));
+    return tfx_emit_cover(plan, mapping, circuit, (int64_t)tfhex_params_space(params));
+}
+
+tfhex_status tfx_map_circuit(tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
+                             double level_cost) {
+    tfx_mapping mapping = {0};
+    const tfhex_status status = map(&mapping, plan, params, circuit, level_cost);
+    logic_free(&mapping.logic);
+    FREE_ALL(mapping.recipes.at, mapping.options.at, mapping.first, mapping.best, mapping.uses);
+    return status;
+}

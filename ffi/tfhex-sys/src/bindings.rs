@@ -1,8 +1,10 @@
 pub const TFHEX_VERSION_MAJOR: u32 = 0;
 pub const TFHEX_VERSION_MINOR: u32 = 1;
 pub const TFHEX_VERSION_PATCH: u32 = 0;
+pub const TFHEX_TYPE_MAX_BITS: u32 = 1048576;
 pub const TFHEX_KEY_ID_SIZE: u32 = 16;
 pub const TFHEX_TABLE_NEGACYCLIC: u32 = 1;
+pub const TFHEX_INTEGER_MAX_BITS: u32 = 2048;
 pub type __uint8_t = ::core::ffi::c_uchar;
 pub type __uint32_t = ::core::ffi::c_uint;
 pub type __int64_t = ::core::ffi::c_long;
@@ -207,6 +209,37 @@ extern "C" {
     #[doc = " weights add up to `weight`. Below about -1070 it gives minus infinity."]
     pub fn tfhex_params_failure(failure_log2: *mut f64, params: *const tfhex_params, weight: f64) -> tfhex_status;
 }
+impl tfhex_encoding {
+    #[doc = " They do not: each row stands alone."]
+    pub const TFHEX_UNTYPED: tfhex_encoding = tfhex_encoding(0);
+}
+impl tfhex_encoding {
+    #[doc = " A row for each digit in the set's base message_modulus, as in TFHE-rs's FheUint."]
+    pub const TFHEX_UNSIGNED: tfhex_encoding = tfhex_encoding(1);
+}
+impl tfhex_encoding {
+    #[doc = " The same in two's complement, as in FheInt."]
+    pub const TFHEX_SIGNED: tfhex_encoding = tfhex_encoding(2);
+}
+impl tfhex_encoding {
+    #[doc = " A row for each bit, as circuits take them. One wire is a truth value, as in FheBool."]
+    pub const TFHEX_WIRES: tfhex_encoding = tfhex_encoding(3);
+}
+#[repr(transparent)]
+#[doc = " How consecutive rows make up a value, with the least significant first."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_encoding(pub ::core::ffi::c_uint);
+#[doc = " The type of a vector's values: {TFHEX_UNSIGNED, 64} is u64. Rows with no type have {TFHEX_UNTYPED, 0}."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_type {
+    pub encoding: tfhex_encoding,
+    pub bits: u32,
+}
+extern "C" {
+    #[doc = " Gives the number of rows in one value. It fails unless the set's digits make up that many bits."]
+    pub fn tfhex_type_rows(rows: *mut usize, params: *const tfhex_params, type_: tfhex_type) -> tfhex_status;
+}
 #[repr(C)]
 #[derive(Debug)]
 pub struct tfhex_evalkey {
@@ -279,6 +312,9 @@ extern "C" {
     pub fn tfhex_ciphertext_kind(ciphertext: *const tfhex_ciphertext) -> tfhex_kind;
 }
 extern "C" {
+    pub fn tfhex_ciphertext_type(ciphertext: *const tfhex_ciphertext) -> tfhex_type;
+}
+extern "C" {
     pub fn tfhex_ciphertext_rows(ciphertext: *const tfhex_ciphertext) -> usize;
 }
 extern "C" {
@@ -306,7 +342,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Row by row, a + b, as tfhex_add gives it, but on the host and with no key."]
+    #[doc = " Row by row, a + b, as tfhex_add gives it, but on the host and with no key. Two vectors of one unsigned or signed type"]
+    #[doc = " give their wrapping sum in that type, with its carries left in its rows. Any other sum has no type."]
     pub fn tfhex_ciphertext_add(
         sum: *mut *mut tfhex_ciphertext,
         a: *const tfhex_ciphertext,
@@ -807,6 +844,15 @@ extern "C" {
     pub fn tfhex_batch_rows(batch: *const tfhex_batch) -> usize;
 }
 extern "C" {
+    #[doc = " The type of the batch's values. Uploads, downloads and packing keep it, integers and circuits give one, and all other"]
+    #[doc = " operations leave their output with none."]
+    pub fn tfhex_batch_type(batch: *const tfhex_batch) -> tfhex_type;
+}
+extern "C" {
+    #[doc = " States how the rows make up values. Operations on integers propagate the carries of rows that exceed a digit."]
+    pub fn tfhex_batch_set_type(batch: *mut tfhex_batch, type_: tfhex_type) -> tfhex_status;
+}
+extern "C" {
     #[doc = " The number of 64-bit words in each row, or 0 for packed rows, which share theirs."]
     pub fn tfhex_batch_row_words(batch: *const tfhex_batch) -> usize;
 }
@@ -1172,6 +1218,201 @@ extern "C" {
         a: *const tfhex_batch,
         b: *const tfhex_batch,
     ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts the values in `count` words. Each must lie in the range of `type`."]
+    pub fn tfhex_integer_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        type_: tfhex_type,
+        words: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same with a public key, as tfhex_public_encrypt does it."]
+    pub fn tfhex_integer_public_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        key: *const tfhex_publickey,
+        type_: tfhex_type,
+        words: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Decrypts a ciphertext that has a type. `count` is the number of words in all its values. Rows may hold carries, and"]
+    #[doc = " the call fails where tfhex_lwe_decrypt would."]
+    pub fn tfhex_integer_decrypt(
+        words: *mut u64,
+        count: usize,
+        secret: *const tfhex_secret,
+        ciphertext: *const tfhex_ciphertext,
+    ) -> tfhex_status;
+}
+impl tfhex_operation {
+    pub const TFHEX_ADD: tfhex_operation = tfhex_operation(0);
+}
+impl tfhex_operation {
+    pub const TFHEX_SUBTRACT: tfhex_operation = tfhex_operation(1);
+}
+impl tfhex_operation {
+    pub const TFHEX_MULTIPLY: tfhex_operation = tfhex_operation(2);
+}
+impl tfhex_operation {
+    #[doc = " Rounds towards zero. Dividing by zero sets every bit, which for a signed type is -1."]
+    pub const TFHEX_DIVIDE: tfhex_operation = tfhex_operation(3);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_REMAINDER: tfhex_operation = tfhex_operation(4);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_MIN: tfhex_operation = tfhex_operation(5);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_MAX: tfhex_operation = tfhex_operation(6);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_BIT_AND: tfhex_operation = tfhex_operation(7);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_BIT_OR: tfhex_operation = tfhex_operation(8);
+}
+impl tfhex_operation {
+    #[doc = " It has the sign of a. Dividing by zero leaves a."]
+    pub const TFHEX_BIT_XOR: tfhex_operation = tfhex_operation(9);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_EQUAL: tfhex_operation = tfhex_operation(10);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_NOT_EQUAL: tfhex_operation = tfhex_operation(11);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_LESS: tfhex_operation = tfhex_operation(12);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_LESS_EQUAL: tfhex_operation = tfhex_operation(13);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_GREATER: tfhex_operation = tfhex_operation(14);
+}
+impl tfhex_operation {
+    #[doc = " The six comparisons give one wire a value."]
+    pub const TFHEX_GREATER_EQUAL: tfhex_operation = tfhex_operation(15);
+}
+impl tfhex_operation {
+    #[doc = " For shifts and rotations, b may have any type. Its bits are read as unsigned, modulo the width of a."]
+    pub const TFHEX_SHIFT_LEFT: tfhex_operation = tfhex_operation(16);
+}
+impl tfhex_operation {
+    #[doc = " A signed value keeps its sign."]
+    pub const TFHEX_SHIFT_RIGHT: tfhex_operation = tfhex_operation(17);
+}
+impl tfhex_operation {
+    #[doc = " A signed value keeps its sign."]
+    pub const TFHEX_ROTATE_LEFT: tfhex_operation = tfhex_operation(18);
+}
+impl tfhex_operation {
+    #[doc = " A signed value keeps its sign."]
+    pub const TFHEX_ROTATE_RIGHT: tfhex_operation = tfhex_operation(19);
+}
+impl tfhex_operation {
+    #[doc = " These two take a null b."]
+    pub const TFHEX_NEGATE: tfhex_operation = tfhex_operation(20);
+}
+impl tfhex_operation {
+    #[doc = " These two take a null b."]
+    pub const TFHEX_BIT_NOT: tfhex_operation = tfhex_operation(21);
+}
+#[repr(transparent)]
+#[doc = " Arithmetic wraps, as Rust's wrapping_add and its like do."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_operation(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Makes a vector of the public values in `count` words, to stand for any operand. Operations make use of them."]
+    pub fn tfhex_integer_trivial(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        type_: tfhex_type,
+        words: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Applies an operation to a and b."]
+    pub fn tfhex_integer_apply(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        operation: tfhex_operation,
+        a: *const tfhex_batch,
+        b: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same with a clear b: `count` words that hold one value of a's type for all, or one for each."]
+    pub fn tfhex_integer_apply_plain(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        operation: tfhex_operation,
+        a: *const tfhex_batch,
+        b: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE. `overflow` gets one wire a value, which is 1 if the result wrapped."]
+    pub fn tfhex_integer_overflowing(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        overflow: *mut tfhex_batch,
+        operation: tfhex_operation,
+        a: *const tfhex_batch,
+        b: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " TFHEX_DIVIDE and TFHEX_REMAINDER for the price of one."]
+    pub fn tfhex_integer_divide(
+        stream: *mut tfhex_stream,
+        quotient: *mut tfhex_batch,
+        remainder: *mut tfhex_batch,
+        a: *const tfhex_batch,
+        b: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Chooses by `condition`, which has one wire a value."]
+    pub fn tfhex_integer_select(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        condition: *const tfhex_batch,
+        if_true: *const tfhex_batch,
+        if_false: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Converts as Rust's `as` does: it drops high bits, or extends by the sign if `in` is signed, and else by zeros."]
+    pub fn tfhex_integer_cast(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        in_: *const tfhex_batch,
+        type_: tfhex_type,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes `out` one value: the wrapping sum of all those of `in`, or zero if it has none."]
+    pub fn tfhex_integer_sum(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch)
+        -> tfhex_status;
 }
 #[repr(C)]
 #[derive(Debug)]

@@ -25,6 +25,8 @@
 //!
 //! Every row carries its [`Bounds`], and a lookup or decryption that could be wrong gives an [`Error`] instead.
 //!
+//! Rows that have a [`Type`] make up a vector of integers, for [`Stream::integer_apply`] and its like.
+//!
 //! Keys and ciphertexts travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files by
 //! `load` and `save`.
 //!
@@ -40,6 +42,7 @@ mod context;
 mod error;
 mod ffi;
 mod files;
+mod integer;
 mod operations;
 mod params;
 mod public;
@@ -49,12 +52,14 @@ mod stream;
 mod table;
 #[cfg(feature = "tfhe-rs")]
 pub mod tfhe_rs;
+mod values;
 
 pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};
 pub use context::{selftest, Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{Format, Object, Overwrite, Sink, Source};
+pub use integer::Operation;
 pub use operations::Rounding;
 pub use params::Params;
 pub use public::{Part, PublicKey};
@@ -62,6 +67,7 @@ pub use public::{Part, PublicKey};
 pub use secret::Secret;
 pub use stream::Stream;
 pub use table::{Table, TableLayout};
+pub use values::{Integer, Type, Values};
 
 /// The version of the linked C library.
 pub fn version() -> &'static str {

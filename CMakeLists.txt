@@ -85,7 +85,7 @@ endif()
 if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
     add_executable(tfhex-bench
         bench/intervals.c bench/main.c bench/measure.c bench/noise.c bench/noise_report.c
-        bench/options.c bench/report.c)
+        bench/options.c bench/report.c bench/values.c bench/work.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
     target_sources(tfhex-bench PRIVATE bench/baseline.c)

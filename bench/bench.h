@@ -8,14 +8,32 @@
 
 enum { MAX_BATCHES = 64, EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_ERROR = 3 };
 
-typedef enum operation { LOOKUP, BOOTSTRAP, KEYSWITCH, OPERATION_COUNT } operation;
+typedef enum operation {
+    LOOKUP,
+    BOOTSTRAP,
+    KEYSWITCH,
+    ADD,
+    LESS,
+    SELECT,
+    MULTIPLY,
+    DIVIDE,
+    TRANSFER,
+    CIRCUIT,
+    OPERATION_COUNT
+} operation;
+
+static inline bool is_on_rows(operation op) { return op <= KEYSWITCH; }
+
+static inline bool is_on_integers(operation op) { return op >= ADD && op <= TRANSFER; }
 
 extern const char *const operation_names[OPERATION_COUNT];
 
 typedef struct options {
     const char *device, *engine, *kernels, *params, *json;
-    size_t threads, runs; /* 0 where not given */
-    double seconds;       /* for each series of runs, if `runs` is 0 */
+    const char *carries, *netlist; /* the second is null unless `op` is CIRCUIT */
+    tfhex_type type;               /* of integers */
+    size_t threads, runs;          /* 0 where not given */
+    double seconds;                /* for each series of runs, if `runs` is 0 */
     operation op;
     bool noise;
     size_t keys, samples, bootstraps; /* for `noise`; 0 where not given */
@@ -27,7 +45,9 @@ options options_read(int argc, char **argv);
 
 typedef struct setup {
     operation op;
-    const char *kernels;
+    const char *kernels, *carries, *netlist;
+    tfhex_type type;
+    tfhex_circuit *circuit;
     size_t runs;
     double seconds;
     tfhex_secret *secret;
@@ -37,7 +57,8 @@ typedef struct setup {
 } setup;
 
 typedef struct result {
-    size_t batch, runs, checked, wrong;
+    size_t batch, runs, checked, wrong; /* the last two count instances */
+    size_t bootstraps, levels;          /* of one instance of a circuit */
     double median_ms, with_transfers_ms, pipelined_ms;
     double variance, model_variance; /* of the results' noise */
     size_t peak_bytes;

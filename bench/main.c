@@ -23,11 +23,21 @@ static void check_writable(const char *path) {
 }
 
 static setup set_up(const options *chosen, bool quietly) {
-    setup bench = {.op = chosen->op, .kernels = chosen->kernels, .runs = chosen->runs, .seconds = chosen->seconds};
+    setup bench = {.op = chosen->op,
+                   .kernels = chosen->kernels,
+                   .carries = chosen->carries,
+                   .netlist = chosen->netlist,
+                   .type = chosen->type,
+                   .runs = chosen->runs,
+                   .seconds = chosen->seconds};
     tfhex_params *params = NULL;
     tfhex_evalkey *key = NULL;
     const bool is_path = strpbrk(chosen->params, "/.") != NULL;
     must((is_path ? tfhex_params_load : tfhex_params_find)(&params, chosen->params));
+    if (is_on_integers(bench.op))
+        must(tfhex_type_rows(&(size_t){0}, params, bench.type));
+    if (bench.op == CIRCUIT)
+        must(tfhex_circuit_load(&bench.circuit, bench.netlist));
 
     if (!quietly)
         (void)fprintf(stderr, "generating keys for %s\n", tfhex_params_name(params));
@@ -36,10 +46,11 @@ static setup set_up(const options *chosen, bool quietly) {
     must(tfhex_evalkey_generate(&key, bench.secret));
     bench.keygen_seconds = seconds_now() - start;
 
-    char list[256], threads[32] = "";
+    char list[320], threads[32] = "";
     if (chosen->threads)
         (void)snprintf(threads, sizeof threads, "threads=%zu", chosen->threads);
-    (void)snprintf(list, sizeof list, "engine=%.64s,kernels=%.64s,%s", chosen->engine, chosen->kernels, threads);
+    (void)snprintf(list, sizeof list, "engine=%.64s,kernels=%.64s,carries=%.64s,%s", chosen->engine, chosen->kernels,
+                   chosen->carries, threads);
     if (!quietly)
         (void)fprintf(stderr, "preparing the evaluation key on the device\n");
     must(tfhex_context_new_with(&bench.context, key, chosen->device, list));
@@ -49,17 +60,22 @@ static setup set_up(const options *chosen, bool quietly) {
     return bench;
 }
 
+static bool is_long(operation op) { return op == MULTIPLY || op == DIVIDE || op == CIRCUIT; }
+
 /* From one row up to a batch that fills the device. */
 static void choose_batches(options *chosen, const tfhex_context *context) {
     static const size_t sizes[] = {1, 8, 32, 128, 256, 1024, 8448};
     const size_t size = tfhex_params_polynomial_size(tfhex_context_params(context));
     const size_t coefficients = strcmp(tfhex_context_device(context), "cpu") == 0 ? 32 * 2048 : 8448 * 2048;
+    /* An instance counts as many rows, and as more if it is long work. */
+    const size_t breadth = is_on_rows(chosen->op) ? 1 : is_long(chosen->op) ? 1024 : 32;
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
-        if (i == 0 || sizes[i] * size <= coefficients)
+        if (i == 0 || sizes[i] * breadth * size <= coefficients)
             chosen->batches[chosen->batch_count++] = sizes[i];
 }
 
 static void tear_down(const setup *bench) {
+    tfhex_circuit_free(bench->circuit);
     tfhex_stream_free(bench->stream);
     tfhex_context_free(bench->context);
     tfhex_secret_free(bench->secret);

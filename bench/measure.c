@@ -1,5 +1,5 @@
 /* One batch size: timed runs with the data on the device, from host to host, and from host to host in a pipeline. */
-#include "bench.h"
+#include "work.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ double seconds_now(void) {
 }
 
 void *zeroed(size_t count, size_t size) {
-    void *memory = calloc(count, size);
+    void *memory = calloc(count ? count : 1, size);
     if (!memory) {
         (void)fputs("tfhex-bench: out of memory; use a smaller batch\n", stderr);
         exit(EXIT_ERROR);
@@ -30,110 +30,97 @@ void *zeroed(size_t count, size_t size) {
     return memory;
 }
 
-tfhex_table *permutation_table(const tfhex_context *context) {
-    const uint64_t space = tfhex_params_space(tfhex_context_params(context));
-    uint64_t *entries = zeroed(space, sizeof *entries);
-    for (uint64_t x = 0; x < space; x++)
-        entries[x] = permuted(x, space);
-    tfhex_table *table = NULL;
-    must(tfhex_table_new(&table, context, entries, space));
-    free(entries);
-    return table;
-}
-
 typedef struct trial {
-    const setup *bench;
-    uint64_t space;
-    uint64_t *expected, *phases;
-    tfhex_table *table;
-    tfhex_ciphertext *input;
-    tfhex_batch *in, *out;
+    work job;
+    tfhex_batch **sides[2]; /* inputs and outputs; in a pipeline, each side is both in turn */
+    size_t pipeline;        /* its length */
     result row;
 } trial;
 
-/* Every value of the space occurs, in no simple order. */
-static void prepare(trial *t) {
-    const setup *bench = t->bench;
-    const size_t batch = t->row.batch;
-    t->table = permutation_table(bench->context);
-    for (size_t i = 0; i < batch; i++)
-        t->expected[i] = (i * 7 + i / t->space) % t->space;
-    tfhex_ciphertext *fresh = NULL;
-    must(tfhex_lwe_encrypt(&fresh, bench->secret, t->expected, batch, t->space - 1));
-    t->input = fresh;
-    must(tfhex_batch_upload(bench->stream, &t->in, t->input));
-    must(tfhex_batch_new(bench->stream, &t->out, TFHEX_LWE, 0));
-    if (bench->op == BOOTSTRAP) {
-        tfhex_ciphertext_free(t->input);
-        must(tfhex_keyswitch(bench->stream, t->in, t->in));
-        must(tfhex_batch_download(bench->stream, &t->input, t->in));
+/* Adds the noise of one output to the row's variance, and marks the instances in which it is wrong. */
+static void check_output(trial *t, bool *wrong, expected wanted, const tfhex_ciphertext *output) {
+    const uint64_t delta = (UINT64_C(1) << 63) / tfhex_params_space(tfhex_ciphertext_params(output));
+    const size_t rows = t->row.batch * wanted.rows;
+    uint64_t *phases = zeroed(rows, sizeof *phases);
+    must(tfhex_decrypt_phases(phases, rows, t->job.bench->secret, output));
+    for (size_t i = 0; i < rows; i++) {
+        const uint64_t noise = phases[i] - wanted.values[i] * delta;
+        wrong[i / wanted.rows] |= is_wrong(noise, delta);
+        t->row.variance += pow((double)(int64_t)noise * 0x1p-64, 2);
     }
-    for (size_t i = 0; i < batch && bench->op != KEYSWITCH; i++)
-        t->expected[i] = permuted(t->expected[i], t->space);
+    free(phases);
 }
 
-static void check(trial *t, const tfhex_ciphertext *output) {
-    const uint64_t delta = (UINT64_C(1) << 63) / t->space;
-    must(tfhex_decrypt_phases(t->phases, t->row.batch, t->bench->secret, output));
+/* It frees the outputs. */
+static void check(trial *t, tfhex_ciphertext **outputs) {
+    bool *wrong = zeroed(t->row.batch, sizeof *wrong);
+    size_t rows = 0;
     t->row.variance = 0;
-    for (size_t i = 0; i < t->row.batch; i++) {
-        const uint64_t noise = t->phases[i] - t->expected[i] * delta;
-        t->row.wrong += is_wrong(noise, delta);
-        t->row.variance += pow((double)(int64_t)noise * 0x1p-64, 2) / (double)t->row.batch;
+    for (size_t i = 0; i < t->job.outputs; i++) {
+        check_output(t, wrong, t->job.expected[i], outputs[i]);
+        rows += tfhex_ciphertext_rows(outputs[i]);
+        tfhex_ciphertext_free(outputs[i]);
     }
+    t->row.variance /= (double)rows;
     t->row.checked += t->row.batch;
+    for (size_t i = 0; i < t->row.batch; i++)
+        t->row.wrong += wrong[i];
+    free(wrong);
+    free((void *)outputs);
 }
 
-static void operate(const trial *t, tfhex_batch *out, const tfhex_batch *in) {
-    if (t->bench->op == KEYSWITCH)
-        must(tfhex_keyswitch(t->bench->stream, out, in));
-    else
-        must((t->bench->op == LOOKUP ? tfhex_lookup : tfhex_bootstrap)(t->bench->stream, out, in, t->table));
+static void upload(const work *job, tfhex_batch *const *side) {
+    for (size_t i = 0; i < job->inputs; i++)
+        must(tfhex_batch_assign(job->bench->stream, side[i], job->encrypted[i]));
+}
+
+static tfhex_ciphertext **download(const work *job, tfhex_batch *const *side) {
+    tfhex_ciphertext **outputs = (tfhex_ciphertext **)zeroed(job->outputs, sizeof(tfhex_ciphertext *));
+    for (size_t i = 0; i < job->outputs; i++)
+        must(tfhex_batch_download(job->bench->stream, &outputs[i], side[i]));
+    return outputs;
 }
 
 static double run_once(trial *t, bool with_transfers) {
-    tfhex_stream *stream = t->bench->stream;
-    tfhex_ciphertext *output = NULL;
-    must(tfhex_linear(stream, t->out, tfhex_batch_rows(t->out), NULL, 0)); /* no result of the last run stays */
+    const work *job = &t->job;
+    tfhex_stream *stream = job->bench->stream;
+    tfhex_batch *const *in = t->sides[0], *const *out = t->sides[1];
+    for (size_t i = 0; i < job->outputs; i++) /* no result of the last run stays */
+        must(tfhex_linear(stream, out[i], tfhex_batch_rows(out[i]), NULL, 0));
     must(tfhex_stream_sync(stream));
 
     const double start = seconds_now();
     if (with_transfers)
-        must(tfhex_batch_assign(stream, t->in, t->input));
-    operate(t, t->out, t->in);
-    must(with_transfers ? tfhex_batch_download(stream, &output, t->out) : tfhex_stream_sync(stream));
+        upload(job, in);
+    job->operate(job, out, in);
+    tfhex_ciphertext **outputs = with_transfers ? download(job, out) : NULL;
+    if (!outputs)
+        must(tfhex_stream_sync(stream));
     const double elapsed = seconds_now() - start;
 
-    if (!output)
-        must(tfhex_batch_download(stream, &output, t->out));
-    check(t, output);
-    tfhex_ciphertext_free(output);
+    check(t, outputs ? outputs : download(job, out));
     return elapsed;
 }
 
 /*
  * The loop of docs/api.md, from the first upload to the last download, in seconds a batch. It works in place, so a
- * transfer out of turn leaves a row with the table applied twice or not at all.
+ * transfer out of turn leaves a row with the work done twice or not at all.
  */
 static double run_pipeline(trial *t, size_t length) {
-    tfhex_stream *stream = t->bench->stream;
-    tfhex_batch *const pair[] = {t->in, t->out};
-    tfhex_ciphertext *outputs[PIPELINE_LENGTH];
+    tfhex_ciphertext **outputs[PIPELINE_LENGTH];
     const double start = seconds_now();
     for (size_t i = 0; i <= length; i++) {
         if (i < length) {
-            must(tfhex_batch_assign(stream, pair[i % 2], t->input));
-            operate(t, pair[i % 2], pair[i % 2]);
+            upload(&t->job, t->sides[i % 2]);
+            t->job.operate(&t->job, t->sides[i % 2], t->sides[i % 2]);
         }
         if (i > 0)
-            must(tfhex_batch_download(stream, &outputs[i - 1], pair[(i - 1) % 2]));
+            outputs[i - 1] = download(&t->job, t->sides[(i - 1) % 2]);
     }
     const double elapsed = seconds_now() - start;
 
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = 0; i < length; i++)
         check(t, outputs[i]);
-        tfhex_ciphertext_free(outputs[i]);
-    }
     return elapsed / (double)length;
 }
 
@@ -141,7 +128,7 @@ static double resident(trial *t) { return run_once(t, false); }
 
 static double one_shot(trial *t) { return run_once(t, true); }
 
-static double pipelined(trial *t) { return run_pipeline(t, PIPELINE_LENGTH); }
+static double pipelined(trial *t) { return run_pipeline(t, t->pipeline); }
 
 static int by_value(const void *a, const void *b) {
     const double x = *(const double *)a, y = *(const double *)b;
@@ -162,31 +149,40 @@ static double median_ms(trial *t, double (*time_one)(trial *), size_t runs) {
     return 1e3 * middle;
 }
 
-result measure(const setup *bench, size_t batch) {
-    const tfhex_params *params = tfhex_context_params(bench->context);
-    trial t = {.bench = bench, .space = tfhex_params_space(params), .row.batch = batch};
-    t.expected = zeroed(batch, sizeof *t.expected);
-    t.phases = zeroed(batch, sizeof *t.phases);
-    prepare(&t);
-
-    if (strcmp(tfhex_context_device(bench->context), "cpu") == 0)
-        t.row.fftw_ms = baseline_ms();
-    const double warm_up = resident(&t);
-    t.row.runs = bench->runs ? bench->runs : (size_t)fmin(fmax(bench->seconds / warm_up, FEWEST_RUNS), MOST_RUNS);
-    t.row.median_ms = median_ms(&t, resident, t.row.runs);
-    t.row.with_transfers_ms = median_ms(&t, one_shot, t.row.runs);
+static void time_series(trial *t) {
+    const setup *bench = t->job.bench;
+    const double warm_up = resident(t);
+    const size_t runs =
+        bench->runs ? bench->runs : (size_t)fmin(fmax(bench->seconds / warm_up, FEWEST_RUNS), MOST_RUNS);
+    t->row.runs = runs;
+    t->row.median_ms = median_ms(t, resident, runs);
+    t->row.with_transfers_ms = median_ms(t, one_shot, runs);
     if (bench->op != LOOKUP) /* its input and output differ in size, so working in place needs a new warm-up */
-        (void)run_pipeline(&t, 2);
-    t.row.pipelined_ms = median_ms(&t, pipelined, (t.row.runs + PIPELINE_LENGTH - 1) / PIPELINE_LENGTH);
+        (void)run_pipeline(t, 2);
+    /* A program can take seconds, so few runs make its pipeline short too. */
+    t->pipeline = is_on_rows(bench->op) ? PIPELINE_LENGTH : (size_t)fmin(fmax((double)runs, 2), PIPELINE_LENGTH);
+    t->row.pipelined_ms = median_ms(t, pipelined, (runs + PIPELINE_LENGTH - 1) / PIPELINE_LENGTH);
+}
+
+result measure(const setup *bench, size_t batch) {
+    trial t = {.job = is_on_rows(bench->op) ? work_on_rows(bench, batch) : work_on_values(bench, batch),
+               .row.batch = batch};
+    const size_t width = t.job.inputs > t.job.outputs ? t.job.inputs : t.job.outputs;
+    t.sides[0] = batches_new(bench, width);
+    t.sides[1] = batches_new(bench, width);
+    upload(&t.job, t.sides[0]);
+
+    if (is_on_rows(bench->op) && strcmp(tfhex_context_device(bench->context), "cpu") == 0)
+        t.row.fftw_ms = baseline_ms();
+    time_series(&t);
+    t.row.bootstraps = tfhex_program_bootstraps(t.job.program);
+    t.row.levels = tfhex_program_depth(t.job.program);
     t.row.peak_bytes = tfhex_context_peak_memory(bench->context);
-    must(tfhex_params_get(&t.row.model_variance, params,
+    must(tfhex_params_get(&t.row.model_variance, tfhex_context_params(bench->context),
                           bench->op == KEYSWITCH ? "keyswitch_variance" : "bootstrap_variance"));
 
-    tfhex_batch_free(t.in);
-    tfhex_batch_free(t.out);
-    tfhex_ciphertext_free(t.input);
-    tfhex_table_free(t.table);
-    free(t.expected);
-    free(t.phases);
+    batches_free(t.sides[0]);
+    batches_free(t.sides[1]);
+    work_free(&t.job);
     return t.row;
 }

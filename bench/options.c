@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_SAMPLES = 100 };
+enum { FEWEST_SAMPLES = 100, MOST_BITS = 128 };
 
-const char *const operation_names[OPERATION_COUNT] = {"lookup", "bootstrap", "keyswitch"};
+const char *const operation_names[OPERATION_COUNT] = {"lookup", "bootstrap", "keyswitch", "add",      "lt",
+                                                      "select", "mul",       "div",       "transfer", "circuit"};
 
 static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "Times an operation on real encryptions, and decrypts and checks every result.\n"
@@ -15,8 +16,12 @@ static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "  --device D       auto (the default), cpu, cuda or cuda:N\n"
                             "  --engine E       auto (the default), fused, cufft, exact or cpu\n"
                             "  --params SET     a built-in set (4bit is the default), or the path of a .params file\n"
-                            "  --op OP          lookup (the default), bootstrap or keyswitch\n"
-                            "  --batch 1,8,...  the batch sizes; the default suits the device\n"
+                            "  --op OP          lookup (the default), bootstrap or keyswitch on rows;\n"
+                            "                   or add, lt, select, mul, div or transfer on integers\n"
+                            "  --type T         those integers: u64 (the default), i32 and so on, up to 128 bits\n"
+                            "  --carries C      auto (the default), ripple or tree\n"
+                            "  --circuit FILE   time a netlist, in Bristol Fashion or BLIF, instead\n"
+                            "  --batch 1,8,...  the rows or instances in a batch; the default suits the device\n"
                             "  --json FILE      also write the results to FILE\n"
                             "  --runs R         timed runs a batch; the default is 3 to 21, as the time allows\n"
                             "  --seconds S      that time, for each series of runs; the default is 2\n"
@@ -73,18 +78,31 @@ static void read_batches(options *chosen, const char *argument) {
 }
 
 static operation read_operation(const char *argument) {
-    for (operation op = LOOKUP; op < OPERATION_COUNT; op++)
+    for (operation op = LOOKUP; op < CIRCUIT; op++)
         if (strcmp(argument, operation_names[op]) == 0)
             return op;
-    refuse("--op is lookup, bootstrap or keyswitch", argument);
+    refuse("--op is lookup, bootstrap, keyswitch, add, lt, select, mul, div or transfer", argument);
 }
 
-static void check_noise_options(const options *chosen) {
+static tfhex_type read_type(const char *argument) {
+    const bool named = (*argument == 'u' || *argument == 'i') && argument[1] >= '1' && argument[1] <= '9';
+    const char *rest = argument + named;
+    const size_t bits = read_count(&rest);
+    if (!named || bits == 0 || bits > MOST_BITS || *rest)
+        refuse("--type is u or i and up to 128 bits, as in u64", argument);
+    return (tfhex_type){*argument == 'i' ? TFHEX_SIGNED : TFHEX_UNSIGNED, (uint32_t)bits};
+}
+
+static void check_together(const options *chosen, bool op_given) {
     const char *problem = NULL;
     if (!chosen->noise && (chosen->keys || chosen->samples || chosen->bootstraps))
         problem = "--samples, --bootstraps and --keys need --noise";
-    else if (chosen->noise && (chosen->runs || chosen->op != LOOKUP))
-        problem = "--runs and --op are for timing, and --noise times nothing";
+    else if (chosen->noise && (chosen->runs || chosen->op != LOOKUP || chosen->netlist))
+        problem = "--runs, --op and --circuit are for timing, and --noise times nothing";
+    else if (chosen->netlist && op_given)
+        problem = "give --op or --circuit, not both";
+    else if ((chosen->type.bits || chosen->carries) && !is_on_integers(chosen->op))
+        problem = "--type and --carries need an --op on integers";
     else if ((chosen->samples && chosen->samples < FEWEST_SAMPLES) ||
              (chosen->bootstraps && chosen->bootstraps < FEWEST_SAMPLES))
         problem = "an interval needs --samples and --bootstraps of 100 or more";
@@ -100,6 +118,9 @@ options options_read(int argc, char **argv) {
         {"engine", required_argument, NULL, 'e'},
         {"params", required_argument, NULL, 'p'},
         {"op", required_argument, NULL, 'o'},
+        {"type", required_argument, NULL, 'T'},
+        {"carries", required_argument, NULL, 'C'},
+        {"circuit", required_argument, NULL, 'c'},
         {"batch", required_argument, NULL, 'b'},
         {"json", required_argument, NULL, 'j'},
         {"runs", required_argument, NULL, 'r'},
@@ -114,6 +135,7 @@ options options_read(int argc, char **argv) {
         {0},
     };
     options chosen = {.device = "auto", .engine = "auto", .kernels = "auto", .params = "default", .seconds = 2};
+    bool op_given = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;)
         switch (letter) {
         case 'd':
@@ -127,6 +149,16 @@ options options_read(int argc, char **argv) {
             break;
         case 'o':
             chosen.op = read_operation(optarg);
+            op_given = true;
+            break;
+        case 'T':
+            chosen.type = read_type(optarg);
+            break;
+        case 'C':
+            chosen.carries = optarg;
+            break;
+        case 'c':
+            chosen.netlist = optarg;
             break;
         case 'b':
             read_batches(&chosen, optarg);
@@ -167,6 +199,9 @@ options options_read(int argc, char **argv) {
         }
     if (optind < argc)
         refuse("every argument belongs to an option", argv[optind]);
-    check_noise_options(&chosen);
+    check_together(&chosen, op_given);
+    chosen.op = chosen.netlist ? CIRCUIT : chosen.op;
+    chosen.type = chosen.type.bits ? chosen.type : (tfhex_type){TFHEX_UNSIGNED, 64};
+    chosen.carries = chosen.carries ? chosen.carries : "auto";
     return chosen;
 }

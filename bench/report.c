@@ -1,8 +1,12 @@
 #include "bench.h"
 
+#include <string.h>
+
 static double per_second(size_t batch, double ms) { return 1e3 * (double)batch / ms; }
 
 const char *set_name(const setup *bench) { return tfhex_params_name(tfhex_context_params(bench->context)); }
+
+static char type_letter(const setup *bench) { return bench->type.encoding == TFHEX_SIGNED ? 'i' : 'u'; }
 
 void print_device(const setup *bench) {
     printf("device  %s: %s\n", tfhex_context_device(bench->context), tfhex_context_describe(bench->context));
@@ -11,8 +15,10 @@ void print_device(const setup *bench) {
 
 void print_heading(const setup *bench) {
     print_device(bench);
-    printf("timing  %s with %s; the keys took %.2f s\n\n", operation_names[bench->op], set_name(bench),
-           bench->keygen_seconds);
+    printf("timing  %s", bench->op == CIRCUIT ? bench->netlist : operation_names[bench->op]);
+    if (is_on_integers(bench->op))
+        printf(" on %c%u, carries %s,", type_letter(bench), bench->type.bits, bench->carries);
+    printf(" with %s; the keys took %.2f s\n\n", set_name(bench), bench->keygen_seconds);
     printf("%8s  %23s  %23s  %23s\n", "", "on the device", "with transfers", "pipelined transfers");
     printf("%8s", "batch");
     for (int series = 0; series < 3; series++)
@@ -27,6 +33,8 @@ void print_result(result row) {
     for (size_t i = 0; i < sizeof series / sizeof *series; i++)
         printf("  %11.3f %11.1f", series[i], per_second(row.batch, series[i]));
     printf("  %5zu  %8zu", row.wrong, row.peak_bytes >> 20);
+    if (row.levels)
+        printf("  %zu bootstraps each, in %zu levels", row.bootstraps, row.levels);
     if (row.fftw_ms > 0)
         printf("  %.2f times FFTW's %.3f ms each", row.median_ms / (double)row.batch / row.fftw_ms, row.fftw_ms);
     printf("\n");
@@ -53,12 +61,25 @@ void begin_json(FILE *file, const setup *bench) {
     (void)fprintf(file, "\"keygen_seconds\": %.3f, \"results\": [\n", bench->keygen_seconds);
 }
 
+/* What tells one work on integers, or one circuit, from another. */
+static void write_work(FILE *file, const setup *bench, const result *row) {
+    if (is_on_integers(bench->op)) {
+        (void)fprintf(file, "\"type\": \"%c%u\", ", type_letter(bench), bench->type.bits);
+        write_member(file, "carries", bench->carries);
+    }
+    if (bench->op == CIRCUIT) {
+        write_member(file, "circuit", basename(bench->netlist));
+        (void)fprintf(file, "\"bootstraps\": %zu, \"levels\": %zu, ", row->bootstraps, row->levels);
+    }
+}
+
 void write_json(FILE *file, const setup *bench, const result *rows, size_t count) {
     begin_json(file, bench);
     for (const result *row = rows; row < rows + count; row++) {
         (void)fputs("  {", file);
         write_member(file, "op", operation_names[bench->op]);
         write_member(file, "params", set_name(bench));
+        write_work(file, bench, row);
         if (row->fftw_ms > 0)
             (void)fprintf(file, "\"fftw_ms\": %.4f, ", row->fftw_ms);
         (void)fprintf(file,

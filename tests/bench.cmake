@@ -32,6 +32,32 @@ foreach(op lookup bootstrap keyswitch)
     expect_member(per_second "[0-9.]*[1-9][0-9.]*")
 endforeach()
 
+foreach(op add lt select mul div transfer)
+    bench(0 "${op} on i4, carries tree, with" --params insecure-test --op ${op} --type i4 --carries tree --batch 1,3
+        --runs 1 --json bench.json)
+    expect_member(op ${op})
+    expect_member(type i4)
+    expect_member(carries tree)
+    expect_member(checked 21) # a warm-up, a run of two kinds, and two pipelines of two
+endforeach()
+bench(0 "add on u64, carries auto, with" --params insecure-test --op add --batch 1 --runs 1)
+bench(0 "select on u66" --params insecure-test --op select --type u66 --batch 1 --runs 1)
+
+file(WRITE gates.txt "2 5\n2 1 2\n2 1 1\n\n2 1 0 1 3 AND\n2 1 3 2 4 XOR\n")
+bench(0 "gates.txt with.*bootstraps each" --params insecure-test --circuit ./gates.txt --batch 1,9 --runs 1
+    --json bench.json)
+expect_member(op circuit)
+expect_member(circuit gates.txt)
+expect_member(bootstraps "[12]")
+expect_member(levels "[12]")
+bench(2 "not both" --op lookup --circuit gates.txt)
+bench(3 "none.txt" --circuit none.txt)
+bench(2 "--type is" --op add --type u256)
+bench(2 "--type is" --op add --type 64)
+bench(2 "do not make up" --op add --type u7)
+bench(2 "on integers" --type u8)
+bench(2 "ripple" --params insecure-test --op add --carries fast)
+
 bench(0 "Usage" --help)
 bench(2 "--batch takes" --batch 1,,2)
 bench(2 "--batch takes" --batch -4)
@@ -41,7 +67,7 @@ bench(2 "no parameter set" --params 5bit --json bench.json)
 bench(2 "no device" --params insecure-test --device tpu)
 bench(3 "does not run on" --params insecure-test --device cpu --engine fused)
 bench(3 "cannot write" --json no/such/folder.json)
-expect_member(op keyswitch) # a run that failed has left the earlier results
+expect_member(op circuit) # a run that failed has left the earlier results
 
 bench(0 "pipelined" --params insecure-test --batch 1,2 --seconds 1e-9 --json bench.json)
 expect_member(runs 3)

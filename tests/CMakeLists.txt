@@ -67,6 +67,7 @@ add_test(NAME results COMMAND ${CMAKE_COMMAND} -DRESULTS=${PROJECT_SOURCE_DIR}/b
 if(TFHEX_PROGRAMS)
     add_test(NAME example.lookup COMMAND lookup)
     add_test(NAME example.private_choice COMMAND private_choice)
+    add_test(NAME example.transfer COMMAND transfer auto insecure-test)
     add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -DFFTW=${TFHEX_FFTW_FOUND}
         -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()

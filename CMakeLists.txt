@@ -85,9 +85,15 @@ endif()
 if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
     add_executable(tfhex-bench
         bench/intervals.c bench/main.c bench/measure.c bench/noise.c bench/noise_report.c
-        bench/options.c bench/report.c)
+        bench/options.c bench/report.c bench/values.c bench/work.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
+    target_sources(tfhex-bench PRIVATE bench/baseline.c)
+    pkg_check_modules(TFHEX_FFTW QUIET IMPORTED_TARGET fftw3) # only the benchmark links it, and that is not installed
+    if(TFHEX_FFTW_FOUND)
+        target_compile_definitions(tfhex-bench PRIVATE BENCH_HAS_FFTW)
+        target_link_libraries(tfhex-bench PRIVATE PkgConfig::TFHEX_FFTW)
+    endif()
     add_subdirectory(examples)
     add_subdirectory(src/cli)
 endif()

@@ -13,6 +13,8 @@ target_sources(tfhex-tests PRIVATE files/seal.c oracle.c)
 target_sources(tfhex-tests PRIVATE faults/integers.c integers/arithmetic.c integers/checks.c integers/costs.c
     integers/engines.c integers/forms.c integers/programs.c integers/reference.c integers/samples.c integers/suite.c
     integers/vectors.c)
+set_property(SOURCE integers/costs.c PROPERTY COMPILE_DEFINITIONS
+    INTEGERS_MANUAL="${PROJECT_SOURCE_DIR}/docs/integers.md")
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls

@@ -1,6 +1,7 @@
 #include "oracle.h"
 
 #include "client/secret.h"
+#include "core/noise.h"
 #include "server/handles.h"
 
 #include <stdio.h>
@@ -121,8 +122,8 @@ static tfhex_context *open_without_key(const tfx_owner *owner, const char *optio
     return context;
 }
 
-party oracle_new(const char *set, const char *options) {
-    party who = {.params = params_from(set)};
+static party open_oracle(tfhex_params *params, const char *options) {
+    party who = {.params = params};
     OK(tfx_secret_from_bits(&who.secret, who.params, scratch(key_bits(who.params), sizeof(uint64_t))));
     memcpy(who.secret->owner.key_id, random_words(2), TFX_KEY_ID_SIZE); /* so that two oracles have two keys */
     who.space = tfhex_params_space(who.params);
@@ -147,6 +148,23 @@ party oracle_new(const char *set, const char *options) {
     who.context->device->backend = &self->backend;
     OK(tfhex_stream_new(&who.stream, who.context));
     return who;
+}
+
+party oracle_new(const char *set, const char *options) { return open_oracle(params_from(set), options); }
+
+/* The margin is set so that the limit on a lookup's variance leaves room for the same weight. */
+party oracle_miniature(const char *set, const char *options) {
+    tfhex_params *params = params_from(set);
+    const uint64_t space = tfhex_params_space(params);
+    const double budget =
+        sqrt((tfx_variance_limit(params, space) - tfx_lookup_variance(params, 0)) / tfx_bootstrap_variance(params));
+    params->polynomial_size = (unsigned)larger(64, 4 * space);
+    params->insecure = true;
+    params->glwe_dimension = 1;
+    params->lwe_dimension = params->grouping;
+    params->margin *= sqrt(tfx_variance_limit(params, space) /
+                           (tfx_lookup_variance(params, 0) + budget * budget * tfx_bootstrap_variance(params)));
+    return open_oracle(params, options);
 }
 
 oracle_counts oracle_count(const party *who) {

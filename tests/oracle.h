@@ -14,6 +14,9 @@
 /* `options` are the context's, with one thread unless they say otherwise. The party has no evaluation key. */
 party oracle_new(const char *set, const char *options);
 
+/* The same with that set's digits and weight budget, but rows of a few dozen words, which are far quicker to move. */
+party oracle_miniature(const char *set, const char *options);
+
 typedef struct oracle_counts {
     size_t bootstraps;
     size_t levels; /* calls of the blind rotation */

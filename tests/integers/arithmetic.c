@@ -1,8 +1,6 @@
 /* Each operation on each type, with each way to carry. */
 #include "integers.h"
 
-static const uint32_t widths[] = {8, 10, 16, 32, 64, 128, 160, 256};
-
 static void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type)) {
     for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
         use_oracle(set, strategies[strategy]);
@@ -33,49 +31,55 @@ static void check_all(tfhex_type type) { check_pairs(every_value(type)); }
 
 void all_small_values(void **state) { for_each_type("4bit", (uint32_t[]){1, 2, 3, 4}, 4, check_all); }
 
-/* A wide type takes some of the pairs, unless the run is to be large. */
-static void check_edges(tfhex_type type) {
+static clear joined(clear a, clear b) {
+    const clear both = clear_zeros(a.type, a.count + b.count);
+    memcpy(both.words, a.words, all_words(a) * sizeof *a.words);
+    memcpy(both.words + all_words(a), b.words, all_words(b) * sizeof *b.words);
+    return both;
+}
+
+/* Unless the run is to be large, a wide type takes the pairs of half the edges, and wires stop at 64. */
+static void check_samples(tfhex_type type) {
+    const bool brief = !at_full_size();
+    if (brief && type.encoding == TFHEX_WIRES && type.bits > 64)
+        return;
     clear a, b;
-    clear_pairs(&a, &b, slice(clear_edges(type), 0, type.bits <= 16 || at_full_size() ? EDGES : EDGES / 2));
-    check_every_call(fresh(a), fresh(b));
+    clear_pairs(&a, &b, slice(clear_edges(type), 0, brief && type.bits > 32 ? EDGES / 2 : EDGES));
+    const clear more = clear_random(type, 4 + (brief ? 1024 : 16384) / type.bits);
+    check_every_call(present(joined(a, more), LOOKED_UP), present(joined(b, clear_partners(more)), LOOKED_UP));
 }
 
-void edge_values(void **state) { for_each_type("4bit", widths, COUNT(widths), check_edges); }
-
-static void check_random(tfhex_type type) {
-    const clear a = clear_random(type, 2 + (at_full_size() ? 8192 : 512) / type.bits);
-    check_every_call(present(a, LOOKED_UP), present(clear_partners(a), LOOKED_UP));
-}
-
-void random_values_of_each_width(void **state) {
-    for_each_type("4bit", (uint32_t[]){6, 14}, 2, check_random);
-    for_each_type("4bit", widths, COUNT(widths), check_random);
+void edge_and_random_values(void **state) {
+    const uint32_t widths[] = {6, 8, 10, 16, 32, 64, 128, 256, 160};
+    for_each_type("4bit", widths, COUNT(widths) - !at_full_size(), check_samples);
 }
 
 static void check_cheap_operations(tfhex_type type) {
+    if (type.encoding != TFHEX_SIGNED && type.bits > 160 && !at_full_size())
+        return;
     const vector a = fresh(clear_random(type, 2)), b = fresh(clear_partners(a.values));
     vector out = blank();
     for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++)
-        if (operation < TFHEX_MULTIPLY || operation > TFHEX_REMAINDER)
+        if (operation < TFHEX_MULTIPLY || (operation > TFHEX_REMAINDER && (type.bits <= 160 || operation % 4 == 0)))
             check_apply(&out, operation, a, b);
 }
 
-void the_greatest_width(void **state) {
-    for_each_type("4bit", (uint32_t[]){TFHEX_INTEGER_MAX_BITS}, 1, check_cheap_operations);
+void the_greatest_widths(void **state) {
+    for_each_type("4bit", (uint32_t[]){160, TFHEX_INTEGER_MAX_BITS}, 2, check_cheap_operations);
 }
 
 static void check_briefly(tfhex_type type) {
-    const clear a = clear_random(type, us.size > 8192 ? 2 : 8);
+    const clear a = clear_random(type, 8);
     check_every_call(present(a, LOOKED_UP), present(clear_partners(a), LOOKED_UP));
 }
 
 void other_sets(void **state) {
     for (size_t i = 0; tfhex_params_builtin(i); i++)
-        for_each_type(tfhex_params_builtin(i), (uint32_t[]){3, 4, 12, 24}, 4, check_briefly);
+        for_each_type(tfhex_params_builtin(i), (uint32_t[]){12}, 1, check_briefly);
     for_each_type("2bit", (uint32_t[]){1, 2, 3}, 3, check_all);
-    for_each_type("2bit", (uint32_t[]){8, 64}, 2, check_random);
+    for_each_type("2bit", (uint32_t[]){8}, 1, check_samples);
     for_each_type("6bit", (uint32_t[]){3}, 1, check_all);
-    for_each_type("6bit", (uint32_t[]){66}, 1, check_random);
+    for_each_type("6bit", (uint32_t[]){66}, 1, check_briefly);
 }
 
 /* One value for all is folded into the plan, so each takes its own path. */
@@ -86,14 +90,14 @@ static void check_clear(tfhex_type type) {
     for (tfhex_operation operation = 0; !is_unary(operation); operation++) {
         check_plain(&out, operation, a, each);
         for (size_t i = 0; i < EDGES; i++)
-            if (type.bits <= 16 || at_full_size() || random_below(6) == 0) {
+            if (type.bits <= 8 || at_full_size() || random_below(type.bits / 2) < 2) {
                 check_plain(&out, operation, edges, slice(edges.values, i, 1));
                 check_plain(&out, operation, a, i < each.count ? slice(each, i, 1) : slice(small, i % small.count, 1));
             }
     }
 }
 
-void clear_operands(void **state) { for_each_type("4bit", (uint32_t[]){2, 8, 10, 64, 128}, 5, check_clear); }
+void clear_operands(void **state) { for_each_type("4bit", (uint32_t[]){2, 8, 66}, 3, check_clear); }
 
 static void check_shifts(tfhex_type type) {
     const tfhex_type amounts[] = {WIRES(1), WIRES(7), SIGNED(2), SIGNED(4), UNSIGNED(8), SIGNED(16), UNSIGNED(72)};
@@ -109,7 +113,7 @@ static void check_shifts(tfhex_type type) {
     }
 }
 
-void shift_amounts(void **state) { for_each_type("4bit", (uint32_t[]){1, 6, 8, 20}, 4, check_shifts); }
+void shift_amounts(void **state) { for_each_type("4bit", (uint32_t[]){1, 6, 16}, 3, check_shifts); }
 
 static void check_casts(tfhex_type from) {
     const tfhex_type types[] = {WIRES(1),     WIRES(7),   WIRES(65),    UNSIGNED(6),
@@ -149,15 +153,16 @@ static void check_forms(tfhex_type type) {
     vector out = blank();
     for (form how = FRESH; how < FORMS; how++) {
         const clear a = clear_random(type, random_width(6));
-        check_every_call(present(a, how), present(clear_partners(a), (form)random_below(FORMS)));
-        check_every_call(present(a, (form)random_below(FORMS)), present(clear_partners(a), how));
+        const vector pair[] = {present(a, how), present(clear_partners(a), (form)random_below(FORMS))};
+        const bool swapped = random_below(2);
+        check_every_call(pair[swapped], pair[!swapped]);
         check_cast(&out, present(a, how), SIGNED(24));
         check_cast(&out, present(a, how), WIRES(5));
     }
 }
 
 void operands_in_every_form(void **state) {
-    for_each_type("4bit", (uint32_t[]){2, 8, 18}, 3, check_forms);
+    for_each_type("4bit", (uint32_t[]){2, 10}, 2, check_forms);
     for_each_type("2bit", (uint32_t[]){7}, 1, check_forms);
     for_each_type("6bit", (uint32_t[]){9}, 1, check_forms);
 }

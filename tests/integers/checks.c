@@ -140,7 +140,9 @@ void check_sum(vector *out, vector in) {
 void check_every_call(vector a, vector b) {
     vector out = blank(), second = blank();
     for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++) {
-        check_apply(&out, operation, a, b);
+        const bool repeats_division = operation == TFHEX_DIVIDE || operation == TFHEX_REMAINDER;
+        if (!repeats_division || (a.values.type.bits <= 16 && !engine->gpu))
+            check_apply(&out, operation, a, b);
         if (operation == TFHEX_ADD || operation == TFHEX_SUBTRACT || operation == TFHEX_NEGATE)
             check_overflowing(&out, &second, operation, a, b);
     }

@@ -73,4 +73,72 @@ void the_strategy_suits_the_instances(void **state) {
     assert_int_equal(count_add("threads=1 carries=auto", 1).bootstraps, ripple.bootstraps);
 }
 
-void the_manual_has_the_costs(void **state) {}
+typedef enum special { NONE, CLEAR_B, OVERFLOWING, SELECT, SUM } special;
+
+static const struct manual_row {
+    const char *name;
+    tfhex_operation operation;
+    special special;
+} manual[] = {
+    {"add", TFHEX_ADD, NONE},
+    {"add, with overflow", TFHEX_ADD, OVERFLOWING},
+    {"subtract", TFHEX_SUBTRACT, NONE},
+    {"negate", TFHEX_NEGATE, NONE},
+    {"multiply", TFHEX_MULTIPLY, NONE},
+    {"divide", TFHEX_DIVIDE, NONE},
+    {"equal", TFHEX_EQUAL, NONE},
+    {"less", TFHEX_LESS, NONE},
+    {"min", TFHEX_MIN, NONE},
+    {"select", 0, SELECT},
+    {"and", TFHEX_BIT_AND, NONE},
+    {"not", TFHEX_BIT_NOT, NONE},
+    {"shift left", TFHEX_SHIFT_LEFT, NONE},
+    {"sum of 100", 0, SUM},
+    {"add a clear 1001", TFHEX_ADD, CLEAR_B},
+    {"multiply by a clear 1001", TFHEX_MULTIPLY, CLEAR_B},
+    {"divide by a clear 1001", TFHEX_DIVIDE, CLEAR_B},
+    {"shift left by a clear 1001", TFHEX_SHIFT_LEFT, CLEAR_B},
+};
+
+static oracle_counts count_row(struct manual_row row) {
+    const tfhex_type u64 = UNSIGNED(64);
+    const vector a = some(u64, row.special == SUM ? 100 : 1), b = some(u64, 1), condition = some(WIRES(1), 1);
+    vector out = blank(), overflow = blank();
+    oracle_count(&us);
+    if (row.special == CLEAR_B)
+        check_plain(&out, row.operation, a, CLEAR(u64, 1001));
+    else if (row.special == OVERFLOWING)
+        check_overflowing(&out, &overflow, row.operation, a, b);
+    else if (row.special == SELECT)
+        check_select(&out, condition, a, b);
+    else if (row.special == SUM)
+        check_sum(&out, a);
+    else
+        check_apply(&out, row.operation, a, b);
+    return oracle_count(&us);
+}
+
+/* It prints the rows that docs/integers.md should have. These are counted with the set's own shape. */
+void the_manual_has_the_costs(void **state) {
+    static char text[1 << 16];
+    FILE *file = fopen(INTEGERS_MANUAL, "re");
+    assert_non_null(file);
+    const size_t length = fread(text, 1, sizeof text - 1, file);
+    assert_true(fclose(file) == 0 && length > 0);
+
+    size_t missing = 0;
+    for (const struct manual_row *row = manual; row < manual + COUNT(manual); row++) {
+        oracle_counts counts[COUNT(strategies)];
+        for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
+            end_party(NULL);
+            us = oracle_new("4bit", strategies[strategy]);
+            counts[strategy] = count_row(*row);
+        }
+        char line[100];
+        (void)snprintf(line, sizeof line, "| %s | %zu | %zu | %zu | %zu |\n", row->name, counts[0].bootstraps,
+                       counts[0].levels, counts[1].bootstraps, counts[1].levels);
+        print_message("%s", line);
+        missing += !strstr(text, line);
+    }
+    assert_int_equal(missing, 0);
+}

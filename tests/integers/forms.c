@@ -2,8 +2,6 @@
 
 #include "core/params.h"
 
-static uint64_t base_of(tfhex_type type) { return type.encoding == TFHEX_WIRES ? 2 : us.params->message_modulus; }
-
 static tfhex_batch *encrypted(clear values) {
     tfhex_ciphertext *ciphertext = NULL;
     tfhex_batch *batch = NULL;
@@ -42,7 +40,8 @@ static void narrow(tfhex_batch *x) {
 }
 
 static tfhex_batch *as_a_sum(clear values) {
-    const uint64_t fit = (us.space - 1) / (base_of(values.type) - 1), borne = (uint64_t)figure(us.params, "max_weight");
+    const uint64_t fit = (us.space - 1) / (us.params->message_modulus - 1),
+                   borne = (uint64_t)figure(us.params, "max_weight");
     const bool noisy = random_below(2);
     const uint64_t most = noisy && borne < fit ? borne : fit;
     tfhex_batch *sum = NULL;
@@ -60,6 +59,8 @@ static tfhex_batch *as_a_sum(clear values) {
 }
 
 vector present(clear values, form how) {
+    if (how == CARRYING && values.type.encoding == TFHEX_WIRES) /* which have no carries */
+        how = NOISY;
     tfhex_batch *x = how == TRIVIAL ? empty() : how == CARRYING ? as_a_sum(values) : encrypted(values);
     if (how == TRIVIAL)
         OK(tfhex_integer_trivial(us.stream, x, values.type, values.words, all_words(values)));

@@ -1,5 +1,7 @@
 #include "integers.h"
 
+#include <malloc.h>
+
 const char *const strategies[2] = {"carries=ripple", "carries=tree"};
 
 int end_party(void **state) {
@@ -10,7 +12,7 @@ int end_party(void **state) {
 
 void use_oracle(const char *set, const char *options) {
     end_party(NULL);
-    us = oracle_new(set, options);
+    us = oracle_miniature(set, options);
     describe("%s", options);
 }
 
@@ -77,6 +79,9 @@ static int seed_case(void **state) {
 
 int integers_oracle_suite(void) {
     const struct CMUnitTest cases[] = {ORACLE_CASES(ENTRY)};
+    /* Otherwise half the time goes on mapping memory that was just given back. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     return cmocka_run_group_tests_name("integers on the oracle", cases, NULL, NULL);
 }
 

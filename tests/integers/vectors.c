@@ -89,7 +89,7 @@ static void refuse_alone(tfhex_batch *out, tfhex_batch *second, const tfhex_batc
 
 static tfhex_batch *of_another_key(void) {
     const party own = us;
-    us = oracle_new("4bit", "");
+    us = oracle_miniature("4bit", "");
     tfhex_batch *batch = some(UNSIGNED(8), 3);
     party_free(&us);
     us = own;

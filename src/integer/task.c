@@ -31,8 +31,6 @@ static tfx_value read_digit(const tfx_desk *desk, size_t operand, size_t place, 
     tfhex_bounds all = place < input.batch->rows ? input.batch->bounds[place] : (tfhex_bounds){0};
     for (size_t row = place; row < input.batch->rows; row += input.rows)
         all = tfx_bounds_either(all, input.batch->bounds[row]);
-    if (input.batch->type.encoding == TFHEX_WIRES && (all.min < 0 || all.max > 1))
-        all = (tfhex_bounds){.max = 1}; /* wires have no carries, so the run is to refuse them */
     return tfx_plan_input(desk->on.plan, operand, place, all.min, all.max, all.noise / unit);
 }
 

@@ -34,8 +34,9 @@ tfhex_status tfx_grow(void *at, size_t *capacity, size_t needed, size_t size);
     ((needed) <= (array).capacity ? TFHEX_OK                                                                           \
                                   : tfx_grow((void *)&(array).at, &(array).capacity, needed, sizeof *(array).at))
 #define APPEND(array, ...)                                                                                             \
-    (RESERVE(array, (array).count + 1) == TFHEX_OK ? ((array).at[(array).count++] = (__VA_ARGS__), TFHEX_OK)           \
-                                                   : TFHEX_ERROR_MEMORY)
+    (RESERVE(array, (array).count + 1) == TFHEX_OK                                                                     \
+         ? ((array).at[(array).count] = (__VA_ARGS__), (array).count += 1, TFHEX_OK)                                   \
+         : TFHEX_ERROR_MEMORY)
 
 void tfx_free_all(void *const *pointers, size_t count);
 

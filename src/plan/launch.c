@@ -157,20 +157,15 @@ static tfhex_status take_memory(launch *job, const tfx_call *results, size_t ins
     TRY(tfx_buffer_reserve(device, &stream->arguments, arguments, 1));
     TRY(tfx_buffer_reserve(device, &stream->switched, job->count * schedule->figures.widest,
                            row_bytes(params, TFHEX_LWE_SWITCHED)));
-    TRY(tfx_buffer_reserve(device, &stream->workspace, fixed + job->count * schedule->figures.rows * job->width,
-                           sizeof(uint64_t)));
+    TRY(tfx_buffer_reserve(device, &stream->workspace,
+                           larger(1, fixed + job->count * schedule->figures.rows * job->width), sizeof(uint64_t)));
 
-    uint64_t *next = job->tables = stream->workspace.data;
-    if (next) {
-        job->slots = next += tables * tfhex_params_row_words(params, TFHEX_GLWE);
-        job->sums = next += job->count * schedule->slots * job->width;
-        next += job->count * schedule->figures.widest * job->width;
-    }
-    for (size_t i = 0; i < schedule->result_rows.count; i++) {
+    job->tables = stream->workspace.data;
+    job->slots = job->tables + tables * tfhex_params_row_words(params, TFHEX_GLWE);
+    job->sums = job->slots + job->count * schedule->slots * job->width;
+    uint64_t *next = job->sums + job->count * schedule->figures.widest * job->width;
+    for (size_t i = 0; i < schedule->result_rows.count; next += staged_words(&results[i++]))
         job->results[i] = staged_words(&results[i]) ? next : results[i].words;
-        if (staged_words(&results[i]))
-            next += staged_words(&results[i]);
-    }
     return TFHEX_OK;
 }
 

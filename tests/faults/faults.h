@@ -36,6 +36,11 @@ bool step_again(tfhex_status status, const void *made, const char *file, int lin
 /* The same for a call that may do without what it was refused. */
 void forgive_next_step(void);
 
+/* ---- server.c ---- */
+
+/* fail_each_allocation, for a script that must leave nothing on the device of `us`. */
+void run_on_context(const char *name, void (*script)(void));
+
 /* ---- suite.c ---- */
 
 /* A small set that `engine` takes. */
@@ -46,7 +51,8 @@ extern const uint64_t successors[16];
 #define HOST_CASES(X)                                                                                                  \
     X(keys_survive_each_failure)                                                                                       \
     X(encryption_survives_each_failure)                                                                                \
-    X(files_survive_each_failure) X(tfhe_rs_files_survive_each_failure) X(caps_are_read_strictly)
+    X(files_survive_each_failure)                                                                                      \
+    X(tfhe_rs_files_survive_each_failure) X(caps_are_read_strictly) X(plans_survive_each_failure)
 
 #define ENGINE_CASES(X)                                                                                                \
     X(contexts_survive_each_failure)                                                                                   \

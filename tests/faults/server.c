@@ -59,7 +59,7 @@ static void finish(void) {
     tfhex_stream_free(stream);
 }
 
-static void run_on_context(const char *name, void (*script)(void)) {
+void run_on_context(const char *name, void (*script)(void)) {
     const size_t before = tfhex_context_memory(us.context);
     fail_each_allocation(name, script);
     assert_int_equal(tfhex_context_memory(us.context), before);

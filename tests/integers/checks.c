@@ -56,14 +56,33 @@ static void check_bounds(vector x, const char *what) {
     }
 }
 
-/* Decryption itself refuses a row that is outside its bounds. */
+/* An oracle's phases are its bodies. Reading those is far quicker than a decryption, with its guarded memory. */
+static clear read_bodies(clear got, const tfhex_ciphertext *ciphertext) {
+    const size_t digit_bits = tfx_digit_bits(us.params, got.type), digits = got.type.bits / digit_bits;
+    const size_t width = tfhex_params_row_words(us.params, TFHEX_LWE);
+    const uint64_t delta = torus_delta(us.space);
+    assert_int_equal(tfhex_ciphertext_rows(ciphertext), got.count * digits);
+    for (size_t row = 0; row < got.count * digits; row++) {
+        const uint64_t digit = torus_round(tfhex_ciphertext_words(ciphertext)[(row + 1) * width - 1], delta) / delta;
+        tfhex_bounds bounds;
+        OK(tfhex_ciphertext_bounds(&bounds, ciphertext, row));
+        assert_in_range(digit, bounds.min, bounds.max);
+        for (size_t i = 0, bit = row % digits * digit_bits; i < digit_bits; i++, bit++)
+            value_at(got, row / digits)[bit / 64] |= (digit >> i & 1) << bit % 64;
+    }
+    return got.type.encoding == TFHEX_SIGNED ? clear_cast(got, got.type) : got;
+}
+
+/* Both ways fail on a row that is outside its bounds. */
 static void check_values(vector x, const char *what) {
-    const clear got = clear_zeros(x.values.type, x.values.count);
+    clear got = clear_zeros(x.values.type, x.values.count);
     tfhex_ciphertext *ciphertext = NULL;
     OK(tfhex_batch_download(us.stream, &ciphertext, x.batch));
-    const tfhex_status status = tfhex_integer_decrypt(got.words, all_words(got), us.secret, ciphertext);
+    if (us.key)
+        succeeds(tfhex_integer_decrypt(got.words, all_words(got), us.secret, ciphertext));
+    else
+        got = read_bodies(got, ciphertext);
     tfhex_ciphertext_free(ciphertext);
-    succeeds(status);
     for (size_t i = 0; i < got.count; i++) {
         if (memcmp(value_at(got, i), value_at(x.values, i), value_words(got) * sizeof(uint64_t)) == 0)
             continue;

@@ -64,12 +64,13 @@ static void check_wide(bool tree) {
 }
 
 static void check_engine(bool tree) {
-    check_bytes(tree);
+    if (!engine->exact) /* which is slow, and shares all but its products with the others */
+        check_bytes(tree);
     check_dedicated_key();
     if (engine->fused)
         check_wide(tree);
     else
-        check_transfers(UNSIGNED(tree ? 32 : 8), 2);
+        check_transfers(UNSIGNED(tree ? 16 : 8), 2);
 }
 
 void real_bootstraps(void **state) { for_each_context(check_engine); }

@@ -38,7 +38,7 @@ add_library(tfhex_host_objects OBJECT
     src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}
     src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
     src/files/lists.c src/files/parts.c src/files/publickey.c src/files/rows.c src/files/runs.c src/files/sink.c
-    src/files/params.c src/files/source.c)
+    src/files/join.c src/files/params.c src/files/slicer.c src/files/source.c)
 target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
 
 add_library(tfhex_server_objects OBJECT

@@ -123,6 +123,41 @@ TFHEX_API tfhex_status tfhex_ciphertext_write(tfhex_sink *sink, const tfhex_ciph
 
 TFHEX_API tfhex_status tfhex_ciphertext_read(tfhex_ciphertext **ciphertext, tfhex_source *source);
 
+/* ---- Ciphertexts that are larger than memory ---- */
+
+/** A stored ciphertext that has been checked, and gives any of its rows. Threads may share it. */
+typedef struct tfhex_slicer tfhex_slicer;
+
+/**
+ * Reads and checks a ciphertext as tfhex_ciphertext_read does, but leaves seeds unexpanded, and the words of computed
+ * rows in their file. Only if the source is no regular file does it hold those. Its limit counts what is held.
+ */
+TFHEX_API tfhex_status tfhex_slicer_read(tfhex_slicer **slicer, tfhex_source *source);
+
+TFHEX_API void tfhex_slicer_free(tfhex_slicer *slicer);
+
+TFHEX_API size_t tfhex_slicer_rows(const tfhex_slicer *slicer);
+
+/** Gives the bounds of one row. */
+TFHEX_API tfhex_status tfhex_slicer_bounds(tfhex_bounds *bounds, const tfhex_slicer *slicer, size_t row);
+
+/**
+ * Makes a ciphertext of `rows` rows from `first` on. Compact and packed rows share masks in bins, so their slice also
+ * has the rows before `first` in its bin. A slice of whole values has the type, so an empty one at 0 shows it.
+ */
+TFHEX_API tfhex_status tfhex_slicer_get(tfhex_ciphertext **slice, const tfhex_slicer *slicer, size_t first,
+                                        size_t rows);
+
+/** Gives the next slice, which stays the caller's and is in use until the next call. Null makes the writing fail. */
+typedef const tfhex_ciphertext *(*tfhex_slice_callback)(void *user);
+
+/**
+ * Writes one ciphertext of `rows` rows, and calls `next` until its slices make those up, but at least once. They have
+ * one key, kind and type. Compact and packed ones fill whole bins, but for the last. Masks are written without seeds.
+ */
+TFHEX_API tfhex_status tfhex_ciphertext_write_slices(tfhex_sink *sink, size_t rows, tfhex_slice_callback next,
+                                                     void *user);
+
 #ifdef __cplusplus
 }
 #endif

@@ -87,8 +87,9 @@ TFHEX_API tfhex_status tfhex_tfhe_rs_publickey_read(tfhex_publickey **key, tfhex
 /* ---- Ciphertexts ---- */
 
 /**
- * Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows, or a CompactCiphertextList as
- * TFHEX_COMPACT rows. `key` is the label of the client or server key that the rows are to belong to.
+ * Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows of that type: an FheBool is one wire. A
+ * CompactCiphertextList gives TFHEX_COMPACT rows with no type. `key` is the label of the client or server key that the
+ * rows are to belong to.
  *
  * The call is refused if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing tells apart
  * two keys that agree in those.
@@ -99,6 +100,7 @@ TFHEX_API tfhex_status tfhex_tfhe_rs_ciphertext_read(tfhex_ciphertext **cipherte
 /**
  * Makes a batch of TFHEX_LWE rows, one for each digit of each value. `label` is the ciphertext's own. A list may hold
  * two digits in a row, so it takes a lookup for each digit, as TFHE-rs's expand() does, and the call waits for those.
+ * If the values have one type, the batch has that.
  */
 TFHEX_API tfhex_status tfhex_tfhe_rs_upload(tfhex_stream *stream, tfhex_batch **batch,
                                             const tfhex_ciphertext *ciphertext, const tfhex_tfhe_rs_label *label);

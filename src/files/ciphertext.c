@@ -1,7 +1,8 @@
 /* Ciphertexts in our format. */
+#include "files/ciphertext.h"
+
 #include "core/memory.h"
 #include "core/type.h"
-#include "files/lists.h"
 
 #include <inttypes.h>
 
@@ -13,17 +14,16 @@ typedef struct stored_type {
     uint32_t encoding, bits;
 } stored_type;
 
-static tfx_layout layout_of(const tfhex_ciphertext *ciphertext) {
-    return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
+tfhex_status tfx_outline_write(tfx_writer *writer, const tfhex_ciphertext *ciphertext) {
+    const stored_rows rows = {ciphertext->kind, ciphertext->rows};
+    const stored_type type = {ciphertext->type.encoding, ciphertext->type.bits};
+    TRY(WRITE_PART(writer, "rows", rows));
+    return type.encoding == TFHEX_UNTYPED ? TFHEX_OK : WRITE_PART(writer, "type", type);
 }
 
 static tfhex_status write_parts(tfx_writer *writer, const void *object) {
     const tfhex_ciphertext *ciphertext = object;
-    const stored_rows rows = {ciphertext->kind, ciphertext->rows};
-    const stored_type type = {ciphertext->type.encoding, ciphertext->type.bits};
-    TRY(WRITE_PART(writer, "rows", rows));
-    if (type.encoding != TFHEX_UNTYPED)
-        TRY(WRITE_PART(writer, "type", type));
+    TRY(tfx_outline_write(writer, ciphertext));
     if (kind_in(ciphertext->kind, TFX_LISTS))
         TRY(tfx_list_words_write(writer, ciphertext));
     else
@@ -43,19 +43,22 @@ static tfhex_status read_type(tfx_reader *reader, tfhex_ciphertext *ciphertext) 
     return stored_figures(tfx_check_type(&reader->owner.params, ciphertext->type, ciphertext->kind, ciphertext->rows));
 }
 
-static tfhex_status read_parts(tfx_reader *reader, void *object) {
-    tfhex_ciphertext *ciphertext = object;
+tfhex_status tfx_outline_read(tfx_reader *reader, tfhex_ciphertext *ciphertext) {
     stored_rows rows;
     TRY(READ_PART(reader, "rows", rows));
     REQUIRE(rows.kind <= INT32_MAX && kind_in((tfhex_kind)rows.kind, TFX_CIPHERTEXT), TFHEX_ERROR_VERSION,
             "the input has rows of kind %" PRIu64 ", which is newer than tfhex %s; upgrade tfhex", rows.kind,
             tfhex_version());
     *ciphertext = (tfhex_ciphertext){.owner = reader->owner, .kind = (tfhex_kind)rows.kind, .rows = rows.count};
-    if (tfx_part_is(reader, "type"))
-        TRY(read_type(reader, ciphertext));
-    const size_t bounds = size_product(rows.count, sizeof *ciphertext->bounds);
+    return tfx_part_is(reader, "type") ? read_type(reader, ciphertext) : TFHEX_OK;
+}
+
+static tfhex_status read_parts(tfx_reader *reader, void *object) {
+    tfhex_ciphertext *ciphertext = object;
+    TRY(tfx_outline_read(reader, ciphertext));
+    const size_t bounds = size_product(ciphertext->rows, sizeof *ciphertext->bounds);
     const bool list = kind_in(ciphertext->kind, TFX_LISTS);
-    const size_t words = list ? size_product(rows.count, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));
+    const size_t words = list ? size_product(ciphertext->rows, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));
     tfx_source_foresee(reader->source, size_sum(words, bounds));
     if (list)
         TRY(tfx_list_words_read(reader, ciphertext));

@@ -80,3 +80,10 @@ tfhex_status tfx_list_words_read(tfx_reader *reader, tfhex_ciphertext *ciphertex
     }
     return TFHEX_OK;
 }
+
+void tfx_list_copy(tfx_list list, tfx_list_span to, tfx_list_span from, size_t rows) {
+    memcpy(to.words + list_mask_words(list, to.first), from.words + list_mask_words(list, from.first),
+           list_mask_words(list, rows) * sizeof *to.words);
+    memcpy(to.words + list_mask_words(list, to.rows) + to.first,
+           from.words + list_mask_words(list, from.rows) + from.first, rows * sizeof *to.words);
+}

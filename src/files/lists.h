@@ -18,6 +18,18 @@ tfhex_status tfx_public_read(tfx_reader *reader, tfx_list *list, tfx_distributio
 tfhex_status tfx_list_words_write(tfx_writer *writer, const tfhex_ciphertext *ciphertext);
 tfhex_status tfx_list_words_read(tfx_reader *reader, tfhex_ciphertext *ciphertext);
 
+/* A place in the words of a list of `rows` rows: row `first`, which begins a bin. */
+typedef struct tfx_list_span {
+    uint64_t *words;
+    size_t rows, first;
+} tfx_list_span;
+
+void tfx_list_copy(tfx_list list, tfx_list_span to, tfx_list_span from, size_t rows);
+
+static inline bool list_equal(tfx_list a, tfx_list b) {
+    return a.polys == b.polys && a.size == b.size && a.bits == b.bits && a.dedicated == b.dedicated;
+}
+
 /* The verdict of a check on stored figures, as a verdict on the input. */
 static inline tfhex_status stored_figures(tfhex_status status) {
     if (status != TFHEX_OK)

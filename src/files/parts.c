@@ -7,7 +7,7 @@
 #include <sodium.h>
 #include <stdlib.h>
 
-enum { PIECE_BYTES = 1 << 20, PIECES_AT_ONCE = 256 };
+enum { PIECE_BYTES = 1 << 20, PIECES_AT_ONCE = 256, PASSING_BYTES = 16 * PIECE_BYTES };
 
 _Static_assert(sizeof(tfx_heading) == 32 && sizeof(tfx_part_heading) == 32, "headings have no padding");
 
@@ -54,11 +54,39 @@ static tfhex_status write_heading(tfx_writer *writer, const char *tag, size_t si
     return WRITE_VALUE(writer->sink, heading);
 }
 
-tfhex_status tfx_part_write(tfx_writer *writer, const char *tag, const void *bytes, size_t size) {
-    TRY(write_heading(writer, tag, size));
+/* Whole pieces, unless they are the part's last bytes. */
+static tfhex_status write_data(tfx_writer *writer, const void *bytes, size_t size) {
     TRY(tfx_sink_write(writer->sink, bytes, size));
     writer->chain = extend_by_data(writer->chain, bytes, size);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_part_write(tfx_writer *writer, const char *tag, const void *bytes, size_t size) {
+    TRY(write_heading(writer, tag, size));
+    TRY(write_data(writer, bytes, size));
     return WRITE_VALUE(writer->sink, writer->chain);
+}
+
+tfhex_status tfx_long_part_begin(tfx_long_part *part, tfx_writer *writer, const char *tag, size_t size) {
+    *part = (tfx_long_part){.writer = writer};
+    TRY(ALLOCATE(part->held, smaller(size, PASSING_BYTES)));
+    return write_heading(writer, tag, size);
+}
+
+tfhex_status tfx_long_part_write(tfx_long_part *part, const void *bytes, size_t size) {
+    for (size_t done = 0, taken = 0; done < size; done += taken) {
+        taken = smaller(size - done, PASSING_BYTES - part->count);
+        memcpy(part->held + part->count, (const uint8_t *)bytes + done, taken);
+        part->count = (part->count + taken) % PASSING_BYTES;
+        if (part->count == 0)
+            TRY(write_data(part->writer, part->held, PASSING_BYTES));
+    }
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_long_part_end(tfx_long_part *part) {
+    TRY(write_data(part->writer, part->held, part->count));
+    return WRITE_VALUE(part->writer->sink, part->writer->chain);
 }
 
 static tfhex_status write_object(tfhex_sink *sink, tfhex_object type, const tfx_owner *owner,
@@ -119,15 +147,32 @@ tfhex_status tfx_part_claim(tfx_reader *reader, const char *tag, size_t size, si
     return tfx_source_claim(reader->source, size, memory);
 }
 
-tfhex_status tfx_part_read(tfx_reader *reader, const char *tag, void *bytes, size_t size) {
-    TRY(expect(reader, tag, size));
-    TRY(tfx_source_read(reader->source, bytes, size));
-    tfx_checksum stored;
+/* Reads the next part through a buffer, which holds either all of it or whole pieces. */
+static tfhex_status read_data(tfx_reader *reader, const char *tag, void *buffer, size_t room) {
+    tfx_checksum chain = reader->next.checksum, stored;
+    for (size_t left = reader->next.size; left; left -= room) {
+        room = smaller(room, left);
+        TRY(tfx_source_read(reader->source, buffer, room));
+        chain = extend_by_data(chain, buffer, room);
+    }
     TRY(READ_VALUE(reader->source, stored));
-    const tfx_checksum chain = extend_by_data(reader->next.checksum, bytes, size);
     REQUIRE(memcmp(&chain, &stored, sizeof chain) == 0, TFHEX_ERROR_DAMAGED,
             "the input is damaged: its part \"%s\" does not match its checksum; copy it again, as binary data", tag);
     return read_heading(reader, chain);
+}
+
+tfhex_status tfx_part_read(tfx_reader *reader, const char *tag, void *bytes, size_t size) {
+    TRY(expect(reader, tag, size));
+    return read_data(reader, tag, bytes, size);
+}
+
+tfhex_status tfx_part_pass(tfx_reader *reader, const char *tag, size_t size) {
+    uint8_t *buffer = NULL;
+    TRY(tfx_part_claim(reader, tag, size, 0));
+    TRY(ALLOCATE(buffer, smaller(size, PASSING_BYTES)));
+    const tfhex_status status = read_data(reader, tag, buffer, PASSING_BYTES);
+    free(buffer);
+    return status;
 }
 
 tfhex_status tfx_part_read_any(tfx_reader *reader, const char *tag, uint8_t **bytes) {

@@ -38,6 +38,18 @@ tfhex_status tfx_part_write(tfx_writer *writer, const char *tag, const void *byt
 /* A part of fixed size: a number, or an array or structure without padding. */
 #define WRITE_PART(writer, tag, value) tfx_part_write(writer, tag, &(value), sizeof(value))
 
+/* A part whose bytes come a few at a time. */
+typedef struct tfx_long_part {
+    tfx_writer *writer;
+    uint8_t *held; /* what is not yet under the checksum. It is for free(), even on failure. */
+    size_t count;
+} tfx_long_part;
+
+/* The writes between these add up to `size` bytes. */
+tfhex_status tfx_long_part_begin(tfx_long_part *part, tfx_writer *writer, const char *tag, size_t size);
+tfhex_status tfx_long_part_write(tfx_long_part *part, const void *bytes, size_t size);
+tfhex_status tfx_long_part_end(tfx_long_part *part);
+
 /* ---- Reading ---- */
 
 typedef struct tfx_reader {
@@ -60,6 +72,9 @@ tfhex_status tfx_part_claim(tfx_reader *reader, const char *tag, size_t size, si
 tfhex_status tfx_part_read(tfx_reader *reader, const char *tag, void *bytes, size_t size);
 
 #define READ_PART(reader, tag, value) tfx_part_read(reader, tag, &(value), sizeof(value))
+
+/* The same checks in constant memory, for a part that is not kept. */
+tfhex_status tfx_part_pass(tfx_reader *reader, const char *tag, size_t size);
 
 /* Reads a part of any size, which `next.size` gives beforehand. `*bytes` is for free(), even on failure. */
 tfhex_status tfx_part_read_any(tfx_reader *reader, const char *tag, uint8_t **bytes);

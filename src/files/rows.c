@@ -34,7 +34,7 @@ tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx
 
 typedef struct expansion {
     tfx_layout layout;
-    size_t rows_a_task;
+    size_t first, rows_a_task;
     const tfx_seed *seed;
     const uint64_t *bodies;
     uint64_t *words;
@@ -47,16 +47,14 @@ static void expand_rows(const void *shared, size_t task, size_t worker) {
     const size_t mask = layout.width - layout.body, end = smaller(layout.count, (task + 1) * job->rows_a_task);
     for (size_t row = task * job->rows_a_task; row < end; row++) {
         uint64_t *words = job->words + row * layout.width;
-        tfx_random_words(words, mask, job->seed, row);
-        memcpy(words + mask, job->bodies + row * layout.body, bytes_of(1, layout.body));
+        tfx_random_words(words, mask, job->seed, job->first + row);
+        memcpy(words + mask, job->bodies + (job->first + row) * layout.body, bytes_of(1, layout.body));
     }
 }
 
-static tfhex_status expand(uint64_t **words, const uint64_t *bodies, const tfx_seed *seed, tfx_layout layout) {
-    TRY(ALLOCATE(*words, size_product(layout.count, layout.width)));
-    const expansion job = {layout, 1 + WORDS_A_TASK / layout.width, seed, bodies, *words};
+void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_layout layout, size_t first) {
+    const expansion job = {layout, first, 1 + WORDS_A_TASK / layout.width, seed, bodies, words};
     tfx_parallel_for(tfx_core_count(), (layout.count + job.rows_a_task - 1) / job.rows_a_task, expand_rows, &job);
-    return TFHEX_OK;
 }
 
 static tfhex_status read_words(tfx_reader *reader, const char *tag, uint64_t **words, size_t size, size_t memory) {
@@ -65,16 +63,24 @@ static tfhex_status read_words(tfx_reader *reader, const char *tag, uint64_t **w
     return tfx_part_read(reader, tag, *words, size);
 }
 
+tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout, size_t memory) {
+    const size_t size = bytes_of(layout.count, layout.body);
+    masks->seeded = true;
+    TRY(READ_PART(reader, "seed", masks->seed));
+    return read_words(reader, "bodies", bodies, size, memory > size ? memory : size);
+}
+
 tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_layout layout) {
     const size_t memory = tfx_layout_bytes(layout);
-    masks->seeded = tfx_part_is(reader, "seed");
-    if (!masks->seeded)
+    masks->seeded = false;
+    if (!tfx_part_is(reader, "seed"))
         return read_words(reader, "words", words, memory, memory);
-    TRY(READ_PART(reader, "seed", masks->seed));
     uint64_t *bodies = NULL;
-    tfhex_status status = read_words(reader, "bodies", &bodies, bytes_of(layout.count, layout.body), memory);
+    tfhex_status status = tfx_bodies_read(reader, &bodies, masks, layout, memory);
     if (status == TFHEX_OK)
-        status = expand(words, bodies, &masks->seed, layout);
+        status = ALLOCATE(*words, size_product(layout.count, layout.width));
+    if (status == TFHEX_OK)
+        tfx_rows_expand(*words, bodies, &masks->seed, layout, 0);
     free(bodies);
     return status;
 }

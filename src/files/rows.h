@@ -21,6 +21,12 @@ tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx
 /* Reads either form, having claimed its memory. `*words` is for free(), even on failure. */
 tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_layout layout);
 
+/* Reads the seeded form as it is, having claimed its size, or `memory` if that is more. `*bodies` is for free(). */
+tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout, size_t memory);
+
+/* Makes the rows of `layout` from those of `bodies` that begin at row `first`. */
+void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_layout layout, size_t first);
+
 tfhex_status tfx_bounds_write(tfx_writer *writer, const tfhex_bounds *bounds, size_t rows);
 
 /* Reads and checks them. `rows` must already be borne out by the input. `*bounds` is for free(), even on failure. */

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,8 @@ struct tfhex_source {
     uint64_t position, length; /* the bytes consumed, and those of the whole input */
     uint64_t limit, claimed, foreseen;
     char path[PATH_SHOWN];
+    struct timespec modified;
+    atomic_size_t keepers; /* besides the caller */
 };
 
 static tfhex_status source_new(tfhex_source **source, tfhex_source fields) {
@@ -68,12 +71,13 @@ tfhex_status tfhex_source_from_path(tfhex_source **source, const char *path) {
         return TFHEX_ERROR_FILE;
     }
     made->length = S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : UNKNOWN;
+    made->modified = facts.st_mtim;
     *source = made;
     return TFHEX_OK;
 }
 
 void tfhex_source_free(tfhex_source *source) {
-    if (!source)
+    if (!source || atomic_fetch_sub(&source->keepers, 1) > 0)
         return;
     if (source->file >= 0)
         (void)close(source->file);
@@ -189,6 +193,28 @@ tfhex_status tfx_source_claim(tfhex_source *source, uint64_t stored, uint64_t me
 }
 
 void tfx_source_foresee(tfhex_source *source, uint64_t memory) { source->foreseen = size_sum(source->claimed, memory); }
+
+tfhex_source *tfx_source_keep(tfhex_source *source, uint64_t *position) {
+    if (source->file < 0 || source->length == UNKNOWN)
+        return NULL;
+    atomic_fetch_add(&source->keepers, 1);
+    *position = source->position;
+    return source;
+}
+
+tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, void *bytes, size_t size) {
+    size_t done = 0;
+    for (ssize_t got = -1; got && done < size; done += got > 0 ? (size_t)got : 0) {
+        got = pread(source->file, (uint8_t *)bytes + done, size - done, (off_t)(position + done));
+        REQUIRE(got >= 0 || errno == EINTR, TFHEX_ERROR_FILE, "%s: cannot read it: %s", source->path, strerror(errno));
+    }
+    struct stat facts;
+    REQUIRE(done == size && fstat(source->file, &facts) == 0 && facts.st_mtim.tv_sec == source->modified.tv_sec &&
+                facts.st_mtim.tv_nsec == source->modified.tv_nsec,
+            TFHEX_ERROR_FILE, "%s: the file has changed since it was checked; leave it alone until the work is done",
+            source->path);
+    return TFHEX_OK;
+}
 
 tfhex_status tfx_source_done(tfhex_source *source, tfhex_status status) {
     source->claimed = source->foreseen = 0;

@@ -28,6 +28,12 @@ tfhex_status tfx_source_claim(tfhex_source *source, uint64_t stored, uint64_t me
 /* Says how much the next claims will add up to, so that the first fails before any seed is expanded in vain. */
 void tfx_source_foresee(tfhex_source *source, uint64_t memory);
 
+/* For a regular file, gives a second hold on the source, for tfhex_source_free, and where it stands. Else null. */
+tfhex_source *tfx_source_keep(tfhex_source *source, uint64_t *position);
+
+/* Reads such a file again, on any thread. It fails if the file has been written to since it was opened. */
+tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, void *bytes, size_t size);
+
 /* Ends the reading of an object: renews the limit, and puts the path before a failure's message. Returns `status`. */
 tfhex_status tfx_source_done(tfhex_source *source, tfhex_status status);
 

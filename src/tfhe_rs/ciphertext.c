@@ -110,8 +110,12 @@ void tfx_rs_parse_ciphertext(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_labe
         tfx_rs_skip_array(in, 1);
     }
     RS_TRY(in, ALLOCATE(label->values, 1));
-    if (in->status == TFHEX_OK)
-        label->values[label->count++] = rs_value(type, 0, rows, base);
+    if (in->status != TFHEX_OK)
+        return;
+    label->values[label->count++] = rs_value(type, 0, rows, base);
+    tfhex_ciphertext *made = key ? *(tfhex_ciphertext **)object : NULL;
+    if (made && (!boolean || made->bounds->max <= 1)) /* TFHE-rs takes 2 as true, where a wire would wrap to false */
+        made->type = tfx_rs_common_type(label);
 }
 
 tfhex_status tfhex_tfhe_rs_ciphertext_read(tfhex_ciphertext **ciphertext, tfhex_tfhe_rs_label **label,

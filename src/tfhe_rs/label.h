@@ -59,6 +59,9 @@ static inline tfhex_tfhe_rs_value rs_value(tfhex_tfhe_rs_type type, size_t first
     return (tfhex_tfhe_rs_value){type, type == TFHEX_TFHE_RS_BOOL ? 1 : rows * floor_log2(base), first, rows};
 }
 
+/* The type that all of a file's values have, or none. */
+tfhex_type tfx_rs_common_type(const tfhex_tfhe_rs_label *label);
+
 /* The range of a block whose `degree` is its largest value. */
 static inline tfhex_bounds rs_bounds(const tfhex_params *params, uint64_t degree, double noise) {
     return (tfhex_bounds){

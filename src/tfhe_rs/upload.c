@@ -35,7 +35,8 @@ static tfhex_status unpack(unpacking *work, tfhex_stream *stream, tfhex_batch *b
                 work->tables[digit % label->digits_a_row * HIGH + (value->type == TFHEX_TFHE_RS_BOOL ? BOOLEAN : 0)];
         }
     TRY(tfhex_linear(stream, batch, digits, work->terms, digits));
-    return tfhex_lookup_each(stream, batch, batch, work->chosen, digits);
+    TRY(tfhex_lookup_each(stream, batch, batch, work->chosen, digits));
+    return tfhex_batch_set_type(batch, tfx_rs_common_type(label));
 }
 
 tfhex_status tfhex_tfhe_rs_upload(tfhex_stream *stream, tfhex_batch **batch, const tfhex_ciphertext *ciphertext,

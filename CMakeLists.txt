@@ -7,6 +7,7 @@ project(tfhex VERSION ${version} DESCRIPTION "TFHE-style homomorphic encryption 
 
 set(TFHEX_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for wherever there is a toolkit")
 set(TFHEX_TFHE_RS AUTO CACHE STRING "Read TFHE-rs's files: ON, OFF, or AUTO for wherever there is libcrypto")
+set(TFHEX_MPI AUTO CACHE STRING "Build tfhex-mpi: ON, OFF, or AUTO for wherever there is Open MPI")
 option(TFHEX_CLIENT "Build libtfhex, with the code for secret keys, and not only libtfhex_server" ON)
 option(TFHEX_PROGRAMS "Build the tfhex command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})

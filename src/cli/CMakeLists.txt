@@ -1,15 +1,37 @@
-add_executable(tfhex_command
-    arguments.c client.c inspect.c main.c number.c objects.c params.c report.c selftest.c server.c text.c values.c)
-target_compile_definitions(tfhex_command PRIVATE _GNU_SOURCE TFHEX_HAS_TFHE_RS=$<BOOL:${TFHEX_HAS_TFHE_RS}>)
-target_link_libraries(tfhex_command PRIVATE tfhex::tfhex Threads::Threads m)
+add_library(tfhex_command_objects OBJECT
+    add.c arguments.c calc.c circuit.c client.c commands.c context.c decrypt.c inspect.c job.c lookup.c number.c
+    objects.c operands.c params.c radix.c report.c selftest.c store.c text.c types.c values.c worker.c)
+target_compile_definitions(tfhex_command_objects PUBLIC _GNU_SOURCE TFHEX_HAS_TFHE_RS=$<BOOL:${TFHEX_HAS_TFHE_RS}>)
+target_link_libraries(tfhex_command_objects PUBLIC tfhex::tfhex Threads::Threads m)
 if(TFHEX_HAS_TFHE_RS)
-    target_sources(tfhex_command PRIVATE radix.c tfhe_rs.c)
-    target_link_libraries(tfhex_command PRIVATE tfhex::tfhe_rs)
+    target_sources(tfhex_command_objects PRIVATE tfhe_rs.c)
+    target_link_libraries(tfhex_command_objects PUBLIC tfhex::tfhe_rs)
 endif()
 
-file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(tfhex_command PROPERTIES
-    OUTPUT_NAME tfhex RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH $ORIGIN/${to_libraries})
+# add_command(TARGET FILE_NAME SOURCE...)
+function(add_command target name)
+    add_executable(${target} ${ARGN})
+    target_link_libraries(${target} PRIVATE tfhex_command_objects)
+    file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH $ORIGIN/${to_libraries})
+endfunction()
+
+add_command(tfhex_command tfhex main.c)
 if(TFHEX_INSTALL)
     install(TARGETS tfhex_command)
+endif()
+
+# Unlike CMake's own search, pkg-config's is quick, and finds a library that was installed since the last one.
+if(TFHEX_MPI)
+    pkg_check_modules(TFHEX_OPEN_MPI QUIET IMPORTED_TARGET ompi-c)
+endif()
+if(TFHEX_MPI AND TFHEX_OPEN_MPI_FOUND)
+    add_command(tfhex_mpi tfhex-mpi mpi/link.c mpi/main.c mpi/place.c)
+    target_link_libraries(tfhex_mpi PRIVATE PkgConfig::TFHEX_OPEN_MPI)
+    if(TFHEX_INSTALL AND NOT TFHEX_MPI STREQUAL "AUTO") # or else every package would depend on Open MPI
+        install(TARGETS tfhex_mpi)
+    endif()
+elseif(TFHEX_MPI AND NOT TFHEX_MPI STREQUAL "AUTO")
+    message(FATAL_ERROR "TFHEX_MPI needs Open MPI's ompi-c.pc. On Debian or Ubuntu, install libopenmpi-dev.")
 endif()

@@ -17,13 +17,17 @@ static const struct {
     [DEDICATED] = {"dedicated", NULL, "give the public key a secret of its own, and the evaluation key a cast from it"},
     [PACK] = {"pack", NULL, "make results small, to be only decrypted; keygen needs it too"},
     [MAX] = {"max", "M", "the public limit of the values; the default is the set's, 15 for 4bit"},
-    [TYPE] = {"type", "T", "write one value for TFHE-rs, as FheBool, FheUint8, FheInt64 or the like"},
+    [TYPE] = {"type", "T", "u64, i32, bool or the like; or FheUint8, FheBool and so on, for one value for TFHE-rs"},
     [TABLE] = {"table", "LIST", "the entries for 0, 1, 2 and so on, or a text file of them"},
-    [BITS] = {"bits", "B", "search for a set whose lookups take values of B bits"},
+    [BITS] = {"bits", "B", "values of B wires, as circuits take them; for params, the bits that a lookup takes"},
     [WEIGHT] = {"weight", "W", "the total of the absolute weights in a sum that is looked up"},
     [FAILURE] = {"failure", "E", "let a lookup fail with probability 2^E; the default is -128"},
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
+    [CLEAR] = {"clear", "LIST", "a public last operand: one value for all, one for each, or a text file of them"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
+    [OVERFLOW] = {"overflow", "FILE", "for add, sub and neg: a bool for each value, which is 1 if it wrapped"},
+    [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
+    [HEX] = {"hex", NULL, "print in hexadecimal"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda or cuda:N"},
     [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
@@ -32,7 +36,12 @@ static const struct {
     [HELP] = {"help", NULL, "describe a command"},
 };
 
+/* What getopt_long returns for an operand, and for the first of those options. */
+enum { OPERAND = 1, FIRST_CODE = 256 };
+
 static const unsigned COMMON = BIT(DEVICE) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
+
+const char *option_name(option which) { return known[which].name; }
 
 void print_options(FILE *to, unsigned options) {
     (void)fputc('\n', to);
@@ -43,6 +52,8 @@ void print_options(FILE *to, unsigned options) {
 }
 
 static void check_complete(const command *which, const arguments *args) {
+    if (args->has_negative && !args->given[TYPE])
+        misuse("a value cannot be negative without a signed type, such as --type i32");
     for (option i = 0; i < OPTION_COUNT; i++)
         if (which->required & BIT(i) && !args->given[i])
             misuse("%s needs --%s %s", which->name, known[i].name, known[i].value);
@@ -53,19 +64,37 @@ static void check_complete(const command *which, const arguments *args) {
         misuse("a file is missing from: tfhex %s %s", which->name, which->synopsis);
 }
 
+static bool is_negative(const char *word) { return word[0] == '-' && isdigit((unsigned char)word[1]); }
+
+/* Returns the next option, or -1. Operands on the way, which may be negative numbers, move to the front of `argv`. */
+static int next_option(arguments *args, int argc, char **argv, const struct option *table) {
+    for (;;) {
+        const bool negative = optind < argc && is_negative(argv[optind]);
+        const int found = negative ? OPERAND : getopt_long(argc, argv, "-:h", table, NULL);
+        while (found == -1 && optind < argc)
+            args->operands[args->count++] = argv[optind++];
+        if (found != OPERAND)
+            return found;
+        args->operands[args->count++] = negative ? argv[optind++] : optarg;
+        args->has_negative |= negative;
+    }
+}
+
 arguments read_arguments(const command *which, int argc, char **argv) {
-    struct option table[OPTION_COUNT + 1] = {0};
+    /* These abbreviations are older than the options that would make them ambiguous. */
+    struct option table[OPTION_COUNT + 4] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
+                                             {"h", no_argument, NULL, 'h'},
+                                             {"he", no_argument, NULL, 'h'}};
     for (option i = 0; i < OPTION_COUNT; i++)
-        table[i] = (struct option){known[i].name, known[i].value ? required_argument : no_argument, NULL, (int)i + 1};
-    arguments args = {0};
-    for (int found = 0; (found = getopt_long(argc, argv, ":h", table, NULL)) != -1;) {
-        if (found == '?' && isdigit(optopt))
-            misuse("a value cannot be negative");
+        table[i] =
+            (struct option){known[i].name, known[i].value ? required_argument : no_argument, NULL, FIRST_CODE + (int)i};
+    arguments args = {.operands = argv + 1};
+    for (int found = 0; (found = next_option(&args, argc, argv, table)) != -1;) {
         if (found == '?' && isgraph(optopt))
             misuse("there is no option -%c", optopt);
         if (found == '?' || found == ':')
             misuse(found == ':' ? "%s needs a value" : "there is no option %s", argv[optind - 1]);
-        const option i = found == 'h' ? HELP : (option)(found - 1);
+        const option i = found == 'h' ? HELP : (option)(found - FIRST_CODE);
         if (i == HELP) {
             printf("Usage: tfhex %s %s\n%s\n", which->name, which->synopsis, which->summary);
             print_options(stdout, which->required | which->optional);
@@ -79,8 +108,6 @@ arguments read_arguments(const command *which, int argc, char **argv) {
             misuse("--%s needs a value", known[i].name);
         args.given[i] = known[i].value ? optarg : "";
     }
-    args.operands = argv + optind;
-    args.count = (size_t)(argc - optind);
     check_complete(which, &args);
     return args;
 }

@@ -1,4 +1,4 @@
-/* The commands of the client. */
+/* tfhex keygen and tfhex encrypt. */
 #include "cli.h"
 
 #include <inttypes.h>
@@ -60,7 +60,7 @@ void run_keygen(const arguments *args) {
         must(tfhex_evalkey_extend(eval.evalkey, secret.secret, TFHEX_PART_PACKING));
     if (args->given[PUBLIC])
         public.publickey = make_public_key(args, eval.evalkey, secret.secret);
-    const output outputs[] = {{SECRET, secret}, {EVAL, eval}, {PUBLIC, public}};
+    const output outputs[] = {{SECRET, .file = secret}, {EVAL, .file = eval}, {PUBLIC, .file = public}};
     save(args, outputs, COUNT(outputs));
     contents_free(&public);
     contents_free(&eval);
@@ -68,9 +68,14 @@ void run_keygen(const arguments *args) {
     tfhex_params_free(params);
 }
 
-values read_values(const arguments *args, uint64_t largest) {
-    values list = {.max = largest};
+/* For one of TFHE-rs's types, --max is only a check of the value, which then has one word. */
+static values read_values(const arguments *args, const tfhex_params *params, tfhex_type type) {
+    const unsigned bits = type.bits - (type.encoding == TFHEX_SIGNED);
+    const uint64_t largest = !has_type(type) ? tfhex_params_space(params) - 1
+                             : bits < 64     ? (UINT64_C(1) << bits) - 1
+                                             : UINT64_MAX;
     const char *max = args->given[MAX];
+    values list = {max ? (tfhex_type){0} : type, .max = largest};
     if (max && (read_number(&list.max, max, strlen(max)) || list.max > largest))
         misuse("with this key, --max takes a whole number from 0 to %" PRIu64 ", not \"%s\"", largest, max);
     if (args->given[IN])
@@ -80,7 +85,20 @@ values read_values(const arguments *args, uint64_t largest) {
         (void)snprintf(name, sizeof name, "value %zu", list.count + 1);
         values_from_argument(&list, args->operands[i], name);
     }
+    if (max && has_type(type) && list.count == 1) {
+        list.items = reallocate(list.items, value_words(type), sizeof *list.items);
+        memset(list.items + 1, 0, (value_words(type) - 1) * sizeof *list.items);
+    }
     return list;
+}
+
+static tfhex_status encrypt(tfhex_ciphertext **made, const contents *key, tfhex_type type, const values *list) {
+    const size_t words = list->count * value_words(type);
+    if (has_type(type))
+        return key->secret ? tfhex_integer_encrypt(made, key->secret, type, list->items, words)
+                           : tfhex_integer_public_encrypt(made, key->publickey, type, list->items, words);
+    return key->secret ? tfhex_lwe_encrypt(made, key->secret, list->items, words, list->max)
+                       : tfhex_public_encrypt(made, key->publickey, list->items, words, list->max);
 }
 
 void run_encrypt(const arguments *args) {
@@ -91,46 +109,26 @@ void run_encrypt(const arguments *args) {
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
     contents key = args->given[SECRET] ? load(args, args->given[SECRET], TFHEX_OBJECT_SECRET)
                                        : load(args, args->given[PUBLIC], TFHEX_OBJECT_PUBLICKEY);
-    if (args->given[TYPE] && !(IS_TFHE_RS(key) && key.secret))
-        misuse("--type needs a ClientKey of TFHE-rs");
-    if (IS_TFHE_RS(key) && args->given[TYPE]) {
-        tfhe_rs_encrypt(args, &key);
-        contents_free(&key);
-        return;
-    }
-    if (IS_TFHE_RS(key) && !args->given[QUIET])
-        note("writing tfhex's format, which TFHE-rs cannot read; for one that it can, give --secret and --type");
-    contents result = {.object = TFHEX_OBJECT_CIPHERTEXT};
     const tfhex_params *params = key.secret ? tfhex_secret_params(key.secret) : tfhex_publickey_params(key.publickey);
-    const values list = read_values(args, tfhex_params_space(params) - 1);
+    const asked_type asked = read_type(args, params);
+    if (asked.for_tfhe_rs && !(IS_TFHE_RS(key) && key.secret))
+        misuse("--type %s needs a ClientKey of TFHE-rs; any key takes such types as u8", args->given[TYPE]);
+    if (has_type(asked.type) && !asked.for_tfhe_rs && args->given[MAX])
+        misuse("--max is for values without a type");
+    if (IS_TFHE_RS(key) && !asked.for_tfhe_rs && !args->given[QUIET])
+        note("writing tfhex's format, which TFHE-rs cannot read; for one that it can, give --secret and a --type such "
+             "as FheUint8");
+
+    const values list = read_values(args, params, asked.type);
+    contents result = {.object = TFHEX_OBJECT_CIPHERTEXT};
+    if (asked.for_tfhe_rs && list.count != 1)
+        fail("a file of TFHE-rs holds one value, not %zu; encrypt each to a file of its own", list.count);
+    if (asked.for_tfhe_rs)
+        address_to_tfhe_rs(&result, &key);
     working_on("encrypting");
-    must(key.secret ? tfhex_lwe_encrypt(&result.ciphertext, key.secret, list.items, list.count, list.max)
-                    : tfhex_public_encrypt(&result.ciphertext, key.publickey, list.items, list.count, list.max));
-    save(args, &(output){OUT, result}, 1);
+    must(encrypt(&result.ciphertext, &key, asked.type, &list));
+    save(args, &(output){OUT, .file = result}, 1);
     free(list.items);
     contents_free(&result);
-    contents_free(&key);
-}
-
-void run_decrypt(const arguments *args) {
-    contents key = load(args, args->given[SECRET], TFHEX_OBJECT_SECRET);
-    contents in = load_ciphertext(args, args->operands[0], &key);
-    if (IS_TFHE_RS(in)) {
-        tfhe_rs_decrypt(&key, &in);
-        contents_free(&in);
-        contents_free(&key);
-        return;
-    }
-    const bool polynomials = tfhex_ciphertext_kind(in.ciphertext) == TFHEX_GLWE;
-    const size_t rows = tfhex_ciphertext_rows(in.ciphertext);
-    const size_t per_row = polynomials ? tfhex_params_polynomial_size(tfhex_ciphertext_params(in.ciphertext)) : 1;
-    uint64_t *clear = allocate(rows * per_row, sizeof *clear);
-    working_on("decrypting");
-    must((polynomials ? tfhex_glwe_decrypt : tfhex_lwe_decrypt)(clear, rows * per_row, key.secret, in.ciphertext));
-    working_on(NULL);
-    for (size_t i = 0; i < rows * per_row; i++)
-        printf("%" PRId64 "\n", (int64_t)clear[i]);
-    free(clear);
-    contents_free(&in);
     contents_free(&key);
 }

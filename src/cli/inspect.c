@@ -27,6 +27,10 @@ static void print_rows(const tfhex_ciphertext *ciphertext) {
         "LWE",   "LWE under the small key", "LWE after a modulus switch", "GLWE", "GGSW", "polynomial", "compact",
         "packed"};
     const size_t rows = tfhex_ciphertext_rows(ciphertext);
+    const tfhex_type type = tfhex_ciphertext_type(ciphertext);
+    if (has_type(type))
+        printf("type: %s\nvalues: %zu\n", name_type(type, false).text,
+               rows / value_rows(tfhex_ciphertext_params(ciphertext), type));
     printf("kind: %s\nrows: %zu\n", kinds[tfhex_ciphertext_kind(ciphertext)], rows);
     tfhex_bounds all = {.min = INT64_MAX, .max = INT64_MIN}, next;
     for (size_t row = 0; row < rows; row++) {
@@ -61,9 +65,9 @@ void run_info(const arguments *args) {
     }
     if (file.publickey)
         print_owner("public key", tfhex_publickey_params(file.publickey), tfhex_publickey_key_id(file.publickey));
-    if (file.ciphertext) {
-        print_owner("ciphertext", tfhex_ciphertext_params(file.ciphertext), tfhex_ciphertext_key_id(file.ciphertext));
-        print_rows(file.ciphertext);
+    for (const contents *part = &file; part && part->ciphertext; part = part->next) {
+        print_owner("ciphertext", tfhex_ciphertext_params(part->ciphertext), tfhex_ciphertext_key_id(part->ciphertext));
+        print_rows(part->ciphertext);
     }
     contents_free(&file);
 }

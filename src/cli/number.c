@@ -2,8 +2,16 @@
 #include "cli.h"
 
 #include <ctype.h>
+#include <string.h>
 
-static const char *const NO_NUMBER = "is not a number", *const TOO_LARGE = "is too large";
+static const char NO_NUMBER[] = "is not a number", TOO_LARGE[] = "is too large";
+const char BEYOND_TYPE[] = "is out of range";
+
+/* A number without its sign, in `room` words that begin as zeros. */
+typedef struct magnitude {
+    uint64_t *words;
+    size_t room, used;
+} magnitude;
 
 typedef struct scanner {
     const char *at, *end;
@@ -23,18 +31,28 @@ static scanner take_digits(scanner *text, bool hexadecimal) {
     return (scanner){start, text->at};
 }
 
-/* Appends digits to `*value`. Returns whether it still fits. */
-static bool append(uint64_t *value, scanner digits, unsigned base) {
+/* These two return whether the value still fits. */
+static bool multiply_add(magnitude *value, unsigned factor, unsigned addend) {
+    double_word carry = addend;
+    for (size_t i = 0; i < value->used; i++, carry >>= 64)
+        value->words[i] = (uint64_t)(carry += (double_word)value->words[i] * factor);
+    if (carry && value->used == value->room)
+        return false;
+    if (carry)
+        value->words[value->used++] = (uint64_t)carry;
+    return true;
+}
+
+static bool append(magnitude *value, scanner digits, unsigned base) {
     for (; digits.at < digits.end; digits.at++) {
         const int digit = tolower((unsigned char)*digits.at);
-        if (__builtin_mul_overflow(*value, base, value) ||
-            __builtin_add_overflow(*value, isdigit(digit) ? digit - '0' : digit - 'a' + 10, value))
+        if (!multiply_add(value, base, (unsigned)(isdigit(digit) ? digit - '0' : digit - 'a' + 10)))
             return false;
     }
     return true;
 }
 
-static const char *read_decimal(uint64_t *value, scanner *text) {
+static const char *read_decimal(magnitude *value, scanner *text) {
     const scanner whole = take_digits(text, false);
     scanner fraction = take(text, '.') ? take_digits(text, false) : (scanner){text->at, text->at};
     const bool scaled = take(text, 'e'), down = scaled && !take(text, '+') && take(text, '-');
@@ -48,29 +66,58 @@ static const char *read_decimal(uint64_t *value, scanner *text) {
         fraction.end--;
     uint64_t exponent = 0;
     const uint64_t places = (uint64_t)(fraction.end - fraction.at);
-    if (!append(&exponent, power, 10))
+    if (!append(&(magnitude){&exponent, 1, 0}, power, 10))
         return TOO_LARGE;
     if ((down && exponent) || exponent < places)
         return "is not a whole number";
     bool fits = append(value, whole, 10) && append(value, fraction, 10);
-    for (exponent -= places; exponent && *value && fits; exponent--)
-        fits = !__builtin_mul_overflow(*value, 10, value);
+    for (exponent -= places; exponent && value->used && fits; exponent--)
+        fits = multiply_add(value, 10, 0);
     return fits ? NULL : TOO_LARGE;
 }
 
-const char *read_number(uint64_t *value, const char *text, size_t length) {
+static const char *read_signed(magnitude value, bool *negative, const char *text, size_t length) {
     scanner rest = {text, text + length};
-    const bool negative = !take(&rest, '+') && take(&rest, '-');
+    const bool minus = !take(&rest, '+') && take(&rest, '-');
     scanner hexadecimal = rest;
     const char *problem = NULL;
-    *value = 0;
+    memset(value.words, 0, value.room * sizeof *value.words);
     if (take(&hexadecimal, '0') && take(&hexadecimal, 'x')) {
         const scanner digits = take_digits(&hexadecimal, true);
         problem = digits.at == digits.end || digits.end < rest.end ? NO_NUMBER
-                  : append(value, digits, 16)                      ? NULL
+                  : append(&value, digits, 16)                     ? NULL
                                                                    : TOO_LARGE;
     } else {
-        problem = read_decimal(value, &rest);
+        problem = read_decimal(&value, &rest);
     }
-    return !problem && negative && *value ? "is negative, and values begin at 0" : problem;
+    *negative = minus && value.used;
+    return problem;
+}
+
+const char *read_number(uint64_t *value, const char *text, size_t length) {
+    bool negative = false;
+    const char *problem = read_signed((magnitude){value, 1, 0}, &negative, text, length);
+    return !problem && negative ? "is negative, and values begin at 0" : problem;
+}
+
+void negate(uint64_t *words, size_t count) {
+    bool carry = true;
+    for (size_t i = 0; i < count; i++) {
+        words[i] = ~words[i] + carry;
+        carry &= !words[i];
+    }
+}
+
+const char *read_value(uint64_t *words, tfhex_type type, const char *text, size_t length) {
+    const size_t count = value_words(type);
+    const bool is_signed = type.encoding == TFHEX_SIGNED;
+    bool negative = false;
+    const char *problem = read_signed((magnitude){words, count, 0}, &negative, text, length);
+    if (problem || (negative && !is_signed))
+        return problem && problem != TOO_LARGE ? problem : BEYOND_TYPE;
+    if (negative)
+        negate(words, count);
+    /* From here up, the last word holds only copies of the sign. */
+    const size_t free_bits = type.bits - is_signed - 64 * (count - 1);
+    return free_bits < 64 && (negative ? ~words[count - 1] : words[count - 1]) >> free_bits ? BEYOND_TYPE : NULL;
 }

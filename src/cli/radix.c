@@ -1,119 +1,96 @@
-/* Sums and lookups of whole integers, which are held as a row for each digit, the least significant first. */
-#include "cli.h"
+/*
+ * Lookups of whole values. The two low digits pick an entry from each group of base^2, and each further digit keeps one
+ * of every `base` groups. On the way, a value has `span` rows: row g * digits + d is digit d of group g's entry.
+ */
+#include "work.h"
 
 #include <stdlib.h>
 
-static tfhex_table *table_of(const radix *on, const uint64_t *entries, size_t count) {
-    tfhex_table *table = NULL;
-    must(tfhex_table_new(&table, on->context, entries, count));
-    return table;
+typedef struct picking {
+    worker *on;
+    const tfhex_batch *in;
+    tfhex_batch *out;
+    size_t values, digits, base, span;
+    unsigned digit_bits;
+    /* Room for what a step needs. */
+    uint64_t *entries;
+    tfhex_table **tables;
+    const tfhex_table **chosen;
+    tfhex_term *terms;
+} picking;
+
+/* Table `index` becomes that of the first `count` entries. */
+static tfhex_status set_table(picking *work, size_t index, size_t count) {
+    tfhex_table_free(work->tables[index]);
+    return tfhex_table_new(&work->tables[index], work->on->context, work->entries, count);
 }
 
-/* The table of the low digit of x / `divisor`. */
-static tfhex_table *digit_table(const radix *on, uint64_t divisor) {
-    const size_t space = tfhex_params_space(tfhex_context_params(on->context));
-    uint64_t *entries = allocate(space, sizeof *entries);
-    for (size_t x = 0; x < space; x++)
-        entries[x] = x / divisor % on->base;
-    tfhex_table *table = table_of(on, entries, space);
-    free(entries);
-    return table;
-}
-
-static tfhex_batch *zeros(const radix *on, size_t rows) {
-    tfhex_batch *batch = NULL;
-    must(tfhex_batch_new(on->stream, &batch, TFHEX_LWE, rows));
-    return batch;
-}
-
-void radix_add(const radix *on, tfhex_batch *sum, const tfhex_batch *addend) {
-    tfhex_table *digit = digit_table(on, 1), *carry = digit_table(on, on->base);
-    tfhex_batch *pair = zeros(on, 2); /* the latest digit, and its carry */
-    for (size_t i = 0; i < tfhex_batch_rows(sum); i++) {
-        work_done(i, tfhex_batch_rows(sum));
-        const tfhex_term terms[] = {{0, 1, sum, i},  {1, 1, sum, i},    {0, 1, pair, 1},
-                                    {1, 1, pair, 1}, {0, 1, addend, i}, {1, 1, addend, i}};
-        must(tfhex_linear(on->stream, pair, 2, terms, addend ? 6 : 4));
-        must(tfhex_lookup_each(on->stream, pair, pair, (const tfhex_table *[]){digit, carry}, 2));
-        must(tfhex_linear_update(on->stream, sum, &(tfhex_term){i, 1, pair, 0}, 1));
-    }
-    tfhex_batch_free(pair);
-    tfhex_table_free(digit);
-    tfhex_table_free(carry);
-}
-
-/* Looks up x times `weight`, plus row `row` of `digits`, for each row x of `out`. Then frees the tables. */
-static void look_up_with(const radix *on, tfhex_batch *out, int64_t weight, const tfhex_batch *digits, size_t row,
-                         tfhex_table **tables) {
-    const size_t rows = tfhex_batch_rows(out);
-    tfhex_term *terms = allocate(2 * rows, sizeof *terms);
-    for (size_t i = 0; i < rows; i++) {
-        terms[2 * i] = (tfhex_term){i, weight, out, i};
-        terms[2 * i + 1] = (tfhex_term){i, 1, digits, row};
-    }
-    must(tfhex_linear(on->stream, out, rows, terms, 2 * rows));
-    must(tfhex_lookup_each(on->stream, out, out, (const tfhex_table *const *)tables, rows));
-    for (size_t i = 0; i < rows; i++)
-        tfhex_table_free(tables[i]);
-    free(terms);
-}
-
-/* The two low digits pick an entry from each group of base^2. Row g * digits + d is digit d of group g's. */
-static tfhex_batch *pick_in_groups(const radix *on, const tfhex_batch *in, const values *table) {
-    const size_t digits = tfhex_batch_rows(in), span = digits > 1 ? on->base * on->base : table->count;
-    const size_t rows = digits > 1 ? (table->count >> 2 * on->digit_bits) * digits : 1;
-    tfhex_table **tables = (tfhex_table **)allocate(rows, sizeof *tables);
-    tfhex_term *terms = allocate(rows, sizeof *terms);
-    uint64_t *entries = allocate(span, sizeof *entries);
+/* Looks up each row of `out` times the base, plus that digit of its value. Each of a value's rows has its table. */
+static tfhex_status look_up_with(picking *work, size_t digit) {
+    const size_t rows = work->values * work->span;
     for (size_t row = 0; row < rows; row++) {
-        for (size_t x = 0; x < span; x++)
-            entries[x] = (table->items[row / digits * span + x] >> row % digits * on->digit_bits) % on->base;
-        tables[row] = table_of(on, entries, span);
-        terms[row] = (tfhex_term){row, 1, in, 1};
+        work->terms[2 * row] = (tfhex_term){row, (int64_t)work->base, work->out, row};
+        work->terms[2 * row + 1] = (tfhex_term){row, 1, work->in, row / work->span * work->digits + digit};
+        work->chosen[row] = work->tables[row % work->span];
     }
-    tfhex_batch *picked = zeros(on, 0);
-    must(tfhex_linear(on->stream, picked, rows, terms, digits > 1 ? rows : 0));
-    look_up_with(on, picked, (int64_t)on->base, in, 0, tables);
-    free(entries);
-    free(terms);
-    free((void *)tables);
-    return picked;
+    TRY(tfhex_linear(work->on->stream, work->out, rows, work->terms, 2 * rows));
+    return tfhex_lookup_each(work->on->stream, work->out, work->out, work->chosen, rows);
 }
 
-/* One more digit keeps one of every `base` groups: it zeroes the others, and they are added up. */
-static void pick_groups(const radix *on, tfhex_batch *picked, const tfhex_batch *in, size_t digit) {
-    const size_t digits = tfhex_batch_rows(in), rows = tfhex_batch_rows(picked), base = on->base;
-    tfhex_table **tables = (tfhex_table **)allocate(rows, sizeof *tables), *refresh = digit_table(on, 1);
-    tfhex_term *terms = allocate(rows, sizeof *terms);
-    uint64_t *entries = allocate(base * base, sizeof *entries);
-    for (size_t row = 0; row < rows; row++) {
-        const size_t group = row / digits;
+static tfhex_status pick_in_groups(picking *work, const uint64_t *table) {
+    const size_t digits = work->digits, rows = work->values * work->span;
+    const size_t group = digits > 1 ? work->base * work->base : work->base;
+    for (size_t row = 0; row < work->span; row++) {
+        for (size_t x = 0; x < group; x++)
+            work->entries[x] = (table[row / digits * group + x] >> row % digits * work->digit_bits) % work->base;
+        TRY(set_table(work, row, group));
+    }
+    for (size_t row = 0; row < rows; row++)
+        work->terms[row] = (tfhex_term){row, digits > 1, work->in, row / work->span * digits + (digits > 1)};
+    TRY(tfhex_linear(work->on->stream, work->out, rows, work->terms, rows));
+    return look_up_with(work, 0);
+}
+
+/* The groups that are not chosen become zero, and are added to the one that is. */
+static tfhex_status pick_groups(picking *work, size_t digit) {
+    const size_t digits = work->digits, base = work->base, rows = work->values * work->span;
+    for (size_t row = 0; row < work->span; row++) {
         for (size_t x = 0; x < base * base; x++)
-            entries[x] = x % base == group % base ? x / base : 0;
-        tables[row] = table_of(on, entries, base * base);
-        terms[row] = (tfhex_term){group / base * digits + row % digits, 1, picked, row};
+            work->entries[x] = x % base == row / digits % base ? x / base : 0;
+        TRY(set_table(work, row, base * base));
     }
-    look_up_with(on, picked, (int64_t)base, in, digit, tables);
-    must(tfhex_linear(on->stream, picked, rows / base, terms, rows));
-    must(tfhex_lookup(on->stream, picked, picked, refresh));
-    tfhex_table_free(refresh);
-    free(entries);
-    free(terms);
-    free((void *)tables);
+    TRY(look_up_with(work, digit));
+    for (size_t row = 0; row < rows; row++)
+        work->terms[row] = (tfhex_term){row / digits / base * digits + row % digits, 1, work->out, row};
+    work->span /= base;
+    TRY(tfhex_linear(work->on->stream, work->out, rows / base, work->terms, rows));
+    for (size_t x = 0; x < base * base; x++)
+        work->entries[x] = x % base;
+    TRY(set_table(work, 0, base * base));
+    return tfhex_lookup(work->on->stream, work->out, work->out, work->tables[0]);
 }
 
-static bool has_carries(const radix *on, const tfhex_batch *in) {
-    tfhex_bounds bounds = {0};
-    for (size_t row = 0; row < tfhex_batch_rows(in) && (uint64_t)bounds.max < on->base; row++)
-        must(tfhex_batch_bounds(&bounds, in, row));
-    return (uint64_t)bounds.max >= on->base;
-}
+tfhex_status look_up_values(worker *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries) {
+    const tfhex_type type = tfhex_batch_type(in);
+    TRY(tfhex_integer_cast(self->stream, in, in, type)); /* which propagates carries */
+    picking work = {self, in, out, .digits = value_rows(tfhex_context_params(self->context), type)};
+    work.values = tfhex_batch_rows(in) / work.digits;
+    work.digit_bits = (unsigned)(type.bits / work.digits);
+    work.base = (size_t)1 << work.digit_bits;
+    const size_t widest = work.span = work.digits > 1 ? work.digits << (type.bits - 2 * work.digit_bits) : 1;
+    work.entries = allocate(work.base * work.base, sizeof *work.entries);
+    work.tables = (tfhex_table **)allocate(widest, sizeof *work.tables);
+    work.chosen = (const tfhex_table **)allocate(work.values * widest, sizeof *work.chosen);
+    work.terms = allocate(2 * work.values * widest, sizeof *work.terms);
 
-tfhex_batch *radix_look_up(const radix *on, tfhex_batch *in, const values *table) {
-    if (has_carries(on, in))
-        radix_add(on, in, NULL);
-    tfhex_batch *picked = pick_in_groups(on, in, table);
-    for (size_t digit = 2; digit < tfhex_batch_rows(in); digit++)
-        pick_groups(on, picked, in, digit);
-    return picked;
+    tfhex_status status = pick_in_groups(&work, entries);
+    for (size_t digit = 2; status == TFHEX_OK && digit < work.digits; digit++)
+        status = pick_groups(&work, digit);
+    for (size_t i = 0; i < widest; i++)
+        tfhex_table_free(work.tables[i]);
+    free(work.entries);
+    free((void *)work.tables);
+    free((void *)work.chosen);
+    free(work.terms);
+    return status == TFHEX_OK ? tfhex_batch_set_type(out, type) : status;
 }

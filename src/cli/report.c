@@ -12,6 +12,8 @@ static const double FIRST_REPORT = 1, TERMINAL_INTERVAL = 1, LOG_INTERVAL = 10;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+static const char *speaker = "tfhex";
+
 static struct {
     const char *what;
     double start, next_report;
@@ -38,7 +40,7 @@ static void draw_if_due(void) {
     erase_line();
     work.drawn = isatty(STDERR_FILENO);
     work.next_report = now + (work.drawn ? TERMINAL_INTERVAL : LOG_INTERVAL);
-    (void)fprintf(stderr, "tfhex: %s, ", work.what);
+    (void)fprintf(stderr, "%s: %s, ", speaker, work.what);
     if (work.total)
         (void)fprintf(stderr, "%zu of %zu, ", work.done, work.total);
     (void)fprintf(stderr, "%.0f s%s", now - work.start, work.drawn ? "" : "\n");
@@ -78,11 +80,13 @@ void work_done(size_t done, size_t total) {
 }
 
 __attribute__((format(printf, 1, 0))) static void say(const char *format, va_list parts, const char *ending) {
+    char *text = NULL; /* written at once, so that the lines of several ranks do not mingle */
+    const bool made = vasprintf(&text, format, parts) >= 0;
     pthread_mutex_lock(&lock);
     erase_line();
-    (void)fputs("tfhex: ", stderr);
-    (void)vfprintf(stderr, format, parts);
-    (void)fputs(ending, stderr);
+    (void)fprintf(stderr, "%s: %s%s", speaker, made ? text : "there is not enough memory", ending);
+    if (made)
+        free(text);
     pthread_mutex_unlock(&lock);
 }
 
@@ -92,9 +96,13 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
     say(format, parts, ending);                                                                                        \
     va_end(parts)
 
+void speak_as(const char *name) { speaker = name; }
+
 void note(const char *format, ...) { SAY(format, "\n"); }
 
 void fail(const char *format, ...) {
+    static pthread_mutex_t failing = PTHREAD_MUTEX_INITIALIZER; /* only one thread may exit */
+    pthread_mutex_lock(&failing);
     working_on(NULL);
     SAY(format, "\n");
     exit(EXIT_FAILURE);
@@ -119,4 +127,11 @@ void *allocate(size_t count, size_t size) {
     if (!memory)
         fail("there is not enough memory");
     return memory;
+}
+
+void *reallocate(void *memory, size_t count, size_t size) {
+    void *moved = reallocarray(memory, count ? count : 1, size);
+    if (!moved)
+        fail("there is not enough memory");
+    return moved;
 }

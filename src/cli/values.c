@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* What stands between two cells. A comma with no space after it is TIGHT, and could be part of a number. */
 typedef enum gap { START, SPACE, TAB, SEMICOLON, COMMA, TIGHT, EMPTY_CELL } gap;
@@ -21,7 +22,7 @@ typedef struct place {
     size_t line; /* 0 in an argument */
 } place;
 
-enum { SHOWN = 40 };
+enum { SHOWN = 40, MOST_WORDS = 1 << 25 /* as many as the longest file has untyped values */ };
 
 static _Noreturn void refuse(place where, cell which, const char *problem) {
     char line[32] = "", shown[SHOWN + 1] = "";
@@ -79,24 +80,47 @@ static bool continues_number(cell next, cell last) {
     return padded && !both_padded && (next.before == TIGHT || (next.before == SPACE && next.length == 3));
 }
 
-static void append(values *list, place where, cell which) {
-    uint64_t value = 0;
-    const char *problem = read_number(&value, which.text, (size_t)which.length);
-    if (problem)
-        refuse(where, which, problem);
-    if (value > list->max) {
-        char range[64];
-        (void)snprintf(range, sizeof range, "is out of range: values here lie from 0 to %" PRIu64, list->max);
-        refuse(where, which, range);
-    }
-    if (list->most && list->count == list->most)
-        refuse(where, which, "lies far past the end: the table has too many entries for this key");
+/* Reads a cell into the place after the list's last value. Returns null, or why it is no value for the list. */
+static const char *read_cell(values *list, cell which) {
+    const size_t words = value_words(list->type);
     if (list->count == list->capacity) {
         list->capacity = 2 * list->capacity + 64;
-        if (!(list->items = reallocarray(list->items, list->capacity, sizeof value)))
-            fail("there is not enough memory for the values");
+        list->items = reallocate(list->items, list->capacity, words * sizeof *list->items);
     }
-    list->items[list->count++] = value;
+    uint64_t *value = list->items + list->count * words;
+    if (has_type(list->type))
+        return read_value(value, list->type, which.text, (size_t)which.length);
+    const char *problem = read_number(value, which.text, (size_t)which.length);
+    return !problem && *value > list->max ? BEYOND_TYPE : problem;
+}
+
+static _Noreturn void refuse_range(const values *list, place where, cell which) {
+    const bool is_signed = list->type.encoding == TFHEX_SIGNED;
+    const unsigned bits = list->type.bits - is_signed;
+    const uint64_t max = !has_type(list->type) ? list->max : bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+    char low[32] = "0", high[32], range[128];
+    if (bits > 64) {
+        (void)snprintf(low, sizeof low, is_signed ? "-2^%u" : "%u", is_signed ? bits : 0);
+        (void)snprintf(high, sizeof high, "2^%u - 1", bits);
+    } else {
+        (void)snprintf(low, sizeof low, is_signed ? "-%" PRIu64 : "%" PRIu64, is_signed ? max + 1 : 0);
+        (void)snprintf(high, sizeof high, "%" PRIu64, max);
+    }
+    (void)snprintf(range, sizeof range, "%s: values here lie from %s to %s", BEYOND_TYPE, low, high);
+    refuse(where, which, range);
+}
+
+static void append(values *list, place where, cell which) {
+    const char *problem = read_cell(list, which);
+    if (problem == BEYOND_TYPE)
+        refuse_range(list, where, which);
+    if (problem)
+        refuse(where, which, problem);
+    if (list->most && list->count == list->most)
+        refuse(where, which, "lies far past the end: the table has too many entries for this key");
+    if (list->count * value_words(list->type) >= MOST_WORDS)
+        refuse(where, which, "is one value too many: no memory would hold them once encrypted");
+    list->count++;
 }
 
 /* Returns the number of values on the line. */
@@ -140,15 +164,14 @@ static bool is_word(cell which) {
  * Returns the number of columns that a title could name, or 0 if the line is no title. A title begins with a word. What
  * could be a value may stand only inside a phrase, as in "Squares of 4 bits".
  */
-static size_t title_columns(const values *list, const char *line) {
+static size_t title_columns(values *list, const char *line) {
     size_t cells = 0, fields = 1;
     bool value = false;
     for (cell next = {0}; next_cell(&next, &line); cells++) {
-        uint64_t number = 0;
         const bool apart = next.before != SPACE && next.before != START;
         if (value && apart)
             return 0;
-        value = !read_number(&number, next.text, (size_t)next.length) && number <= list->max;
+        value = !read_cell(list, next);
         if ((!cells && !is_word(next)) || (value && apart))
             return 0;
         fields += apart;
@@ -157,9 +180,11 @@ static size_t title_columns(const values *list, const char *line) {
 }
 
 /* Whether pairs of values begin with 0, 1, 2 or 1, 2, 3 and so on. */
-static bool are_numbered(const uint64_t *items, size_t pairs) {
+static bool are_numbered(const values *list, size_t first, size_t pairs) {
+    const size_t words = value_words(list->type);
+    const uint64_t *items = list->items + first * words;
     for (size_t i = 0; i < pairs; i++)
-        if (items[2 * i] != items[0] + i)
+        if (items[2 * i * words] != items[0] + i)
             return false;
     return pairs >= 3 && items[0] <= 1;
 }
@@ -215,10 +240,22 @@ void values_from_file(values *list, const char *path) {
         fail("%s, line %zu: the title names %zu columns, so it is ambiguous which are meant; keep one column, or "
              "remove the title to take them all, line by line",
              path, title_line, columns);
-    if (shape.widest == 2 && list->count - first == 2 * shape.lines && are_numbered(list->items + first, shape.lines))
+    if (shape.widest == 2 && list->count - first == 2 * shape.lines && are_numbered(list, first, shape.lines))
         fail("%s, line %zu: the first column is ambiguous, as it may only number the lines; remove it, or put one "
              "value on each line",
              path, shape.first_line);
     if (title_line)
         note("%s, line %zu: taken as a title", path, title_line);
+}
+
+void values_from_option(values *list, const char *name, const char *given) {
+    const bool exists = access(given, F_OK) == 0, digits = !given[strspn(given, "0123456789,; ")];
+    if (exists && digits)
+        misuse("%s %s is ambiguous, as a file has that name; write ./%s, or end the entries with a comma", name, given,
+               given);
+    const bool listed = strchr("0123456789+-,; \t\"", *given) && strcmp(given, "-") != 0 && !strchr(given, '/');
+    if (listed && !exists)
+        values_from_argument(list, given, name);
+    else
+        values_from_file(list, given);
 }

@@ -58,7 +58,8 @@ static tfhex_status read_parts(tfx_reader *reader, void *object) {
     TRY(tfx_outline_read(reader, ciphertext));
     const size_t bounds = size_product(ciphertext->rows, sizeof *ciphertext->bounds);
     const bool list = kind_in(ciphertext->kind, TFX_LISTS);
-    const size_t words = list ? size_product(ciphertext->rows, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));
+    const size_t words =
+        list ? size_product(ciphertext->rows, sizeof(uint64_t)) : tfx_layout_bytes(layout_of(ciphertext));
     tfx_source_foresee(reader->source, size_sum(words, bounds));
     if (list)
         TRY(tfx_list_words_read(reader, ciphertext));

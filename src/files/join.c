@@ -62,8 +62,8 @@ tfhex_status tfhex_ciphertext_write_slices(tfhex_sink *sink, size_t rows, tfhex_
     TRY(fetch(&work));
     const tfhex_ciphertext *first = work.slice;
     work.whole = (tfhex_ciphertext){first->owner, first->kind, first->type, first->list, .rows = rows};
-    const tfhex_status status =
-        tfx_object_write(sink, TFHEX_OBJECT_CIPHERTEXT, &work.whole.owner, write_parts, (const void *)&(joining *){&work});
+    const tfhex_status status = tfx_object_write(sink, TFHEX_OBJECT_CIPHERTEXT, &work.whole.owner, write_parts,
+                                                 (const void *)&(joining *){&work});
     free(work.words.held);
     free(work.whole.words);
     free(work.whole.bounds);

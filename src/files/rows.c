@@ -63,7 +63,8 @@ static tfhex_status read_words(tfx_reader *reader, const char *tag, uint64_t **w
     return tfx_part_read(reader, tag, *words, size);
 }
 
-tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout, size_t memory) {
+tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout,
+                             size_t memory) {
     const size_t size = bytes_of(layout.count, layout.body);
     masks->seeded = true;
     TRY(READ_PART(reader, "seed", masks->seed));

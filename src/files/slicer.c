@@ -89,7 +89,8 @@ tfhex_status tfhex_slicer_get(tfhex_ciphertext **slice, const tfhex_slicer *slic
     TRY(list ? tfx_list_new(&made, &whole->owner, whole->kind, whole->list, end - first)
              : tfx_ciphertext_new(&made, &whole->owner, whole->kind, end - first));
     memcpy(made->bounds, whole->bounds + first, made->rows * sizeof *made->bounds);
-    const size_t per_value = whole->type.bits ? whole->type.bits / tfx_digit_bits(&whole->owner.params, whole->type) : 1;
+    const size_t per_value =
+        whole->type.bits ? whole->type.bits / tfx_digit_bits(&whole->owner.params, whole->type) : 1;
     if (first % per_value == 0 && end % per_value == 0)
         made->type = whole->type;
     const tfhex_status status = fill_words(made, slicer, first);

@@ -22,6 +22,13 @@ void __wrap_free(void *memory) {
 
 void *allocate(size_t count, size_t size) { return held = calloc(count, size); }
 
+void *reallocate(void *memory, size_t count, size_t size) { return reallocarray(memory, count, size); }
+
+void misuse(const char *format, ...) {
+    (void)format;
+    abort();
+}
+
 void note(const char *format, ...) { (void)format; }
 
 void fail(const char *format, ...) {

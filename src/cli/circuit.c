@@ -1,0 +1,161 @@
+/* tfhex circuit. The bits of all its operands, one after another, are those of the netlist's input values. */
+#include "work.h"
+
+#include <stdlib.h>
+
+/* ---- On a worker ---- */
+
+void compile_circuit(worker *self) {
+    working_on("compiling the circuit");
+    must(tfhex_circuit_parse(&self->circuit, self->task->data, self->task->data_size));
+    must(tfhex_program_new(&self->program, self->context, self->circuit, self->task->chunk_size));
+    working_on(NULL);
+}
+
+void report_circuit(const worker *self) {
+    const size_t instances = self->task->chunk_size;
+    const size_t bytes = tfhex_context_memory(self->context) + tfhex_program_memory(self->program, instances);
+    note("each instance takes %zu bootstraps, at a depth of %zu; with the key, %zu at a time take %.1f MB of memory",
+         tfhex_program_bootstraps(self->program), tfhex_program_depth(self->program), instances, (double)bytes * 1e-6);
+}
+
+/* A cast also cleans noisy rows. Wires that are too wide for one, and hold no carries, are cleaned one by one. */
+static tfhex_status to_wires(worker *self, tfhex_batch *batch) {
+    tfhex_type type = tfhex_batch_type(batch);
+    bool singly = type.encoding == TFHEX_WIRES && type.bits > TFHEX_INTEGER_MAX_BITS;
+    for (size_t row = 0; singly && row < tfhex_batch_rows(batch); row++) {
+        tfhex_bounds bounds;
+        TRY(tfhex_batch_bounds(&bounds, batch, row));
+        singly = bounds.min >= 0 && bounds.max <= 1;
+    }
+    type.bits = singly ? 1 : type.bits;
+    TRY(tfhex_batch_set_type(batch, type));
+    return tfhex_integer_cast(self->stream, batch, batch, (tfhex_type){TFHEX_WIRES, type.bits});
+}
+
+/* Where the next input bit is. */
+typedef struct place {
+    size_t operand, bit;
+} place;
+
+static tfhex_status gather(worker *self, tfhex_batch *value, size_t bits, tfhex_batch **in, place *next, size_t count) {
+    tfhex_term *terms = allocate(count * bits, sizeof *terms);
+    for (size_t bit = 0; bit < bits; bit++) {
+        const shape *from = &self->task->shapes[next->operand];
+        for (size_t i = 0; i < count; i++)
+            terms[i * bits + bit] = (tfhex_term){i * bits + bit, 1, in[next->operand],
+                                                 (from->count == 1 ? 0 : i) * from->type.bits + next->bit};
+        if (++next->bit == from->type.bits)
+            *next = (place){next->operand + 1, 0};
+    }
+    const tfhex_status status = tfhex_linear(self->stream, value, count * bits, terms, count * bits);
+    free(terms);
+    return status;
+}
+
+tfhex_status compute_circuit(worker *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count) {
+    (void)first;
+    for (size_t i = 0; i < self->task->operand_count; i++)
+        TRY(to_wires(self, in[i]));
+    const size_t inputs = tfhex_circuit_inputs(self->circuit);
+    tfhex_batch **regrouped = (tfhex_batch **)allocate(inputs, sizeof *regrouped);
+    tfhex_status status = TFHEX_OK;
+    place next = {0};
+    for (size_t i = 0; status == TFHEX_OK && i < inputs; i++) {
+        regrouped[i] = spare_batch(self);
+        status = gather(self, regrouped[i], tfhex_circuit_input_bits(self->circuit, i), in, &next, count);
+    }
+    if (status == TFHEX_OK)
+        status = tfhex_program_run(self->stream, out, self->task->result_count, self->program,
+                                   (const tfhex_batch *const *)regrouped, inputs);
+    free((void *)regrouped);
+    return status;
+}
+
+/* ---- The command ---- */
+
+typedef struct input_name {
+    char text[96];
+} input_name;
+
+static input_name name_input(const tfhex_circuit *circuit, size_t index) {
+    input_name name;
+    const char *own = tfhex_circuit_input_name(circuit, index);
+    (void)snprintf(name.text, sizeof name.text, *own ? "input %zu (%.60s)" : "input %zu%s", index + 1, own);
+    return name;
+}
+
+/*
+ * Moves `*index` past the input values that one file covers, which must be whole. Each of its ciphertexts covers whole
+ * ones too, or lies within one.
+ */
+static void cover_inputs(size_t *index, const tfhex_circuit *circuit, const operand *from, size_t count) {
+    size_t used = 0, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        require_type(from[i].shape.type, from->path);
+        total += from[i].shape.type.bits;
+    }
+    for (size_t i = 0, covered = 0; i < count; i++) {
+        const size_t began = *index;
+        const bool within = used > 0;
+        for (used += from[i].shape.type.bits; used; ++*index) {
+            const size_t width = tfhex_circuit_input_bits(circuit, *index);
+            if (!width)
+                fail("%s has values of %zu bits, but the netlist's inputs have only %zu left", from->path, total,
+                     covered);
+            const bool ends_inside = used<width, crosses = *index> began;
+            if (crosses && within)
+                fail("%s has a value of %u bits, which begins inside the netlist's %s of %u bits, and runs past it",
+                     from->path, from[i].shape.type.bits, name_input(circuit, began).text,
+                     tfhex_circuit_input_bits(circuit, began));
+            if (ends_inside && (crosses || i + 1 == count))
+                fail("%s has values of %zu bits, which end inside the netlist's %s of %zu bits", from->path,
+                     crosses ? from[i].shape.type.bits : total, name_input(circuit, *index).text, width);
+            if (ends_inside)
+                break;
+            used -= width;
+            covered += width;
+        }
+    }
+}
+
+static tfhex_circuit *read_netlist(task *what, const char *path) {
+    tfhex_circuit *circuit = NULL;
+    what->data = read_bytes(path, TFHEX_NETLIST_MAX_BYTES, &what->data_size);
+    working_on("reading the netlist");
+    if (tfhex_circuit_parse(&circuit, what->data, what->data_size) != TFHEX_OK)
+        fail("%s: %s", path, tfhex_last_error());
+    what->result_count = tfhex_circuit_outputs(circuit);
+    if (!what->result_count)
+        fail("%s: the netlist has no outputs", path);
+    return circuit;
+}
+
+void run_circuit(const arguments *args) {
+    check_apart(args->given[OUT], args->operands[0]);
+    check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    job work = {.task = {RUNNING_CIRCUIT, .pack = args->given[PACK]}};
+    tfhex_circuit *circuit = read_netlist(&work.task, args->operands[0]);
+    contents key = load_evalkey(args);
+    size_t index = 0;
+    for (size_t i = 1; i < args->count; i++) {
+        const size_t before = work.in.count;
+        load_operands(&work.in, args, args->operands[i], &key, true);
+        cover_inputs(&index, circuit, work.in.items + before, work.in.count - before);
+    }
+    if (index < tfhex_circuit_inputs(circuit))
+        fail("no file is left for the netlist's %s of %u bits; it has %zu inputs", name_input(circuit, index).text,
+             tfhex_circuit_input_bits(circuit, index), tfhex_circuit_inputs(circuit));
+
+    result *results = allocate(work.task.result_count, sizeof *results);
+    for (size_t i = 0; i < work.task.result_count; i++)
+        results[i] = (result){OUT, {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
+    for (size_t i = 0; i < index; i++)
+        work.scratch_rows += tfhex_circuit_input_bits(circuit, i);
+    tfhex_circuit_free(circuit);
+    work.results = results;
+    work.instances = count_instances(&work.in);
+    run_job(args, &key, &work);
+    free(results);
+    free(work.task.data);
+}

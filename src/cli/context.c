@@ -1,0 +1,36 @@
+/* The evaluation key, from its file to a device. */
+#include "cli.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+contents load_evalkey(const arguments *args) {
+    const contents file = load(args, args->given[EVAL], TFHEX_OBJECT_EVALKEY);
+    if (args->given[PACK] && !tfhex_evalkey_has(file.evalkey, TFHEX_PART_PACKING))
+        fail("%s: this evaluation key cannot pack; make one with tfhex keygen --pack", args->given[EVAL]);
+    return file;
+}
+
+tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key, placement place) {
+    const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
+    const bool automatic = strcmp(device, "auto") == 0;
+    char options[64] = "", numbered[32], threads[32] = "";
+    if (place.threads)
+        (void)snprintf(options, sizeof options, "threads=%zu", place.threads);
+    if (args->given[MEMORY])
+        (void)snprintf(options + strlen(options), sizeof options - strlen(options), " memory=%" PRIu64,
+                       size_given(args, MEMORY));
+    working_on("preparing the key");
+    const size_t gpus = place.threads && (automatic || strcmp(device, "cuda") == 0) ? tfhex_gpu_count() : 0;
+    if (gpus > 1) {
+        (void)snprintf(numbered, sizeof numbered, "cuda:%zu", place.index % gpus);
+        device = numbered;
+    }
+    tfhex_context *context = NULL;
+    must(tfhex_context_new_with(&context, key, device, options));
+    if (place.threads)
+        (void)snprintf(threads, sizeof threads, " with threads=%zu", place.threads);
+    if (automatic && !args->given[QUIET])
+        note("using %s%s: %s", tfhex_context_device(context), threads, tfhex_context_describe(context));
+    return context;
+}

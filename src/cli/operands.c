@@ -1,0 +1,66 @@
+/* The ciphertexts of input files, as vectors of values. */
+#include "work.h"
+
+#include <stdlib.h>
+
+static shape shape_of(const contents *file) {
+    const tfhex_params *params = tfhex_ciphertext_params(file->ciphertext);
+    const tfhex_type type = IS_TFHE_RS(*file) ? tfhe_rs_type(file) : tfhex_ciphertext_type(file->ciphertext);
+    const size_t rows = value_rows(params, type);
+    return (shape){type, rows, IS_TFHE_RS(*file) ? 1 : tfhex_slicer_rows(file->slicer) / rows};
+}
+
+void add_operands(operands *list, const char *path, contents file) {
+    for (;;) {
+        contents *next = file.next;
+        file.next = NULL;
+        list->items = reallocate(list->items, list->count + 1, sizeof *list->items);
+        list->items[list->count++] = (operand){path, file, shape_of(&file)};
+        if (!next)
+            return;
+        file = *next;
+        free(next);
+    }
+}
+
+void require_one(const contents *file, const char *path) {
+    if (file->next)
+        fail("%s: the file holds several outputs of a circuit, which only circuit, pack, decrypt and info take", path);
+}
+
+void load_operands(operands *list, const arguments *args, const char *path, const contents *key, bool several) {
+    const contents file = load_slices(args, path, key);
+    for (const contents *part = &file; part; part = part->next)
+        check_computable(part, path, args->given[PACK]);
+    if (!several)
+        require_one(&file, path);
+    add_operands(list, path, file);
+}
+
+void operands_free(operands *list) {
+    for (size_t i = 0; i < list->count; i++)
+        contents_free(&list->items[i].file);
+    free(list->items);
+    *list = (operands){0};
+}
+
+size_t count_instances(const operands *list) {
+    const operand *many = NULL;
+    for (const operand *next = list->items; next < list->items + list->count; next++) {
+        if (next->shape.count == 1)
+            continue;
+        if (many && many->shape.count != next->shape.count)
+            fail("%s holds %zu values, but %s holds %zu; give equal numbers, or one value for all", many->path,
+                 many->shape.count, next->path, next->shape.count);
+        many = next;
+    }
+    return many ? many->shape.count : 1;
+}
+
+tfhex_ciphertext *slice_values(const operand *from, size_t first, size_t count) {
+    tfhex_ciphertext *slice = NULL;
+    must(tfhex_slicer_get(&slice, from->file.slicer, first * from->shape.rows, count * from->shape.rows));
+    return slice;
+}
+
+type_name name_operand(const operand *which) { return name_type(which->shape.type, IS_TFHE_RS(which->file)); }

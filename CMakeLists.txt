@@ -48,6 +48,10 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
+    src/plan/schedule.c src/plan/values.c
+    src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
+    src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)
@@ -89,6 +93,12 @@ if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
         bench/options.c bench/report.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
+    target_sources(tfhex-bench PRIVATE bench/baseline.c)
+    pkg_check_modules(TFHEX_FFTW QUIET IMPORTED_TARGET fftw3) # only the benchmark links it, and that is not installed
+    if(TFHEX_FFTW_FOUND)
+        target_compile_definitions(tfhex-bench PRIVATE BENCH_HAS_FFTW)
+        target_link_libraries(tfhex-bench PRIVATE PkgConfig::TFHEX_FFTW)
+    endif()
     add_subdirectory(examples)
     add_subdirectory(src/cli)
 endif()

@@ -9,7 +9,10 @@ add_executable(tfhex-tests
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
-target_sources(tfhex-tests PRIVATE files/seal.c)
+target_sources(tfhex-tests PRIVATE files/seal.c oracle.c)
+target_sources(tfhex-tests PRIVATE faults/integers.c integers/arithmetic.c integers/checks.c integers/costs.c
+    integers/engines.c integers/forms.c integers/programs.c integers/reference.c integers/samples.c integers/suite.c
+    integers/vectors.c)
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
@@ -64,7 +67,8 @@ add_test(NAME results COMMAND ${CMAKE_COMMAND} -DRESULTS=${PROJECT_SOURCE_DIR}/b
 if(TFHEX_PROGRAMS)
     add_test(NAME example.lookup COMMAND lookup)
     add_test(NAME example.private_choice COMMAND private_choice)
-    add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
+    add_test(NAME bench COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:tfhex-bench> -DFFTW=${TFHEX_FFTW_FOUND}
+        -P ${CMAKE_CURRENT_LIST_DIR}/bench.cmake)
 endif()
 
 # ./run test installs node-tfhe, and names its folder in NODE_PATH.

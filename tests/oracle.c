@@ -1,0 +1,157 @@
+#include "oracle.h"
+
+#include "client/secret.h"
+#include "server/handles.h"
+
+#include <stdio.h>
+
+typedef struct oracle {
+    tfx_backend backend; /* first, so that a device leads here */
+    const tfx_backend *cpu;
+    unsigned short generator[3];
+    oracle_counts counts;
+    bool waited; /* since the last level */
+} oracle;
+
+static oracle *oracle_of(const tfx_device *device) { return (oracle *)device->backend; }
+
+static tfhex_status sum_bodies(tfx_queue *queue, const tfx_linear *map) {
+    for (const tfx_sum *sum = map->sums; sum < map->sums + map->rows; sum++)
+        for (size_t i = map->body; i < map->width; i++) {
+            uint64_t word = sum->constant;
+            for (size_t j = sum->first; j < sum->end; j++)
+                word += map->addends[j].weight * map->addends[j].source[i];
+            sum->out[i] = word;
+        }
+    return TFHEX_OK;
+}
+
+static tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
+    const size_t large = large_dimension(&queue->device->params), n = queue->device->params.lwe_dimension;
+    assert_int_equal(role, TFX_FOR_LOOKUP);
+    for (size_t row = 0; row < rows; row++)
+        out[row * (n + 1) + n] = in[row * (large + 1) + large];
+    return TFHEX_OK;
+}
+
+/* The blind rotation rounds. */
+static tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
+                                   tfx_rounding rounding) {
+    if (out != in)
+        memcpy(out, in, rows * (queue->device->params.lwe_dimension + 1) * sizeof *out);
+    return TFHEX_OK;
+}
+
+/* Where a rotation lands: the phase without its noise, to half a value, and an error that is mostly an extreme one. */
+static size_t position_of(oracle *self, const tfhex_params *params, const uint64_t *row) {
+    const uint64_t space = tfhex_params_space(params), draw = (uint64_t)nrand48(self->generator);
+    const uint64_t phase = row[params->lwe_dimension];
+    const size_t reach = params->polynomial_size / space / 2 - 1;
+    const size_t error = draw >> 30 ? reach : draw / 2 % (reach + 1);
+    return torus_round(phase, torus_delta(space) / 2) / switch_unit(params) + (draw % 2 ? error : 0 - error);
+}
+
+static void read_table(tfx_rotation rotation, size_t power, size_t size, size_t dimension) {
+    const uint64_t *body = rotation.table + dimension;
+    for (size_t i = 0; !rotation.samples && i < size; i++)
+        rotation.out[dimension + i] = rotated_coefficient(body, size, 0 - power, i);
+    for (size_t i = 0; i < rotation.samples; i++)
+        rotation.out[i * (dimension + 1) + dimension] = rotated_coefficient(body, size, 0 - power, i * rotation.stride);
+}
+
+static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
+                                 size_t rows) {
+    oracle *self = oracle_of(queue->device);
+    const tfhex_params *params = &queue->device->params;
+    for (size_t row = 0; row < rows; row++) {
+        const tfx_rotation rotation = rotations[row];
+        assert_true(!rotation.samples || (rotation.samples - 1) * rotation.stride < params->polynomial_size);
+        read_table(rotation, position_of(self, params, switched + row * (params->lwe_dimension + 1)) + rotation.shift,
+                   params->polynomial_size, large_dimension(params));
+    }
+    self->counts.stalls += self->counts.levels > 0 && self->waited;
+    self->counts.levels++;
+    self->counts.bootstraps += rows;
+    self->counts.widest = rows > self->counts.widest ? rows : self->counts.widest;
+    self->waited = false;
+    return TFHEX_OK;
+}
+
+static const tfx_backend *wait_for(const tfx_device *device) {
+    oracle_of(device)->waited = true;
+    return oracle_of(device)->cpu;
+}
+
+static tfhex_status allocate(tfx_device *device, void **memory, size_t bytes) {
+    return wait_for(device)->allocate(device, memory, bytes);
+}
+
+static void release(tfx_device *device, void *memory) { wait_for(device)->release(device, memory); }
+
+static tfhex_status store(tfx_device *device, void *to, const void *from, size_t bytes) {
+    return wait_for(device)->store(device, to, from, bytes);
+}
+
+static tfhex_status sync_queue(tfx_queue *queue) { return wait_for(queue->device)->sync(queue); }
+
+static tfhex_status download_words(tfx_queue *queue, void *to, const void *from, size_t bytes) {
+    return wait_for(queue->device)->download(queue, to, from, bytes);
+}
+
+static void close_device(tfx_device *device) {
+    oracle *self = oracle_of(device);
+    device->backend = self->cpu;
+    free(self);
+    device->backend->close(device);
+}
+
+/* Opens a key of zeros that has one step, which costs little to prepare, and then restores the set. */
+static tfhex_context *open_without_key(const tfx_owner *owner, const char *options) {
+    char all[TFX_MESSAGE_SIZE];
+    (void)snprintf(all, sizeof all, "threads=1 %s", options);
+    tfx_owner shortened = *owner;
+    shortened.params.lwe_dimension = shortened.params.grouping;
+    tfhex_evalkey *key = NULL;
+    tfhex_context *context = NULL;
+    OK(tfx_evalkey_new(&key, &shortened));
+    OK(tfhex_context_new_with(&context, key, "cpu", all));
+    tfhex_evalkey_free(key);
+    context->owner = *owner;
+    context->device->params = owner->params;
+    return context;
+}
+
+party oracle_new(const char *set, const char *options) {
+    party who = {.params = params_from(set)};
+    OK(tfx_secret_from_bits(&who.secret, who.params, scratch(key_bits(who.params), sizeof(uint64_t))));
+    memcpy(who.secret->owner.key_id, random_words(2), TFX_KEY_ID_SIZE); /* so that two oracles have two keys */
+    who.space = tfhex_params_space(who.params);
+    who.size = who.params->polynomial_size;
+    who.context = open_without_key(&who.secret->owner, options);
+
+    oracle *self = malloc(sizeof *self);
+    if (!self)
+        abort();
+    const tfx_backend *cpu = who.context->device->backend;
+    *self = (oracle){.backend = *cpu, .cpu = cpu, .generator = {4, 5, 6}};
+    self->backend.close = close_device;
+    self->backend.allocate = allocate;
+    self->backend.release = release;
+    self->backend.store = store;
+    self->backend.sync = sync_queue;
+    self->backend.download = download_words;
+    self->backend.linear = sum_bodies;
+    self->backend.keyswitch = keyswitch;
+    self->backend.modulus_switch = modulus_switch;
+    self->backend.blind_rotate = blind_rotate;
+    who.context->device->backend = &self->backend;
+    OK(tfhex_stream_new(&who.stream, who.context));
+    return who;
+}
+
+oracle_counts oracle_count(const party *who) {
+    oracle *self = oracle_of(who->context->device);
+    const oracle_counts counts = self->counts;
+    self->counts = (oracle_counts){0};
+    return counts;
+}

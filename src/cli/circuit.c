@@ -147,9 +147,9 @@ void run_circuit(const arguments *args) {
         fail("no file is left for the netlist's %s of %u bits; it has %zu inputs", name_input(circuit, index).text,
              tfhex_circuit_input_bits(circuit, index), tfhex_circuit_inputs(circuit));
 
-    result *results = allocate(work.task.result_count, sizeof *results);
+    destination *results = allocate(work.task.result_count, sizeof *results);
     for (size_t i = 0; i < work.task.result_count; i++)
-        results[i] = (result){OUT, {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
+        results[i] = (destination){OUT, {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
     for (size_t i = 0; i < index; i++)
         work.scratch_rows += tfhex_circuit_input_bits(circuit, i);
     tfhex_circuit_free(circuit);

@@ -14,7 +14,7 @@ contents load_evalkey(const arguments *args) {
 tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key, placement place) {
     const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
     const bool automatic = strcmp(device, "auto") == 0;
-    char options[64] = "", numbered[32], threads[32] = "";
+    char options[64] = "", numbered[32], threads[48] = "";
     if (place.threads)
         (void)snprintf(options, sizeof options, "threads=%zu", place.threads);
     if (args->given[MEMORY])

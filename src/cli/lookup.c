@@ -63,7 +63,7 @@ void run_lookup(const arguments *args) {
     const values table = typed ? table_for_values(args, in) : table_for_rows(args, &key, in);
     work.task.data = table.items;
     work.task.data_size = table.count * sizeof *table.items;
-    work.results = &(result){OUT, in->shape.type};
+    work.results = &(destination){OUT, in->shape.type};
     work.instances = in->shape.count;
     work.scratch_rows = typed ? table.count : 0;
     work.for_tfhe_rs = IS_TFHE_RS(in->file);
@@ -78,9 +78,9 @@ void run_pack(const arguments *given) {
     contents key = load_evalkey(&args);
     job work = {.task = {PACKING, .pack = true}};
     load_operands(&work.in, &args, args.operands[0], &key, true);
-    result *results = allocate(work.in.count, sizeof *results);
+    destination *results = allocate(work.in.count, sizeof *results);
     for (size_t i = 0; i < work.in.count; i++)
-        results[i] = (result){OUT, work.in.items[i].shape.type};
+        results[i] = (destination){OUT, work.in.items[i].shape.type};
     work.task.result_count = work.in.count;
     work.results = results;
     work.instances = count_instances(&work.in);

@@ -124,15 +124,15 @@ tfhex_ciphertext *store_take(store *self, size_t index, size_t result);
 
 /* ---- job.c ---- */
 
-typedef struct result {
+typedef struct destination {
     option path; /* results that share it follow one another */
     tfhex_type type;
-} result;
+} destination;
 
 typedef struct job {
     task task; /* but for its shapes and sizes, which run_job works out */
     operands in;
-    const result *results;
+    const destination *results;
     size_t instances;
     size_t scratch_rows; /* that an instance takes on its way */
     bool for_tfhe_rs;    /* the format of the results */

@@ -94,3 +94,15 @@ fn a_secret_file_is_overwritten_only_when_asked() -> Result<()> {
     std::fs::remove_file(path).unwrap();
     Ok(())
 }
+
+#[test]
+fn slices_join_again() -> Result<()> {
+    let (own, mut joined) = (secret()?, Vec::new());
+    let slicer = tfhex::Slicer::read(&mut Source::from_bytes(&own.encrypt(&[1, 2, 3], 7)?.to_bytes()?)?)?;
+    assert_eq!((slicer.rows(), slicer.bounds(2)?.range), (3, 0..=7));
+    Ciphertext::write_slices(&mut Sink::new(&mut joined)?, 3, [1..3, 0..1].map(|rows| slicer.get(rows)))?;
+    assert_eq!(own.decrypt(&Ciphertext::from_bytes(&joined)?)?, [2, 3, 1]);
+    let failure = Ciphertext::write_slices(&mut Sink::new(io::sink())?, 3, [0..1, 2..4].map(|rows| slicer.get(rows)));
+    assert!(failure.unwrap_err().to_string().contains("from row 2"));
+    Ok(())
+}

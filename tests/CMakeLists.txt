@@ -9,7 +9,7 @@ add_executable(tfhex-tests
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
-target_sources(tfhex-tests PRIVATE files/seal.c oracle.c)
+target_sources(tfhex-tests PRIVATE files/seal.c files/slices.c oracle.c)
 target_sources(tfhex-tests PRIVATE faults/integers.c integers/arithmetic.c integers/checks.c integers/costs.c
     integers/engines.c integers/forms.c integers/programs.c integers/reference.c integers/samples.c integers/suite.c
     integers/vectors.c)

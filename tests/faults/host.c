@@ -134,6 +134,37 @@ static tfhex_status read_all(objects *all, tfhex_source **source, const tfhex_si
     return tfhex_ciphertext_read(&all->rows[1], *source);
 }
 
+typedef struct slicing {
+    tfhex_slicer *slicer;
+    tfhex_ciphertext *slice;
+} slicing;
+
+static const tfhex_ciphertext *the_slice(void *work) { return ((slicing *)work)->slice; }
+
+/* Writes the slice, and takes it from the file again. */
+static tfhex_status join_and_slice(slicing *work) {
+    tfhex_sink *sink = NULL;
+    tfhex_source *source = NULL;
+    tfhex_status status = tfhex_sink_to_path(&sink, path, TFHEX_OVERWRITE_ALWAYS);
+    status = status ? status : tfhex_ciphertext_write_slices(sink, 16, the_slice, work);
+    status = status ? status : tfhex_sink_commit(sink);
+    status = status ? status : tfhex_source_from_path(&source, path);
+    status = status ? status : tfhex_slicer_read(&work->slicer, source);
+    tfhex_sink_free(sink);
+    tfhex_source_free(source);
+    return status;
+}
+
+static void in_slices(void) {
+    for (size_t i = 0; i < COUNT(originals.rows); i++) {
+        slicing work = {.slice = originals.rows[i]};
+        STEP(join_and_slice(&work));
+        MAKES(work.slice, tfhex_slicer_get(&work.slice, work.slicer, 0, 16));
+        check_decrypts(originals.secret, work.slice);
+        tfhex_slicer_free(work.slicer);
+    }
+}
+
 static void round_trip(bool by_file) {
     tfhex_sink *sink = NULL;
     tfhex_source *source = NULL;
@@ -178,6 +209,7 @@ void files_survive_each_failure(void **state) {
     OK(tfhex_lwe_encrypt(&originals.rows[0], originals.secret, successors, 16, 15));
     OK(tfhex_public_encrypt(&originals.rows[1], originals.public_key, successors, 16, 15));
     fail_each_allocation("a file", through_a_file);
+    fail_each_allocation("slices", in_slices);
     FILE *text = fopen(path, "w");
     assert_true(text && fputs(small_set(false), text) >= 0 && fclose(text) == 0);
     fail_each_allocation("a set's file", load_a_set);

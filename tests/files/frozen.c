@@ -1,5 +1,5 @@
 /*
- * The files of format1/ were written by the first release that had the format, and must never be changed or remade.
+ * The files of format1/ were written by the first release that had their parts, and must never be changed or remade.
  * Their keys are public and insecure. Most ciphertexts hold 0, 1, 1, 0 or 3, 2, 0, 1, and a GLWE row repeats those.
  */
 #include "files.h"
@@ -82,6 +82,23 @@ static void public_keys_and_packed_results_compute(void **state) {
     assert_memory_equal(values, DIGITS, sizeof values);
 }
 
+static void expect_integers(const char *name, tfhex_type type, const int64_t *values, size_t count) {
+    const tfhex_ciphertext *stored = rows(name);
+    uint64_t words[4];
+    assert_true(tfhex_ciphertext_type(stored).encoding == type.encoding && tfhex_ciphertext_type(stored).bits == type.bits);
+    OK(tfhex_integer_decrypt(words, count, us.secret, stored));
+    assert_memory_equal(words, values, count * sizeof *words);
+}
+
+/* They are fresh, computed and packed. The second holds 3 + 3 with its carries. */
+static void files_keep_their_types(void **state) {
+    us = (party){.secret = thaw(TFHEX_OBJECT_SECRET, "classic.secret").secret};
+    expect_integers("signed.rows", (tfhex_type){TFHEX_SIGNED, 4}, (int64_t[]){-8, 7, -1, 0}, 4);
+    expect_integers("carried.rows", (tfhex_type){TFHEX_UNSIGNED, 2}, (int64_t[]){2}, 1);
+    expect_integers("wires.rows", (tfhex_type){TFHEX_WIRES, 3}, (int64_t[]){6, 1}, 2);
+    assert_int_equal(tfhex_ciphertext_type(rows("fresh.rows")).encoding, TFHEX_UNTYPED);
+}
+
 /* The secret of its dedicated public key is its own, as a TFHE-rs key's is. The 70 rows fill more than one bin. */
 static void an_imported_dedicated_secret_decrypts(void **state) {
     us = (party){.secret = thaw(TFHEX_OBJECT_SECRET, "imported.secret").secret};
@@ -110,6 +127,7 @@ int frozen_tests(void) {
         cmocka_unit_test_teardown(classic_files_compute, close_keys),
         cmocka_unit_test_teardown(multi_bit_gaussian_files_compute, close_keys),
         cmocka_unit_test_teardown(public_keys_and_packed_results_compute, close_keys),
+        cmocka_unit_test_teardown(files_keep_their_types, close_keys),
         cmocka_unit_test_teardown(an_imported_dedicated_secret_decrypts, close_keys),
         cmocka_unit_test_teardown(a_seed_still_gives_the_same_keys, close_keys),
     };

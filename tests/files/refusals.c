@@ -8,7 +8,7 @@ static const struct {
     const char *name;
 } samples[] = {{TFHEX_OBJECT_SECRET, "classic.secret"},    {TFHEX_OBJECT_EVALKEY, "classic.eval"},
                {TFHEX_OBJECT_PUBLICKEY, "classic.public"}, {TFHEX_OBJECT_CIPHERTEXT, "fresh.rows"},
-               {TFHEX_OBJECT_CIPHERTEXT, "computed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "packed.rows"}};
+               {TFHEX_OBJECT_CIPHERTEXT, "computed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "packed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "signed.rows"}};
 
 static tfhex_status read_rows(blob input) { return try_reading(TFHEX_OBJECT_CIPHERTEXT, input, UINT64_MAX); }
 
@@ -151,6 +151,19 @@ static void stored_lists_and_their_keys_are_checked(void **state) {
     REFUSED(DAMAGED, "leads to", FIGURES(EVALKEY, "extended.eval", "cast", 2048, 24, 1, TFHEX_GLWE));
 }
 
+static tfhex_status read_typed(const char *name, const char *place, uint32_t encoding, uint32_t bits) {
+    return read_rows(with_part(frozen(name), place, "type", (uint32_t[]){encoding, bits}, 8));
+}
+
+static void stored_types_are_checked(void **state) {
+    OK(read_typed("signed.rows", "type", TFHEX_WIRES, 16));
+    REFUSED(VERSION, "encoding 4", read_typed("signed.rows", "type", 4, 4));
+    REFUSED(DAMAGED, "no encoding", read_typed("signed.rows", "type", TFHEX_UNTYPED, 0));
+    REFUSED(DAMAGED, "not 0", read_typed("signed.rows", "type", TFHEX_SIGNED, 0));
+    REFUSED(DAMAGED, "16 is not a multiple", read_typed("signed.rows", "type", TFHEX_SIGNED, 5));
+    REFUSED(DAMAGED, "TFHEX_GLWE", read_typed("glwe.rows", "seed", TFHEX_WIRES, 1));
+}
+
 /* An allocation of these sizes would fail with TFHEX_ERROR_MEMORY. */
 static void sizes_are_checked_before_allocating(void **state) {
     static const uint64_t counts[] = {UINT64_C(1) << 50, (UINT64_C(1) << 61) + 4, UINT64_MAX};
@@ -188,6 +201,7 @@ int refusal_tests(void) {
         TEST(stored_parameters_pass_a_callers_checks),
         TEST(stored_bounds_pass_a_callers_checks),
         TEST(stored_lists_and_their_keys_are_checked),
+        TEST(stored_types_are_checked),
         TEST(sizes_are_checked_before_allocating),
         TEST(the_limit_counts_expanded_rows),
     };

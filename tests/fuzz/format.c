@@ -21,8 +21,24 @@ static void open_frozen(void) {
         tfhex_source_free(sources[i]);
 }
 
+/* Whatever can be read whole can be read in slices, to the same words. */
+static void slice(tfhex_source *source, const tfhex_ciphertext *whole) {
+    tfhex_slicer *slicer = NULL;
+    tfhex_ciphertext *rows = NULL;
+    CHECK(tfhex_slicer_read(&slicer, source) == TFHEX_OK || !whole);
+    if (whole) {
+        MUST(tfhex_slicer_get(&rows, slicer, 0, tfhex_slicer_rows(slicer)));
+        const size_t count = tfhex_ciphertext_word_count(whole);
+        CHECK(tfhex_ciphertext_word_count(rows) == count);
+        CHECK(memcmp(tfhex_ciphertext_words(rows), tfhex_ciphertext_words(whole), count * sizeof(uint64_t)) == 0);
+    }
+    tfhex_ciphertext_free(rows);
+    tfhex_slicer_free(slicer);
+}
+
 /* A reader that finds another kind of object consumes nothing, so each is tried until one knows it. */
-static void read_and_use(tfhex_source *source) {
+static void read_and_use(blob file) {
+    tfhex_source *source = source_over(file.bytes, file.size);
     party own = {0};
     tfhex_evalkey *key = NULL;
     tfhex_publickey *public_key = NULL;
@@ -40,6 +56,9 @@ static void read_and_use(tfhex_source *source) {
         use_publickey(&frozen, public_key);
     if (rows)
         use_ciphertext(&frozen, rows);
+    tfhex_source_free(source);
+    slice(source = source_over(file.bytes, file.size), rows);
+    tfhex_source_free(source);
     tfhex_ciphertext_free(rows);
     tfhex_publickey_free(public_key);
     tfhex_evalkey_free(key);
@@ -54,9 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(file.bytes, data, size);
     if (size >= HEADING && data[size - 1])
         sealed(file);
-    tfhex_source *source = source_over(file.bytes, size);
-    read_and_use(source);
-    tfhex_source_free(source);
+    read_and_use(file);
     free(file.bytes);
     return 0;
 }

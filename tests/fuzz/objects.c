@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-enum { LIMIT = 1 << 22, MOST_ROWS = 8, MOST_SIZE = 256, MOST_STEPS = 16 };
+enum { LIMIT = 1 << 22, MOST_ROWS = 16, MOST_SIZE = 256, MOST_STEPS = 16 };
 
 static struct {
     const uint8_t *bytes;
@@ -93,6 +93,7 @@ static void compute(const party *keys, const tfhex_ciphertext *ciphertext) {
     tfhex_table *table = NULL;
     if (tfhex_batch_upload(keys->stream, &batch, ciphertext) != TFHEX_OK)
         return;
+    (void)tfhex_integer_apply(keys->stream, batch, TFHEX_NEGATE, batch, NULL);
     if (tfhex_table_new(&table, keys->context, entries, 4) == TFHEX_OK)
         (void)tfhex_lookup(keys->stream, batch, batch, table);
     (void)tfhex_negate(keys->stream, batch, batch);
@@ -109,6 +110,13 @@ void use_ciphertext(const party *keys, const tfhex_ciphertext *ciphertext) {
     static uint64_t values[MOST_ROWS * MOST_SIZE];
     const size_t size = tfhex_params_polynomial_size(tfhex_ciphertext_params(ciphertext));
     (void)tfhex_lwe_decrypt(values, rows, keys->secret, ciphertext);
+    const tfhex_type type = tfhex_ciphertext_type(ciphertext);
+    size_t per_value = 0;
+    if (type.encoding != TFHEX_UNTYPED) {
+        MUST(tfhex_type_rows(&per_value, tfhex_ciphertext_params(ciphertext), type));
+        CHECK(rows % per_value == 0);
+        (void)tfhex_integer_decrypt(values, rows / per_value * ((type.bits + 63) / 64), keys->secret, ciphertext);
+    }
     if (size <= MOST_SIZE)
         (void)tfhex_glwe_decrypt(values, rows * size, keys->secret, ciphertext);
     tfhex_ciphertext *made = NULL;

@@ -46,15 +46,24 @@ static bool accepts(values *list, const char *path, const char *argument) {
         values_from_argument(list, argument, "the argument");
     CHECK(list->count > 0);
     for (size_t i = 0; i < list->count; i++)
-        CHECK(list->items[i] <= list->max);
+        CHECK(has_type(list->type) || list->items[i] <= list->max);
     return true;
+}
+
+/* For a type, which is signed and has two words. */
+static long double value_at(const values *list, size_t i) {
+    if (!has_type(list->type))
+        return (long double)list->items[i];
+    __extension__ const __int128 value = (__int128)((double_word)list->items[2 * i + 1] << 64 | list->items[2 * i]);
+    CHECK(value >> (list->type.bits - 1) == value >> 127);
+    return (long double)value;
 }
 
 static void compare(const values *list, const char *text) {
     static const char gaps[] = " \t\r\n,;\"";
     char *end = NULL;
     for (size_t i = 0; i < list->count; i++, text = end)
-        CHECK(strtold(text + strspn(text, gaps), &end) == (long double)list->items[i] && strchr(gaps, *end));
+        CHECK(strtold(text + strspn(text, gaps), &end) == value_at(list, i) && strchr(gaps, *end));
     CHECK(!text[strspn(text, gaps)]);
 }
 
@@ -64,7 +73,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char path[32], *argument = strndup((const char *)data, size);
     CHECK(argument && file >= 0 && write(file, data, size) == (ssize_t)size);
     (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    values of_file = {.max = max}, of_argument = {.max = max};
+    const tfhex_type type = size % 4 == 3 ? (tfhex_type){TFHEX_SIGNED, 100} : (tfhex_type){0};
+    values of_file = {type, .max = max}, of_argument = of_file;
     const bool as_file = accepts(&of_file, path, NULL), as_argument = accepts(&of_argument, NULL, argument);
     if (as_argument)
         compare(&of_argument, argument);

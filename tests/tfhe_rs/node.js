@@ -215,6 +215,43 @@ test('the command computes on whole values', () => {
     tfhex(`decrypt --secret client.key ${save('carried', carried)}`, /noisier than it says/);
 });
 
+test('the command multiplies two FheUint64, and has every kind of result', () => {
+    const { key } = client(published.classic, { cast: 'small' });
+    const set = large ? '' : ' --params set.params', on = `--eval server.key${set} --out out`;
+    const put = (path, type, value) => save(path, encrypt(type, value, key));
+    const prints = (path, text) => assert.equal(tfhex(`decrypt --secret client.key ${path}`), `${text}\n`);
+    const [a, b] = [0xfedcba9876543211n, 0x0f1e2d3c4b5a6979n];
+    tfhex(`calc mul ${on} ${put('a', 'FheUint64', a)} ${put('b', 'FheUint64', b)}`);
+    expectValue('out', 'FheUint64', BigInt.asUintN(64, a * b), key);
+
+    const publicKey = tfhe.TfheCompactPublicKey.new(key), builder = tfhe.CompactCiphertextList.builder(publicKey);
+    builder.push_i4(7);
+    tfhex(`calc sub ${on} --overflow flag ${put('a', 'CompressedFheInt4', -3n)} ${save('b', builder.build_packed())}`);
+    expectValue('out', 'FheInt4', 6n, key);
+    expectValue('flag', 'FheBool', true, key);
+    tfhex(`calc select ${on} flag a --clear 1`);
+    expectValue('out', 'FheInt4', -3n, key);
+    tfhex(`calc ge ${on} a b`);
+    expectValue('out', 'FheBool', false, key);
+    tfhex(`calc cast ${on} --type u8 a`);
+    expectValue('out', 'FheUint8', 253n, key);
+    tfhex(`calc add ${on} a --clear 1,2`, /one value, not 2/);
+    tfhex('encrypt --secret client.key --type FheInt8 --out out -128');
+    expectValue('out', 'FheInt8', -128n, key);
+    prints('--hex out', '-0x80');
+    tfhex('encrypt --secret client.key --type FheUint128 --max 9 --out out 9');
+    expectValue('out', 'FheUint128', 9n, key);
+
+    // Vectors and circuits' outputs are in our format, and a cast leads back to TFHE-rs's.
+    tfhex(`encrypt --public ${save('public.key', publicKey)}${set} --type i4 --out ours -3 2`);
+    tfhex(`calc mul ${on} ours ours`);
+    prints('out', '-7\n4');
+    tfhex(`calc add ${on} ours a`, /one format/);
+    tfhex(`circuit ${on} ${save('netlist', '2 7\n2 4 1\n1 2\n\n2 1 0 4 5 XOR\n2 1 3 4 6 AND\n')} a flag`);
+    tfhex(`calc cast ${on} --type FheUint2 out`);
+    expectValue('out', 'FheUint2', 2n, key);
+});
+
 test('the default configuration works as it comes', () => {
     const key = tfhe.TfheClientKey.generate(tfhe.TfheConfigBuilder.default().build());
     save('server.key', tfhe.TfheCompressedServerKey.new(key));

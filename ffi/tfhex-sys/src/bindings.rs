@@ -4,6 +4,11 @@ pub const TFHEX_VERSION_PATCH: u32 = 0;
 pub const TFHEX_TYPE_MAX_BITS: u32 = 1048576;
 pub const TFHEX_KEY_ID_SIZE: u32 = 16;
 pub const TFHEX_TABLE_NEGACYCLIC: u32 = 1;
+pub const TFHEX_CIRCUIT_MAX_WIRES: u32 = 4194304;
+pub const TFHEX_NETLIST_MAX_BYTES: u32 = 134217728;
+pub const TFHEX_WIRE_FALSE: u32 = 0;
+pub const TFHEX_WIRE_TRUE: u32 = 1;
+pub const TFHEX_CIRCUIT_MAX_TABLE_INPUTS: u32 = 6;
 pub const TFHEX_INTEGER_MAX_BITS: u32 = 2048;
 pub type __uint8_t = ::core::ffi::c_uchar;
 pub type __uint32_t = ::core::ffi::c_uint;
@@ -350,347 +355,6 @@ extern "C" {
         b: *const tfhex_ciphertext,
     ) -> tfhex_status;
 }
-#[repr(C)]
-#[derive(Debug)]
-pub struct tfhex_source {
-    _unused: [u8; 0],
-}
-#[doc = " Puts up to `size` bytes in `buffer` and their number in `*count`, which is 0 only at the end of the input. Returns 0,"]
-#[doc = " or an errno value."]
-pub type tfhex_read_callback = ::core::option::Option<
-    unsafe extern "C" fn(
-        user: *mut ::core::ffi::c_void,
-        buffer: *mut ::core::ffi::c_void,
-        size: usize,
-        count: *mut usize,
-    ) -> ::core::ffi::c_int,
->;
-extern "C" {
-    #[doc = " The bytes are not copied: they must stay as they are until the source is freed."]
-    pub fn tfhex_source_from_memory(
-        source: *mut *mut tfhex_source,
-        bytes: *const ::core::ffi::c_void,
-        size: usize,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Opens a file, or a pipe. Messages about its contents begin with `path`."]
-    pub fn tfhex_source_from_path(source: *mut *mut tfhex_source, path: *const ::core::ffi::c_char) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Calls `read` with `user` until the source is freed. It never asks for a byte beyond the object being read."]
-    pub fn tfhex_source_from_callback(
-        source: *mut *mut tfhex_source,
-        read: tfhex_read_callback,
-        user: *mut ::core::ffi::c_void,
-    ) -> tfhex_status;
-}
-extern "C" {
-    pub fn tfhex_source_free(source: *mut tfhex_source);
-}
-extern "C" {
-    #[doc = " Sets the most host memory that one object may take once read, in bytes. It starts at 4 GiB. A seeded row grows up to"]
-    #[doc = " thousands of times, so set it to what you expect wherever the input comes from strangers."]
-    pub fn tfhex_source_set_limit(source: *mut tfhex_source, bytes: u64) -> tfhex_status;
-}
-impl tfhex_format {
-    #[doc = " The library's own."]
-    pub const TFHEX_FORMAT_TFHEX: tfhex_format = tfhex_format(0);
-}
-impl tfhex_format {
-    #[doc = " That of TFHE-rs's safe_serialize."]
-    pub const TFHEX_FORMAT_TFHE_RS: tfhex_format = tfhex_format(1);
-}
-#[repr(transparent)]
-#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
-pub struct tfhex_format(pub ::core::ffi::c_uint);
-impl tfhex_object {
-    #[doc = " The input has ended."]
-    pub const TFHEX_OBJECT_NONE: tfhex_object = tfhex_object(0);
-}
-impl tfhex_object {
-    #[doc = " The input has ended."]
-    pub const TFHEX_OBJECT_SECRET: tfhex_object = tfhex_object(1);
-}
-impl tfhex_object {
-    #[doc = " The input has ended."]
-    pub const TFHEX_OBJECT_EVALKEY: tfhex_object = tfhex_object(2);
-}
-impl tfhex_object {
-    #[doc = " The input has ended."]
-    pub const TFHEX_OBJECT_CIPHERTEXT: tfhex_object = tfhex_object(3);
-}
-impl tfhex_object {
-    #[doc = " The input has ended."]
-    pub const TFHEX_OBJECT_PUBLICKEY: tfhex_object = tfhex_object(4);
-}
-impl tfhex_object {
-    #[doc = " Something that this release cannot read."]
-    pub const TFHEX_OBJECT_OTHER: tfhex_object = tfhex_object(255);
-}
-#[repr(transparent)]
-#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
-pub struct tfhex_object(pub ::core::ffi::c_uint);
-extern "C" {
-    #[doc = " Says what comes next, without consuming it. It fails if that is in neither format, or in a later one of ours."]
-    pub fn tfhex_source_peek(
-        format: *mut tfhex_format,
-        object: *mut tfhex_object,
-        source: *mut tfhex_source,
-    ) -> tfhex_status;
-}
-#[repr(C)]
-#[derive(Debug)]
-pub struct tfhex_sink {
-    _unused: [u8; 0],
-}
-#[doc = " Takes all `size` bytes. Returns 0, or an errno value."]
-pub type tfhex_write_callback = ::core::option::Option<
-    unsafe extern "C" fn(
-        user: *mut ::core::ffi::c_void,
-        bytes: *const ::core::ffi::c_void,
-        size: usize,
-    ) -> ::core::ffi::c_int,
->;
-impl tfhex_overwrite {
-    #[doc = " Replace it, unless the old file or the new one is a secret key."]
-    pub const TFHEX_OVERWRITE_PUBLIC: tfhex_overwrite = tfhex_overwrite(0);
-}
-impl tfhex_overwrite {
-    #[doc = " Replace it, unless the old file or the new one is a secret key."]
-    pub const TFHEX_OVERWRITE_NEVER: tfhex_overwrite = tfhex_overwrite(1);
-}
-impl tfhex_overwrite {
-    #[doc = " Replace it, unless the old file or the new one is a secret key."]
-    pub const TFHEX_OVERWRITE_ALWAYS: tfhex_overwrite = tfhex_overwrite(2);
-}
-#[repr(transparent)]
-#[doc = " What a sink does about a file that is already at its path."]
-#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
-pub struct tfhex_overwrite(pub ::core::ffi::c_uint);
-extern "C" {
-    #[doc = " Collects bytes for tfhex_sink_bytes, and wipes them when freed."]
-    pub fn tfhex_sink_to_memory(sink: *mut *mut tfhex_sink) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Writes a file whole or not at all: `path` changes only in tfhex_sink_commit. A secret key must come first in its"]
-    #[doc = " file, which gets mode 0600. A pipe or device is written to directly."]
-    pub fn tfhex_sink_to_path(
-        sink: *mut *mut tfhex_sink,
-        path: *const ::core::ffi::c_char,
-        overwrite: tfhex_overwrite,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Calls `write` with `user`. A call that writes an object has handed over all of it when it returns."]
-    pub fn tfhex_sink_to_callback(
-        sink: *mut *mut tfhex_sink,
-        write: tfhex_write_callback,
-        user: *mut ::core::ffi::c_void,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Ends the writing, and puts a file on its disk and at its path. It fails if part of an object was lost."]
-    pub fn tfhex_sink_commit(sink: *mut tfhex_sink) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Frees the sink, and discards a file that was not committed."]
-    pub fn tfhex_sink_free(sink: *mut tfhex_sink);
-}
-extern "C" {
-    #[doc = " What a sink to memory holds, until it is written to again or freed. Null for other sinks."]
-    pub fn tfhex_sink_bytes(sink: *const tfhex_sink) -> *const u8;
-}
-extern "C" {
-    #[doc = " The number of bytes written so far."]
-    pub fn tfhex_sink_size(sink: *const tfhex_sink) -> usize;
-}
-extern "C" {
-    #[doc = " Writes the set as text, for tfhex_params_load or tfhex_params_parse. It needs a sink to itself."]
-    pub fn tfhex_params_write(sink: *mut tfhex_sink, params: *const tfhex_params) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Writes the key with seeds in place of its masks, unless it came from another format."]
-    pub fn tfhex_evalkey_write(sink: *mut tfhex_sink, key: *const tfhex_evalkey) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Reads a key, and expands its seeds on every core that the process may use."]
-    pub fn tfhex_evalkey_read(key: *mut *mut tfhex_evalkey, source: *mut tfhex_source) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Writes the key with a seed in place of its first half, unless it came from another format."]
-    pub fn tfhex_publickey_write(sink: *mut tfhex_sink, key: *const tfhex_publickey) -> tfhex_status;
-}
-extern "C" {
-    pub fn tfhex_publickey_read(key: *mut *mut tfhex_publickey, source: *mut tfhex_source) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Writes the rows and their bounds. A fresh encryption has a seed in place of its masks: 8 bytes an LWE row."]
-    pub fn tfhex_ciphertext_write(sink: *mut tfhex_sink, ciphertext: *const tfhex_ciphertext) -> tfhex_status;
-}
-extern "C" {
-    pub fn tfhex_ciphertext_read(ciphertext: *mut *mut tfhex_ciphertext, source: *mut tfhex_source) -> tfhex_status;
-}
-#[repr(C)]
-#[derive(Debug)]
-pub struct tfhex_secret {
-    _unused: [u8; 0],
-}
-extern "C" {
-    #[doc = " Draws a secret key from the system's random generator."]
-    pub fn tfhex_secret_generate(secret: *mut *mut tfhex_secret, params: *const tfhex_params) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Derives a secret key from a seed of 32 random bytes, which is as secret as the key. A password is not a seed."]
-    #[doc = ""]
-    #[doc = " A seed and a set give the same key in every release, and sets of another shape or noise give unrelated keys. The"]
-    #[doc = " other keys made from such a secret are repeatable too. Encryptions never are: they use the system's generator."]
-    pub fn tfhex_secret_from_seed(
-        secret: *mut *mut tfhex_secret,
-        params: *const tfhex_params,
-        seed: *const u8,
-        size: usize,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Writes the key, unencrypted. See tfhex_sink_to_path for how a file is protected."]
-    pub fn tfhex_secret_write(sink: *mut tfhex_sink, secret: *const tfhex_secret) -> tfhex_status;
-}
-extern "C" {
-    pub fn tfhex_secret_read(secret: *mut *mut tfhex_secret, source: *mut tfhex_source) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Wipes the key and frees it."]
-    pub fn tfhex_secret_free(secret: *mut tfhex_secret);
-}
-extern "C" {
-    #[doc = " The key's parameter set, which lives as long as `secret`."]
-    pub fn tfhex_secret_params(secret: *const tfhex_secret) -> *const tfhex_params;
-}
-extern "C" {
-    #[doc = " The key id, which lives as long as `secret`."]
-    pub fn tfhex_secret_key_id(secret: *const tfhex_secret) -> *const u8;
-}
-extern "C" {
-    #[doc = " Makes an evaluation key for `secret`, on every core that the process may use."]
-    pub fn tfhex_evalkey_generate(key: *mut *mut tfhex_evalkey, secret: *const tfhex_secret) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Adds an optional part to an evaluation key of `secret`, for the contexts that are made from it afterwards. The part"]
-    #[doc = " replaces one that the key has already, and either cast key replaces the other."]
-    pub fn tfhex_evalkey_extend(key: *mut tfhex_evalkey, secret: *const tfhex_secret, part: tfhex_part)
-        -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Makes a public key for the large key itself, so that what it encrypts needs no keyswitch and has almost no noise."]
-    #[doc = " kN must be a power of two, as it is in every built-in set."]
-    pub fn tfhex_publickey_generate(key: *mut *mut tfhex_publickey, secret: *const tfhex_secret) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Makes a public key for a dedicated secret, which comes with `secret`. It suits any set, but needs a cast key."]
-    pub fn tfhex_publickey_generate_dedicated(
-        key: *mut *mut tfhex_publickey,
-        secret: *const tfhex_secret,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Encrypts each value as one LWE row."]
-    #[doc = ""]
-    #[doc = " `max` is public: it becomes the rows' range, 0 to `max`, so choose it from what the values could be, not from what"]
-    #[doc = " they are. It must be below the set's message space, and no value may exceed it."]
-    pub fn tfhex_lwe_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        secret: *const tfhex_secret,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " The same with a public key. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of them."]
-    pub fn tfhex_public_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        key: *const tfhex_publickey,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Encrypts each N values as one GLWE row. `count` is a multiple of N, and `max` is as for tfhex_lwe_encrypt."]
-    pub fn tfhex_glwe_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        secret: *const tfhex_secret,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Encrypts each value as one GGSW row, a multiplier from 0 to the public `max`. A CMux needs `max` of at most 1."]
-    pub fn tfhex_ggsw_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        secret: *const tfhex_secret,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Encrypts tables for tfhex_lookup_encrypted, one GLWE row each. A table has an entry for every value of the set's"]
-    #[doc = " message space, so `count` is a multiple of that. `max` is as for tfhex_lwe_encrypt."]
-    pub fn tfhex_table_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        secret: *const tfhex_secret,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Encrypts TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE rows in any message space, a power of two from 2 to 2^32."]
-    pub fn tfhex_encrypt(
-        ciphertext: *mut *mut tfhex_ciphertext,
-        secret: *const tfhex_secret,
-        kind: tfhex_kind,
-        space: u64,
-        values: *const u64,
-        count: usize,
-        max: u64,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Decrypts LWE rows of any of the three kinds, or compact or packed rows. `count` is the number of rows."]
-    #[doc = ""]
-    #[doc = " A value comes out as uint64_t arithmetic would give it: cast it to int64_t where it can be negative. The call fails,"]
-    #[doc = " rather than guess, if a row's range holds more than twice its message space, if its noise is too large, or if a"]
-    #[doc = " value lies outside its row's range."]
-    pub fn tfhex_lwe_decrypt(
-        values: *mut u64,
-        count: usize,
-        secret: *const tfhex_secret,
-        ciphertext: *const tfhex_ciphertext,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " The same for GLWE rows. `count` is N times the number of rows."]
-    pub fn tfhex_glwe_decrypt(
-        values: *mut u64,
-        count: usize,
-        secret: *const tfhex_secret,
-        ciphertext: *const tfhex_ciphertext,
-    ) -> tfhex_status;
-}
-extern "C" {
-    #[doc = " Gives the phases of any rows but GGSW: encoded value plus noise, unrounded and unchecked. This is for measuring"]
-    #[doc = " noise. Keep phases as secret as the key, because a few thousand of them reveal it."]
-    pub fn tfhex_decrypt_phases(
-        phases: *mut u64,
-        count: usize,
-        secret: *const tfhex_secret,
-        ciphertext: *const tfhex_ciphertext,
-    ) -> tfhex_status;
-}
 extern "C" {
     #[doc = " The number of GPUs that CUDA shows, from \"cuda:0\" on. If it is 0, a context on \"cuda\" fails with the reason."]
     pub fn tfhex_gpu_count() -> usize;
@@ -712,6 +376,8 @@ extern "C" {
 extern "C" {
     #[doc = " The same with options: name=value pairs, separated by commas or spaces."]
     #[doc = ""]
+    #[doc = " - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)"]
+    #[doc = "   whichever is quicker for the number of values."]
     #[doc = " - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`."]
     #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has."]
     #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
@@ -1219,6 +885,578 @@ extern "C" {
         b: *const tfhex_batch,
     ) -> tfhex_status;
 }
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_NOT: tfhex_gate = tfhex_gate(0);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_AND: tfhex_gate = tfhex_gate(1);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_OR: tfhex_gate = tfhex_gate(2);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_XOR: tfhex_gate = tfhex_gate(3);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_NAND: tfhex_gate = tfhex_gate(4);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_NOR: tfhex_gate = tfhex_gate(5);
+}
+impl tfhex_gate {
+    #[doc = " It takes one operand."]
+    pub const TFHEX_GATE_XNOR: tfhex_gate = tfhex_gate(6);
+}
+impl tfhex_gate {
+    #[doc = " It takes three operands, and gives a ? b : c."]
+    pub const TFHEX_GATE_MUX: tfhex_gate = tfhex_gate(7);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_gate(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Applies a gate row by row. Operands that it does not take are null, and one with a single row serves all. The result"]
+    #[doc = " has the type of the first operand that is TFHEX_WIRES and has as many rows, or else none."]
+    pub fn tfhex_gate_apply(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        gate: tfhex_gate,
+        a: *const tfhex_batch,
+        b: *const tfhex_batch,
+        c: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_circuit {
+    _unused: [u8; 0],
+}
+extern "C" {
+    #[doc = " Reads `length` bytes of Bristol Fashion or combinational BLIF, which are told apart by their content. A fault in"]
+    #[doc = " them gives TFHEX_ERROR_DAMAGED, TRUNCATED, FOREIGN or LIMIT, and a message with its line."]
+    pub fn tfhex_circuit_parse(
+        circuit: *mut *mut tfhex_circuit,
+        text: *const ::core::ffi::c_char,
+        length: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same from a file or a pipe. Messages about its contents begin with `path`."]
+    pub fn tfhex_circuit_load(circuit: *mut *mut tfhex_circuit, path: *const ::core::ffi::c_char) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes an empty circuit, to add to."]
+    pub fn tfhex_circuit_new(circuit: *mut *mut tfhex_circuit) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_circuit_free(circuit: *mut tfhex_circuit);
+}
+#[doc = " A bit in one circuit. Every circuit has the two constants."]
+pub type tfhex_wire = u32;
+extern "C" {
+    #[doc = " Adds an input value, and gives its `bits` wires, the least significant first. `name` may be null."]
+    pub fn tfhex_circuit_add_input(
+        circuit: *mut tfhex_circuit,
+        wires: *mut tfhex_wire,
+        bits: usize,
+        name: *const ::core::ffi::c_char,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Adds a gate on `count` wires, which is as many as the gate takes."]
+    pub fn tfhex_circuit_add_gate(
+        circuit: *mut tfhex_circuit,
+        out: *mut tfhex_wire,
+        gate: tfhex_gate,
+        in_: *const tfhex_wire,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Adds any function of up to six wires. Its result is bit in[0] + 2 in[1] + 4 in[2] + ... of `table`."]
+    pub fn tfhex_circuit_add_table(
+        circuit: *mut tfhex_circuit,
+        out: *mut tfhex_wire,
+        table: u64,
+        in_: *const tfhex_wire,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Adds an output value of `bits` wires, the least significant first. `name` may be null."]
+    pub fn tfhex_circuit_add_output(
+        circuit: *mut tfhex_circuit,
+        wires: *const tfhex_wire,
+        bits: usize,
+        name: *const ::core::ffi::c_char,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The number of input values."]
+    pub fn tfhex_circuit_inputs(circuit: *const tfhex_circuit) -> usize;
+}
+extern "C" {
+    #[doc = " The width of an input value, or 0 past the last."]
+    pub fn tfhex_circuit_input_bits(circuit: *const tfhex_circuit, index: usize) -> u32;
+}
+extern "C" {
+    #[doc = " Its name, or \"\" if it has none. That lives as long as `circuit`."]
+    pub fn tfhex_circuit_input_name(circuit: *const tfhex_circuit, index: usize) -> *const ::core::ffi::c_char;
+}
+extern "C" {
+    #[doc = " These three say the same of the output values."]
+    pub fn tfhex_circuit_outputs(circuit: *const tfhex_circuit) -> usize;
+}
+extern "C" {
+    pub fn tfhex_circuit_output_bits(circuit: *const tfhex_circuit, index: usize) -> u32;
+}
+extern "C" {
+    pub fn tfhex_circuit_output_name(circuit: *const tfhex_circuit, index: usize) -> *const ::core::ffi::c_char;
+}
+extern "C" {
+    #[doc = " Evaluates one instance in the clear. Each array holds its values in order. A value takes (bits + 63) / 64 words, the"]
+    #[doc = " least significant first, and the counts are of words."]
+    pub fn tfhex_circuit_evaluate(
+        outputs: *mut u64,
+        output_count: usize,
+        circuit: *const tfhex_circuit,
+        inputs: *const u64,
+        input_count: usize,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_program {
+    _unused: [u8; 0],
+}
+extern "C" {
+    #[doc = " Compiles a circuit, trading depth against bootstraps to suit that many `instances`. It runs on any number."]
+    pub fn tfhex_program_new(
+        program: *mut *mut tfhex_program,
+        context: *const tfhex_context,
+        circuit: *const tfhex_circuit,
+        instances: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_program_free(program: *mut tfhex_program);
+}
+extern "C" {
+    #[doc = " The bootstraps that each instance takes."]
+    pub fn tfhex_program_bootstraps(program: *const tfhex_program) -> usize;
+}
+extern "C" {
+    #[doc = " The number of levels, each of which is one batch of bootstraps for all instances."]
+    pub fn tfhex_program_depth(program: *const tfhex_program) -> usize;
+}
+extern "C" {
+    #[doc = " The most that a run of that many instances, on a new stream and into empty batches, adds to tfhex_context_memory."]
+    pub fn tfhex_program_memory(program: *const tfhex_program, instances: usize) -> usize;
+}
+extern "C" {
+    #[doc = " Runs a program, with one batch for each input value and one for each output value, in the circuit's order."]
+    #[doc = ""]
+    #[doc = " An input holds a value for each instance, or one for all. Its type is TFHEX_WIRES of that value's width, or none."]
+    #[doc = " Each output gets a value for each instance, and such a type. Outputs are distinct, and may be inputs."]
+    pub fn tfhex_program_run(
+        stream: *mut tfhex_stream,
+        outputs: *const *mut tfhex_batch,
+        output_count: usize,
+        program: *const tfhex_program,
+        inputs: *const *const tfhex_batch,
+        input_count: usize,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_source {
+    _unused: [u8; 0],
+}
+#[doc = " Puts up to `size` bytes in `buffer` and their number in `*count`, which is 0 only at the end of the input. Returns 0,"]
+#[doc = " or an errno value."]
+pub type tfhex_read_callback = ::core::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::core::ffi::c_void,
+        buffer: *mut ::core::ffi::c_void,
+        size: usize,
+        count: *mut usize,
+    ) -> ::core::ffi::c_int,
+>;
+extern "C" {
+    #[doc = " The bytes are not copied: they must stay as they are until the source is freed."]
+    pub fn tfhex_source_from_memory(
+        source: *mut *mut tfhex_source,
+        bytes: *const ::core::ffi::c_void,
+        size: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Opens a file, or a pipe. Messages about its contents begin with `path`."]
+    pub fn tfhex_source_from_path(source: *mut *mut tfhex_source, path: *const ::core::ffi::c_char) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Calls `read` with `user` until the source is freed. It never asks for a byte beyond the object being read."]
+    pub fn tfhex_source_from_callback(
+        source: *mut *mut tfhex_source,
+        read: tfhex_read_callback,
+        user: *mut ::core::ffi::c_void,
+    ) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_source_free(source: *mut tfhex_source);
+}
+extern "C" {
+    #[doc = " Sets the most host memory that one object may take once read, in bytes. It starts at 4 GiB. A seeded row grows up to"]
+    #[doc = " thousands of times, so set it to what you expect wherever the input comes from strangers."]
+    pub fn tfhex_source_set_limit(source: *mut tfhex_source, bytes: u64) -> tfhex_status;
+}
+impl tfhex_format {
+    #[doc = " The library's own."]
+    pub const TFHEX_FORMAT_TFHEX: tfhex_format = tfhex_format(0);
+}
+impl tfhex_format {
+    #[doc = " That of TFHE-rs's safe_serialize."]
+    pub const TFHEX_FORMAT_TFHE_RS: tfhex_format = tfhex_format(1);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_format(pub ::core::ffi::c_uint);
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_NONE: tfhex_object = tfhex_object(0);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_SECRET: tfhex_object = tfhex_object(1);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_EVALKEY: tfhex_object = tfhex_object(2);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_CIPHERTEXT: tfhex_object = tfhex_object(3);
+}
+impl tfhex_object {
+    #[doc = " The input has ended."]
+    pub const TFHEX_OBJECT_PUBLICKEY: tfhex_object = tfhex_object(4);
+}
+impl tfhex_object {
+    #[doc = " Something that this release cannot read."]
+    pub const TFHEX_OBJECT_OTHER: tfhex_object = tfhex_object(255);
+}
+#[repr(transparent)]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_object(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Says what comes next, without consuming it. It fails if that is in neither format, or in a later one of ours."]
+    pub fn tfhex_source_peek(
+        format: *mut tfhex_format,
+        object: *mut tfhex_object,
+        source: *mut tfhex_source,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_sink {
+    _unused: [u8; 0],
+}
+#[doc = " Takes all `size` bytes. Returns 0, or an errno value."]
+pub type tfhex_write_callback = ::core::option::Option<
+    unsafe extern "C" fn(
+        user: *mut ::core::ffi::c_void,
+        bytes: *const ::core::ffi::c_void,
+        size: usize,
+    ) -> ::core::ffi::c_int,
+>;
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_PUBLIC: tfhex_overwrite = tfhex_overwrite(0);
+}
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_NEVER: tfhex_overwrite = tfhex_overwrite(1);
+}
+impl tfhex_overwrite {
+    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    pub const TFHEX_OVERWRITE_ALWAYS: tfhex_overwrite = tfhex_overwrite(2);
+}
+#[repr(transparent)]
+#[doc = " What a sink does about a file that is already at its path."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_overwrite(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Collects bytes for tfhex_sink_bytes, and wipes them when freed."]
+    pub fn tfhex_sink_to_memory(sink: *mut *mut tfhex_sink) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes a file whole or not at all: `path` changes only in tfhex_sink_commit. A secret key must come first in its"]
+    #[doc = " file, which gets mode 0600. A pipe or device is written to directly."]
+    pub fn tfhex_sink_to_path(
+        sink: *mut *mut tfhex_sink,
+        path: *const ::core::ffi::c_char,
+        overwrite: tfhex_overwrite,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Calls `write` with `user`. A call that writes an object has handed over all of it when it returns."]
+    pub fn tfhex_sink_to_callback(
+        sink: *mut *mut tfhex_sink,
+        write: tfhex_write_callback,
+        user: *mut ::core::ffi::c_void,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Ends the writing, and puts a file on its disk and at its path. It fails if part of an object was lost."]
+    pub fn tfhex_sink_commit(sink: *mut tfhex_sink) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Frees the sink, and discards a file that was not committed."]
+    pub fn tfhex_sink_free(sink: *mut tfhex_sink);
+}
+extern "C" {
+    #[doc = " What a sink to memory holds, until it is written to again or freed. Null for other sinks."]
+    pub fn tfhex_sink_bytes(sink: *const tfhex_sink) -> *const u8;
+}
+extern "C" {
+    #[doc = " The number of bytes written so far."]
+    pub fn tfhex_sink_size(sink: *const tfhex_sink) -> usize;
+}
+extern "C" {
+    #[doc = " Writes the set as text, for tfhex_params_load or tfhex_params_parse. It needs a sink to itself."]
+    pub fn tfhex_params_write(sink: *mut tfhex_sink, params: *const tfhex_params) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the key with seeds in place of its masks, unless it came from another format."]
+    pub fn tfhex_evalkey_write(sink: *mut tfhex_sink, key: *const tfhex_evalkey) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads a key, and expands its seeds on every core that the process may use."]
+    pub fn tfhex_evalkey_read(key: *mut *mut tfhex_evalkey, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the key with a seed in place of its first half, unless it came from another format."]
+    pub fn tfhex_publickey_write(sink: *mut tfhex_sink, key: *const tfhex_publickey) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_publickey_read(key: *mut *mut tfhex_publickey, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the rows and their bounds. A fresh encryption has a seed in place of its masks: 8 bytes an LWE row."]
+    pub fn tfhex_ciphertext_write(sink: *mut tfhex_sink, ciphertext: *const tfhex_ciphertext) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_ciphertext_read(ciphertext: *mut *mut tfhex_ciphertext, source: *mut tfhex_source) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_slicer {
+    _unused: [u8; 0],
+}
+extern "C" {
+    #[doc = " Reads and checks a ciphertext as tfhex_ciphertext_read does, but leaves seeds unexpanded, and the words of computed"]
+    #[doc = " rows in their file. Only if the source is no regular file does it hold those. Its limit counts what is held."]
+    pub fn tfhex_slicer_read(slicer: *mut *mut tfhex_slicer, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_slicer_free(slicer: *mut tfhex_slicer);
+}
+extern "C" {
+    pub fn tfhex_slicer_rows(slicer: *const tfhex_slicer) -> usize;
+}
+extern "C" {
+    #[doc = " Gives the bounds of one row."]
+    pub fn tfhex_slicer_bounds(bounds: *mut tfhex_bounds, slicer: *const tfhex_slicer, row: usize) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a ciphertext of `rows` rows from `first` on. Compact and packed rows share masks in bins, so their slice also"]
+    #[doc = " has the rows before `first` in its bin. A slice of whole values has the type, so an empty one at 0 shows it."]
+    pub fn tfhex_slicer_get(
+        slice: *mut *mut tfhex_ciphertext,
+        slicer: *const tfhex_slicer,
+        first: usize,
+        rows: usize,
+    ) -> tfhex_status;
+}
+#[doc = " Gives the next slice, which stays the caller's and is in use until the next call. Null makes the writing fail."]
+pub type tfhex_slice_callback =
+    ::core::option::Option<unsafe extern "C" fn(user: *mut ::core::ffi::c_void) -> *const tfhex_ciphertext>;
+extern "C" {
+    #[doc = " Writes one ciphertext of `rows` rows, and calls `next` until its slices make those up, but at least once. They have"]
+    #[doc = " one key, kind and type. Compact and packed ones fill whole bins, but for the last. Masks are written without seeds."]
+    pub fn tfhex_ciphertext_write_slices(
+        sink: *mut tfhex_sink,
+        rows: usize,
+        next: tfhex_slice_callback,
+        user: *mut ::core::ffi::c_void,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug)]
+pub struct tfhex_secret {
+    _unused: [u8; 0],
+}
+extern "C" {
+    #[doc = " Draws a secret key from the system's random generator."]
+    pub fn tfhex_secret_generate(secret: *mut *mut tfhex_secret, params: *const tfhex_params) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Derives a secret key from a seed of 32 random bytes, which is as secret as the key. A password is not a seed."]
+    #[doc = ""]
+    #[doc = " A seed and a set give the same key in every release, and sets of another shape or noise give unrelated keys. The"]
+    #[doc = " other keys made from such a secret are repeatable too. Encryptions never are: they use the system's generator."]
+    pub fn tfhex_secret_from_seed(
+        secret: *mut *mut tfhex_secret,
+        params: *const tfhex_params,
+        seed: *const u8,
+        size: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes the key, unencrypted. See tfhex_sink_to_path for how a file is protected."]
+    pub fn tfhex_secret_write(sink: *mut tfhex_sink, secret: *const tfhex_secret) -> tfhex_status;
+}
+extern "C" {
+    pub fn tfhex_secret_read(secret: *mut *mut tfhex_secret, source: *mut tfhex_source) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Wipes the key and frees it."]
+    pub fn tfhex_secret_free(secret: *mut tfhex_secret);
+}
+extern "C" {
+    #[doc = " The key's parameter set, which lives as long as `secret`."]
+    pub fn tfhex_secret_params(secret: *const tfhex_secret) -> *const tfhex_params;
+}
+extern "C" {
+    #[doc = " The key id, which lives as long as `secret`."]
+    pub fn tfhex_secret_key_id(secret: *const tfhex_secret) -> *const u8;
+}
+extern "C" {
+    #[doc = " Makes an evaluation key for `secret`, on every core that the process may use."]
+    pub fn tfhex_evalkey_generate(key: *mut *mut tfhex_evalkey, secret: *const tfhex_secret) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Adds an optional part to an evaluation key of `secret`, for the contexts that are made from it afterwards. The part"]
+    #[doc = " replaces one that the key has already, and either cast key replaces the other."]
+    pub fn tfhex_evalkey_extend(key: *mut tfhex_evalkey, secret: *const tfhex_secret, part: tfhex_part)
+        -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a public key for the large key itself, so that what it encrypts needs no keyswitch and has almost no noise."]
+    #[doc = " kN must be a power of two, as it is in every built-in set."]
+    pub fn tfhex_publickey_generate(key: *mut *mut tfhex_publickey, secret: *const tfhex_secret) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a public key for a dedicated secret, which comes with `secret`. It suits any set, but needs a cast key."]
+    pub fn tfhex_publickey_generate_dedicated(
+        key: *mut *mut tfhex_publickey,
+        secret: *const tfhex_secret,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts each value as one LWE row."]
+    #[doc = ""]
+    #[doc = " `max` is public: it becomes the rows' range, 0 to `max`, so choose it from what the values could be, not from what"]
+    #[doc = " they are. It must be below the set's message space, and no value may exceed it."]
+    pub fn tfhex_lwe_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same with a public key. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of them."]
+    pub fn tfhex_public_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        key: *const tfhex_publickey,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts each N values as one GLWE row. `count` is a multiple of N, and `max` is as for tfhex_lwe_encrypt."]
+    pub fn tfhex_glwe_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts each value as one GGSW row, a multiplier from 0 to the public `max`. A CMux needs `max` of at most 1."]
+    pub fn tfhex_ggsw_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts tables for tfhex_lookup_encrypted, one GLWE row each. A table has an entry for every value of the set's"]
+    #[doc = " message space, so `count` is a multiple of that. `max` is as for tfhex_lwe_encrypt."]
+    pub fn tfhex_table_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Encrypts TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE rows in any message space, a power of two from 2 to 2^32."]
+    pub fn tfhex_encrypt(
+        ciphertext: *mut *mut tfhex_ciphertext,
+        secret: *const tfhex_secret,
+        kind: tfhex_kind,
+        space: u64,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Decrypts LWE rows of any of the three kinds, or compact or packed rows. `count` is the number of rows."]
+    #[doc = ""]
+    #[doc = " A value comes out as uint64_t arithmetic would give it: cast it to int64_t where it can be negative. The call fails,"]
+    #[doc = " rather than guess, if a row's range holds more than twice its message space, if its noise is too large, or if a"]
+    #[doc = " value lies outside its row's range."]
+    pub fn tfhex_lwe_decrypt(
+        values: *mut u64,
+        count: usize,
+        secret: *const tfhex_secret,
+        ciphertext: *const tfhex_ciphertext,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " The same for GLWE rows. `count` is N times the number of rows."]
+    pub fn tfhex_glwe_decrypt(
+        values: *mut u64,
+        count: usize,
+        secret: *const tfhex_secret,
+        ciphertext: *const tfhex_ciphertext,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Gives the phases of any rows but GGSW: encoded value plus noise, unrounded and unchecked. This is for measuring"]
+    #[doc = " noise. Keep phases as secret as the key, because a few thousand of them reveal it."]
+    pub fn tfhex_decrypt_phases(
+        phases: *mut u64,
+        count: usize,
+        secret: *const tfhex_secret,
+        ciphertext: *const tfhex_ciphertext,
+    ) -> tfhex_status;
+}
 extern "C" {
     #[doc = " Encrypts the values in `count` words. Each must lie in the range of `type`."]
     pub fn tfhex_integer_encrypt(
@@ -1506,8 +1744,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows, or a CompactCiphertextList as"]
-    #[doc = " TFHEX_COMPACT rows. `key` is the label of the client or server key that the rows are to belong to."]
+    #[doc = " Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows of that type: an FheBool is one wire. A"]
+    #[doc = " CompactCiphertextList gives TFHEX_COMPACT rows with no type. `key` is the label of the client or server key that the"]
+    #[doc = " rows are to belong to."]
     #[doc = ""]
     #[doc = " The call is refused if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing tells apart"]
     #[doc = " two keys that agree in those."]
@@ -1521,6 +1760,7 @@ extern "C" {
 extern "C" {
     #[doc = " Makes a batch of TFHEX_LWE rows, one for each digit of each value. `label` is the ciphertext's own. A list may hold"]
     #[doc = " two digits in a row, so it takes a lookup for each digit, as TFHE-rs's expand() does, and the call waits for those."]
+    #[doc = " If the values have one type, the batch has that."]
     pub fn tfhex_tfhe_rs_upload(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,

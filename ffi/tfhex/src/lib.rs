@@ -48,6 +48,7 @@ mod params;
 mod public;
 #[cfg(feature = "client")]
 mod secret;
+mod slices;
 mod stream;
 mod table;
 #[cfg(feature = "tfhe-rs")]
@@ -65,6 +66,7 @@ pub use params::Params;
 pub use public::{Part, PublicKey};
 #[cfg(feature = "client")]
 pub use secret::Secret;
+pub use slices::Slicer;
 pub use stream::Stream;
 pub use table::{Table, TableLayout};
 pub use values::{Integer, Type, Values};

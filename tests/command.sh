@@ -10,6 +10,14 @@ tfhex() { "$build/tfhex" "$@"; }
 
 keys() { tfhex keygen --params "${1-insecure-test}" --secret secret --eval eval "${@:2}"; }
 
+# small_keys [OPTION]...: for a set with rows of 2 KiB and a key of 100 KiB, which is quick.
+small_keys() {
+    printf '%s\n' insecure=yes lwe_dimension=4 glwe_dimension=1 polynomial_size=256 'lwe_noise=tuniform 30' \
+        'glwe_noise=tuniform 10' pbs_base_log=23 pbs_level=1 ks_base_log=3 ks_level=6 message_modulus=4 \
+        carry_modulus=4 >small.params
+    keys small.params "$@"
+}
+
 # holds FILE VALUES [OPTION]
 holds() {
     local values

@@ -96,6 +96,8 @@ static void ciphertexts_decrypt_and_are_written_back_the_same(void **state) {
         OK(read_rows(over(original)));
         assert_string_equal(tfhex_tfhe_rs_label_name(label), cases[i].written);
         assert_int_equal(value_at(0).bits, cases[i].bits);
+        assert_int_equal(tfhex_ciphertext_type(rows).bits, cases[i].bits);
+        assert_int_equal(tfhex_ciphertext_type(rows).encoding, cases[i].bits > 1 ? TFHEX_UNSIGNED : TFHEX_WIRES);
         assert_int_equal(number_in(rows), cases[i].number);
         OK(write_rows(rows, value_at(0)));
         if (cases[i].written[0] == 'F') {

@@ -116,7 +116,8 @@ tfhex_type tfhe_rs_type(const contents *file) {
     if (tfhex_tfhe_rs_label_values(file->label) != 1)
         fail("the list holds %zu values, but a result's file holds one; send a list for each",
              tfhex_tfhe_rs_label_values(file->label));
-    if (tfhex_ciphertext_kind(file->ciphertext) == TFHEX_LWE && !has_type(tfhex_ciphertext_type(file->ciphertext)))
+    const tfhex_ciphertext *rows = file->ciphertext;
+    if (rows && tfhex_ciphertext_kind(rows) == TFHEX_LWE && !has_type(tfhex_ciphertext_type(rows)))
         fail("an FheBool that may hold more than 1, or an integer of over %d bits, cannot be computed on",
              TFHEX_TYPE_MAX_BITS);
     return type_of(value_at(file, 0));

@@ -85,7 +85,8 @@ static void public_keys_and_packed_results_compute(void **state) {
 static void expect_integers(const char *name, tfhex_type type, const int64_t *values, size_t count) {
     const tfhex_ciphertext *stored = rows(name);
     uint64_t words[4];
-    assert_true(tfhex_ciphertext_type(stored).encoding == type.encoding && tfhex_ciphertext_type(stored).bits == type.bits);
+    assert_true(tfhex_ciphertext_type(stored).encoding == type.encoding &&
+                tfhex_ciphertext_type(stored).bits == type.bits);
     OK(tfhex_integer_decrypt(words, count, us.secret, stored));
     assert_memory_equal(words, values, count * sizeof *words);
 }

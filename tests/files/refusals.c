@@ -8,7 +8,8 @@ static const struct {
     const char *name;
 } samples[] = {{TFHEX_OBJECT_SECRET, "classic.secret"},    {TFHEX_OBJECT_EVALKEY, "classic.eval"},
                {TFHEX_OBJECT_PUBLICKEY, "classic.public"}, {TFHEX_OBJECT_CIPHERTEXT, "fresh.rows"},
-               {TFHEX_OBJECT_CIPHERTEXT, "computed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "packed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "signed.rows"}};
+               {TFHEX_OBJECT_CIPHERTEXT, "computed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "packed.rows"},
+               {TFHEX_OBJECT_CIPHERTEXT, "signed.rows"}};
 
 static tfhex_status read_rows(blob input) { return try_reading(TFHEX_OBJECT_CIPHERTEXT, input, UINT64_MAX); }
 

@@ -65,10 +65,11 @@ static tfhex_status join(blob *joined, size_t rows, const tfhex_ciphertext **sli
 #define JOIN(joined, rows, ...) join(joined, rows, (const tfhex_ciphertext *[]){__VA_ARGS__, NULL})
 
 static void slices_join_to_the_same_rows(void **state) {
-    static const char *const names[] = {"fresh.rows", "computed.rows", "ggsw.rows",     "glwe.rows",  "small.rows",
-                                        "signed.rows", "wires.rows",   "imported.rows", "table.rows", "carried.rows"};
+    static const char *const names[] = {"fresh.rows",  "computed.rows", "ggsw.rows",     "glwe.rows",  "small.rows",
+                                        "signed.rows", "wires.rows",    "imported.rows", "table.rows", "carried.rows"};
     for (size_t i = 0; i < 2 * COUNT(names); i++) {
-        const tfhex_ciphertext *whole = keep_ciphertext(object_of(TFHEX_OBJECT_CIPHERTEXT, frozen(names[i / 2])).ciphertext);
+        const tfhex_ciphertext *whole =
+            keep_ciphertext(object_of(TFHEX_OBJECT_CIPHERTEXT, frozen(names[i / 2])).ciphertext);
         const size_t rows = tfhex_ciphertext_rows(whole);
         const size_t cut = tfhex_ciphertext_kind(whole) < TFHEX_COMPACT ? rows / 4 * 3 : rows / 64 * 64;
         blob once, in_parts;

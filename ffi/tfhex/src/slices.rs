@@ -53,7 +53,11 @@ unsafe extern "C" fn next_slice(user: *mut c_void) -> *const tfhex_ciphertext {
 
 impl Ciphertext {
     /// Writes one ciphertext of `rows` rows, from one slice or more, which have one key, kind and type.
-    pub fn write_slices(sink: &mut Sink<'_>, rows: usize, slices: impl IntoIterator<Item = Result<Self>>) -> Result<()> {
+    pub fn write_slices(
+        sink: &mut Sink<'_>,
+        rows: usize,
+        slices: impl IntoIterator<Item = Result<Self>>,
+    ) -> Result<()> {
         let (mut rest, mut latest) = (slices.into_iter(), None);
         let written = {
             let supply = Bridge::<Supply<'_>>::new(Some((&mut rest, &mut latest)));

@@ -7,6 +7,7 @@ project(tfhex VERSION ${version} DESCRIPTION "TFHE-style homomorphic encryption 
 
 set(TFHEX_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO for wherever there is a toolkit")
 set(TFHEX_TFHE_RS AUTO CACHE STRING "Read TFHE-rs's files: ON, OFF, or AUTO for wherever there is libcrypto")
+set(TFHEX_MPI AUTO CACHE STRING "Build tfhex-mpi: ON, OFF, or AUTO for wherever there is Open MPI")
 option(TFHEX_CLIENT "Build libtfhex, with the code for secret keys, and not only libtfhex_server" ON)
 option(TFHEX_PROGRAMS "Build the tfhex command, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -38,7 +39,7 @@ add_library(tfhex_host_objects OBJECT
     src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}
     src/files/bytes.c src/files/ciphertext.c src/files/draft.c src/files/evalkey.c src/files/heading.c
     src/files/lists.c src/files/parts.c src/files/publickey.c src/files/rows.c src/files/runs.c src/files/sink.c
-    src/files/params.c src/files/source.c)
+    src/files/join.c src/files/params.c src/files/slicer.c src/files/source.c)
 target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
 
 add_library(tfhex_server_objects OBJECT

@@ -1,6 +1,7 @@
 pkg_check_modules(TEST_LIBRARIES REQUIRED IMPORTED_TARGET cmocka libcbor libcrypto)
 
 set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PATH "TFHE-rs's published test vectors")
+set(TFHEX_TEST_CIRCUITS ${PROJECT_SOURCE_DIR}/../shared/circuits CACHE PATH "Published circuits, in bristol/ and blif/")
 
 # It links the library's objects, so that it can reach what is internal too.
 add_executable(tfhex-tests
@@ -15,6 +16,11 @@ target_sources(tfhex-tests PRIVATE faults/integers.c integers/arithmetic.c integ
     integers/vectors.c)
 set_property(SOURCE integers/costs.c PROPERTY COMPILE_DEFINITIONS
     INTEGERS_MANUAL="${PROJECT_SOURCE_DIR}/docs/integers.md")
+target_sources(tfhex-tests PRIVATE
+    circuits/calls.c circuits/netlists.c circuits/public.c circuits/random.c circuits/running.c circuits/suite.c
+    faults/circuits.c)
+set_property(SOURCE circuits/public.c PROPERTY COMPILE_DEFINITIONS
+    DEFAULT_CIRCUITS="${TFHEX_TEST_CIRCUITS}" CIRCUITS_MANUAL="${PROJECT_SOURCE_DIR}/docs/circuits.md")
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
@@ -108,6 +114,7 @@ if(TFHEX_PROGRAMS)
     add_cases(cluster)
     add_cases(machines)
     add_cases(limits)
+    add_cases(verilog)
 endif()
 if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     add_cases(package/c)

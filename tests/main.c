@@ -58,6 +58,8 @@ static const struct suite {
     {"noise", noise_suite, ALL_ENGINES},
     {"programs", programs_suite, ALL_ENGINES},
     {"chains", chains_suite, ALL_ENGINES},
+    {"circuits-oracle", circuits_oracle_suite, NO_ENGINE},
+    {"circuits", circuits_suite, ALL_ENGINES},
     {"selftest", selftest_suite, ALL_ENGINES},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},

@@ -19,6 +19,19 @@ static int end_party(void **state) {
 /* ---- Correlated noise ---- */
 
 static void a_gate_takes_one_wire_twice(void **state) {
+    static const uint64_t wanted[][2] = {
+        [TFHEX_GATE_AND] = {0, 1}, [TFHEX_GATE_OR] = {0, 1},   [TFHEX_GATE_XOR] = {0, 0}, [TFHEX_GATE_NAND] = {1, 0},
+        [TFHEX_GATE_NOR] = {1, 0}, [TFHEX_GATE_XNOR] = {1, 1}, [TFHEX_GATE_MUX] = {0, 1}};
+    us = party_new("insecure-test");
+    tfhex_batch *x = encrypt(TFHEX_LWE, (uint64_t[]){1, 0}, 2, 1), *y = empty();
+    OK(tfhex_gate_apply(us.stream, x, TFHEX_GATE_NAND, x, x, NULL)); /* so that it has a lookup's noise */
+    for (tfhex_gate gate = TFHEX_GATE_AND; gate <= TFHEX_GATE_MUX; gate++) {
+        OK(tfhex_gate_apply(us.stream, y, gate, x, x, gate == TFHEX_GATE_MUX ? x : NULL));
+        HOLDS(y, wanted[gate], 2);
+    }
+}
+
+static void a_lookup_takes_one_row_twice(void **state) {
     us = party_new("insecure-test");
     tfhex_table *nand = NULL;
     OK(tfhex_table_new_pair(&nand, us.context, (uint64_t[]){1, 1, 1, 0}, 4, 2));
@@ -26,7 +39,7 @@ static void a_gate_takes_one_wire_twice(void **state) {
     OK(tfhex_lookup_pair(us.stream, x, x, x, keep_table(nand)));
     HOLDS(x, ((uint64_t[]){1, 0}), 2);
 
-    /* The gate's input is 2x + x: three times the noise, where independent wires would have the root of five. */
+    /* The lookup's input is 2x + x: three times the noise, where independent wires would have the root of five. */
     const int64_t third = (int64_t)figure(us.params, "max_weight") / 3;
     for (int64_t weight = third; weight <= third + 1; weight++) {
         tfhex_batch *y = empty();
@@ -225,9 +238,10 @@ static void the_seed_of_the_masks_does_not_give_the_noise(void **state) {
 
 int pitfalls_suite(void) {
     const struct CMUnitTest on_engines[] = {
-        PARTY_TEST(a_gate_takes_one_wire_twice), PARTY_TEST(negative_factors_wrap_as_words_do),
-        PARTY_TEST(wide_batches_are_right),      PARTY_TEST(widths_beside_every_wave_are_right),
-        PARTY_TEST(keys_and_sets_interleave),    PARTY_TEST(reusing_an_input_leaks_nothing),
+        PARTY_TEST(a_gate_takes_one_wire_twice),        PARTY_TEST(a_lookup_takes_one_row_twice),
+        PARTY_TEST(negative_factors_wrap_as_words_do),  PARTY_TEST(wide_batches_are_right),
+        PARTY_TEST(widths_beside_every_wave_are_right), PARTY_TEST(keys_and_sets_interleave),
+        PARTY_TEST(reusing_an_input_leaks_nothing),
     };
     const struct CMUnitTest on_the_host[] = {
         TEST(a_forked_child_draws_its_own_key),

@@ -46,6 +46,7 @@ int host_faults_suite(void), faults_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
+int circuits_suite(void), circuits_oracle_suite(void);
 int kernels_suite(void), tfhe_rs_suite(void);
 int integers_suite(void), integers_oracle_suite(void);
 

@@ -10,6 +10,7 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(params)
+add_fuzzer(netlists)
 
 add_fuzzer(format figures.c objects.c ../files/seal.c)
 target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/files/format1")

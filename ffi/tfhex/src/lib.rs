@@ -25,7 +25,8 @@
 //!
 //! Every row carries its [`Bounds`], and a lookup or decryption that could be wrong gives an [`Error`] instead.
 //!
-//! Rows that have a [`Type`] make up a vector of integers, for [`Stream::integer_apply`] and its like.
+//! Rows that have a [`Type`] make up a vector of integers, for [`Stream::integer_apply`] and its like. A
+//! [`Circuit`] of gates is compiled to a [`Program`], for [`Stream::run`].
 //!
 //! Keys and ciphertexts travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files by
 //! `load` and `save`.
@@ -38,6 +39,7 @@
 mod batch;
 mod bridge;
 mod ciphertext;
+mod circuit;
 mod context;
 mod error;
 mod ffi;
@@ -45,6 +47,7 @@ mod files;
 mod integer;
 mod operations;
 mod params;
+mod program;
 mod public;
 #[cfg(feature = "client")]
 mod secret;
@@ -57,12 +60,14 @@ mod values;
 
 pub use batch::{Batch, Input, Term};
 pub use ciphertext::{Bounds, Ciphertext, Kind};
+pub use circuit::{Circuit, Gate, Port, Wire};
 pub use context::{selftest, Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{Format, Object, Overwrite, Sink, Source};
 pub use integer::Operation;
 pub use operations::Rounding;
 pub use params::Params;
+pub use program::Program;
 pub use public::{Part, PublicKey};
 #[cfg(feature = "client")]
 pub use secret::Secret;

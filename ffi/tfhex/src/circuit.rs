@@ -156,7 +156,10 @@ impl Circuit {
         let ports = self.inputs();
         if inputs.len() != ports.len() || !inputs.iter().zip(ports).all(fits) {
             let widths: Vec<_> = self.inputs().iter().map(|port| port.bits).collect();
-            return Err(Error::new(ErrorKind::Argument, format!("the circuit takes one value of each width {widths:?}")));
+            return Err(Error::new(
+                ErrorKind::Argument,
+                format!("the circuit takes one value of each width {widths:?}"),
+            ));
         }
         let given: Vec<_> = inputs.iter().flat_map(Values::words).copied().collect();
         let types: Vec<_> = self.outputs().iter().map(|port| Type::Wires(port.bits)).collect();

@@ -57,7 +57,8 @@ fn a_built_adder_runs() -> Result<()> {
     let program = Program::new(&context, &circuit, 2)?;
     assert!((1..=4).contains(&program.bootstraps()) && program.depth() <= 3 && program.memory(2) > 0);
     let put = |values: Values| stream.upload(&secret.encrypt_integers(values)?);
-    let (x, y, mut sum, mut fits) = (put(wires(3, [6, 2]))?, put(wires(3, [3]))?, put(false.into())?, put(false.into())?);
+    let (x, y, mut sum, mut fits) =
+        (put(wires(3, [6, 2]))?, put(wires(3, [3]))?, put(false.into())?, put(false.into())?);
     stream.run(&mut [&mut sum, &mut fits], &program, &[&x, &y])?;
     assert_eq!(secret.decrypt_values(&stream.download(&sum)?)?, wires(3, [1, 5]));
     assert_eq!(secret.decrypt_integers::<bool>(&stream.download(&fits)?)?, [false, true]);

@@ -34,6 +34,7 @@ target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::
 
 add_library(tfhex_host_objects OBJECT
     src/math/fft.c src/math/product.c
+    src/core/array.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
     src/core/list_keys.c src/core/lists.c src/core/security.c src/core/type.c
     src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}

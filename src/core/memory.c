@@ -1,7 +1,6 @@
 #include "core/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 static const size_t HUGE_PAGE = (size_t)2 << 20;
@@ -21,21 +20,6 @@ void *tfx_allocate(size_t count, size_t size) {
     else if (bytes >= 2 * HUGE_PAGE)
         prefer_huge_pages(memory, bytes);
     return memory;
-}
-
-tfhex_status tfx_grow(void *at, size_t *capacity, size_t needed, size_t size) {
-    enum { LEAST = 64 };
-    const size_t count = size_sum(needed, *capacity + LEAST);
-    void *old = NULL, *grown = tfx_allocate(count, size);
-    if (!grown)
-        return TFHEX_ERROR_MEMORY;
-    memcpy((void *)&old, at, sizeof old);
-    if (old)
-        memcpy(grown, old, *capacity * size);
-    free(old);
-    memcpy(at, (void *)&grown, sizeof grown);
-    *capacity = count;
-    return TFHEX_OK;
 }
 
 void tfx_free_all(void *const *pointers, size_t count) {

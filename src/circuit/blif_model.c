@@ -58,14 +58,15 @@ static void sort_pins(pin *pins, size_t count) {
 
 typedef struct linker {
     tfx_netlist *netlist;
-    tfx_names driven; /* sorted, and each once: a name's place here is its signal */
+    tfx_word *driven; /* sorted, and each once: a name's place here is its signal */
+    size_t driven_count;
     TFX_ARRAY(pin) pins;
     TFX_ARRAY(char) stem;
 } linker;
 
 static tfhex_status list_drivers(linker *link, const tfx_model *model) {
-    TRY(RESERVE(link->driven, model->inputs.count + model->covers.count + 1));
-    tfx_word *names = link->driven.at;
+    TRY(ALLOCATE(link->driven, model->inputs.count + model->covers.count));
+    tfx_word *names = link->driven;
     size_t count = 0;
     for (size_t i = 0; i < model->inputs.count; i++)
         names[count++] = model->inputs.at[i];
@@ -74,16 +75,16 @@ static tfhex_status list_drivers(linker *link, const tfx_model *model) {
     qsort(names, count, sizeof *names, compare_names);
     for (size_t i = 0; i < count; i++)
         if (i == 0 || compare_names(&names[i - 1], &names[i]) != 0)
-            names[link->driven.count++] = names[i];
-    TRY(RESERVE(link->netlist->signals, link->driven.count));
-    link->netlist->signals.count = link->driven.count;
+            names[link->driven_count++] = names[i];
+    TRY(RESERVE(link->netlist->signals, link->driven_count));
+    link->netlist->signals.count = link->driven_count;
     return TFHEX_OK;
 }
 
 /* A name that nothing drives gets a signal of its own. Yosys may leave its three constants implicit. */
 static tfhex_status find_signal(linker *link, uint32_t *signal, tfx_word name) {
-    const tfx_word *found = bsearch(&name, link->driven.at, link->driven.count, sizeof name, compare_names);
-    *signal = (uint32_t)(found ? (size_t)(found - link->driven.at) : link->netlist->signals.count);
+    const tfx_word *found = bsearch(&name, link->driven, link->driven_count, sizeof name, compare_names);
+    *signal = (uint32_t)(found ? (size_t)(found - link->driven) : link->netlist->signals.count);
     if (found)
         return TFHEX_OK;
     tfx_signal extra = {.name = name, .wire = word_is(name, "$true") ? TFHEX_WIRE_TRUE : TFHEX_WIRE_FALSE};
@@ -166,6 +167,6 @@ static tfhex_status link_model(linker *link, const tfx_model *model) {
 tfhex_status tfx_link_model(tfx_netlist *netlist, const tfx_model *model) {
     linker link = {.netlist = netlist};
     const tfhex_status status = link_model(&link, model);
-    FREE_ALL(link.driven.at, link.pins.at, link.stem.at);
+    FREE_ALL(link.driven, link.pins.at, link.stem.at);
     return status;
 }

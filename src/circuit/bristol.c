@@ -77,7 +77,7 @@ static tfhex_status read_wire(const tfx_netlist *netlist, uint32_t *signal, tfx_
 typedef struct kind {
     const char *name;
     uint32_t operands;
-    tfx_truth table;
+    uint8_t table;
     bool constant; /* its operand is a bit, and not a wire */
     bool many;     /* it stands for n gates, and lists their first operands, their second ones and their outputs */
 } kind;

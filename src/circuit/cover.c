@@ -162,8 +162,9 @@ static void expect_sharing(chooser *c) {
 }
 
 static void find_cover(chooser *c, bool tight) {
-    for (uint32_t number = 0; number < c->mapping->terms; number++)
-        c->terms[number] = (term){.deadline = NEVER, .readers = (float)c->mapping->logic.nodes.at[number / 2].fanout};
+    for (uint32_t node = 0; node < c->mapping->logic.nodes.count; node++)
+        c->terms[bit_term(node)] = c->terms[parity_term(node)] =
+            (term){.deadline = NEVER, .readers = (float)c->mapping->logic.nodes.at[node].fanout};
     if (tight)
         sweep(c, LEVELS, tight);
     expect_sharing(c);

@@ -63,7 +63,7 @@ static bool unite(tfx_cut *out, const tfx_cut *a, const tfx_cut *b) {
 /* A cut's function, of the leaves of a wider one. */
 static tfx_truth widened(const tfx_cut *cut, const tfx_cut *wide) {
     tfx_truth f = cut->truth;
-    for (unsigned i = cut->count, j = wide->count; i > 0;)
+    for (unsigned i = cut->count, j = wide->count; i > 0 && j > 0;)
         if (wide->leaves[--j] == cut->leaves[i - 1])
             f = truth_swap(f, --i, j);
     return f;

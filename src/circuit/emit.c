@@ -71,7 +71,7 @@ static void shorten(writer *w, parity *own) {
 /* Rows that are in both cancel. */
 static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recipe, bool negated) {
     const parity a = w->parities[recipe->leaves[0] / 2], b = w->parities[recipe->leaves[1] / 2];
-    TRY(RESERVE(w->rows, w->rows.count + a.count + b.count + 1));
+    TRY(RESERVE(w->rows, w->rows.count + a.count + b.count));
     *sum = (parity){w->rows.count, 0, a.negated ^ b.negated ^ negated};
     tfx_value *rows = w->rows.at;
     for (uint32_t i = 0, j = 0; i < a.count || j < b.count;) {
@@ -120,6 +120,7 @@ static tfhex_status write_all(writer *w, const tfhex_circuit *circuit) {
     const tfx_logic *logic = &w->mapping->logic;
     TRY(ALLOCATE(w->bits, logic->nodes.count));
     TRY(ALLOCATE(w->parities, logic->nodes.count));
+    TRY(ALLOCATE(w->rows.at, w->rows.capacity = MOST_ROWS));
     for (size_t value = 0, node = 1; value < circuit->inputs.ports.count; value++)
         for (size_t bit = 0; bit < circuit->inputs.ports.at[value].bits; bit++)
             w->bits[node++] = tfx_plan_input(w->plan, value, bit, 0, 1, 1);

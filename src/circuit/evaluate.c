@@ -48,8 +48,8 @@ static void propagate(bool *values, const tfhex_circuit *circuit) {
 tfhex_status tfhex_circuit_evaluate(uint64_t *outputs, size_t output_count, const tfhex_circuit *circuit,
                                     const uint64_t *inputs, size_t input_count) {
     REQUIRE_GIVEN(circuit);
-    REQUIRE_ARRAY(outputs, output_count);
-    REQUIRE_ARRAY(inputs, input_count);
+    REQUIRE_ARRAY(outputs, circuit->outputs.ports.count);
+    REQUIRE_ARRAY(inputs, circuit->inputs.ports.count);
     TRY(check_count(&circuit->inputs, input_count, "inputs"));
     TRY(check_count(&circuit->outputs, output_count, "outputs"));
     bool *values = NULL;

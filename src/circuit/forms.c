@@ -1,5 +1,6 @@
 #include "circuit/forms.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Forms with more cells, or heavier ones, are few, and would take a hundred times as long to rule out. */
@@ -71,7 +72,7 @@ static void try_weights(search *s, const residues *known, unsigned variable, int
 /* The most that the sizes of the weights may add up to. */
 static int weight_limit(const tfx_forms *forms, int64_t step) {
     const double limit = tfx_plan_budget(forms->plan, step) / (double)step;
-    return limit < HEAVIEST ? (int)limit : HEAVIEST;
+    return (int)fmin(limit, (double)HEAVIEST);
 }
 
 /* A sum of a narrow range needs no wrapping, and with the least step that bears its noise it leaves room for others. */

@@ -1,7 +1,9 @@
 /* From cuts to each term's options. Cuts with the same leaves and a common form have one recipe, and so share. */
 #include "circuit/mapping.h"
 
-enum { NONE = UINT32_MAX, MOST_RELATIVES = 8 };
+enum { NONE = INT32_MAX };
+
+enum { MOST_RELATIVES = 8 }; /* that are tried, so that many gates on the same few bits take no quadratic time */
 
 typedef struct lister {
     tfx_mapping *mapping;

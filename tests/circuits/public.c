@@ -102,7 +102,10 @@ static bool *net_named(net *nets, const char *name) {
 static char *contents(const char *path, size_t most) {
     char *text = scratch(most + 1, 1);
     FILE *file = fopen(path, "re");
-    assert_non_null(file);
+    if (!file) {
+        fail_msg("cannot open %s", path);
+        abort();
+    }
     assert_in_range(fread(text, 1, most, file), 1, most - 1);
     assert_int_equal(fclose(file), 0);
     return text;
@@ -111,10 +114,10 @@ static char *contents(const char *path, size_t most) {
 static void interpret(instance x) {
     enum { MOST = 1 << 13 };
     char **words = (char **)scratch(MOST, sizeof *words), **at = words, **outputs = words, *rest = NULL;
-    for (char *text = contents(x.path, MOST); (*at = strtok_r(text, " \n\\", &rest)); text = NULL)
-        at++;
+    for (char *text = contents(x.path, MOST); (text = strtok_r(text, " \n\\", &rest)); text = NULL)
+        *at++ = text;
     net *nets = scratch(MOST, sizeof *nets);
-    for (at = words; *at; at++) {
+    for (at = words; strcmp(*at, ".end") != 0; at++) {
         outputs = strcmp(*at, ".outputs") == 0 ? at + 1 : outputs;
         for (size_t i = 0; strcmp(*at, ".inputs") == 0 && i < x.in.each; i++)
             *net_named(nets, at[1 + i]) = field(x.in, x.index, i, 1);

@@ -9,12 +9,14 @@ static tfhex_program *programs[MOST_KEPT];
 static size_t circuit_count, program_count;
 
 tfhex_circuit *keep_circuit(tfhex_circuit *circuit) {
-    assert_true(circuit_count < MOST_KEPT);
+    if (circuit_count >= MOST_KEPT)
+        abort();
     return circuits[circuit_count++] = circuit;
 }
 
 tfhex_program *keep_program(tfhex_program *program) {
-    assert_true(program_count < MOST_KEPT);
+    if (program_count >= MOST_KEPT)
+        abort();
     return programs[program_count++] = program;
 }
 

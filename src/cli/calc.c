@@ -181,7 +181,8 @@ void run_calc(const arguments *args) {
             check_output(args, outputs[i], TFHEX_OBJECT_CIPHERTEXT);
     contents key = load_evalkey(args);
     operands in = {0};
-    for (size_t i = 1; i < args->count; i++)
+    load_operands(&in, args, args->operands[1], &key, false);
+    for (size_t i = 2; i < args->count; i++)
         load_operands(&in, args, args->operands[i], &key, false);
     calculate(args, &key, args->operands[0], in);
 }

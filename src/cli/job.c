@@ -10,8 +10,7 @@ const cluster *other_ranks;
 enum {
     SHARE_OF_LIMIT = 16, /* what a chunk may take of --limit or --memory, and so may the results that are held */
     PACKED_BIN = 256,    /* the rows that share a mask, with every key that tfhex_evalkey_extend makes */
-    /* A lookup is one level deep, so its chunks can start small, to show progress, and grow until they fill a device.
-     */
+    /* A lookup is one level deep, so its chunks start small, to show progress, and grow until they fill a device. */
     FIRST_LOOKUPS = 33, /* which leads to multiples of an H100's 132 SMs */
     GROWTH = 4
 };
@@ -117,7 +116,7 @@ static void deal(const arguments *args, dealer *shared, size_t ranks) {
 static size_t step_of(const job *work, const tfhex_params *params) {
     size_t step = 1;
     for (size_t i = 0; work->task.pack && !work->task.total && i < work->task.result_count; i++)
-        while (step * value_rows(params, work->results[i].type) % PACKED_BIN)
+        while (step < PACKED_BIN && step * value_rows(params, work->results[i].type) % PACKED_BIN)
             step *= 2;
     return step;
 }
@@ -178,6 +177,7 @@ void run_job(const arguments *args, contents *key, job *work) {
         .work = work, .results = store_new(work->task.result_count, budget), .step = step_of(work, params)};
     task *what = &work->task;
     what->chunk_size = in_steps(chunk_size_of(work, params, budget, ranks), shared.step);
+    what->chunk_size = least(what->chunk_size, work->instances ? work->instances : 1);
     what->operand_count = work->in.count;
     what->shapes = allocate(work->in.count, sizeof *what->shapes);
     for (size_t i = 0; i < work->in.count; i++)

@@ -71,19 +71,19 @@ void run_lookup(const arguments *args) {
     free(table.items);
 }
 
-void run_pack(const arguments *given) {
-    arguments args = *given;
-    args.given[PACK] = "";
-    check_output(&args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    contents key = load_evalkey(&args);
+void run_pack(const arguments *args) {
+    arguments packing = *args;
+    packing.given[PACK] = "";
+    check_output(&packing, OUT, TFHEX_OBJECT_CIPHERTEXT);
+    contents key = load_evalkey(&packing);
     job work = {.task = {PACKING, .pack = true}};
-    load_operands(&work.in, &args, args.operands[0], &key, true);
+    load_operands(&work.in, &packing, args->operands[0], &key, true);
     destination *results = allocate(work.in.count, sizeof *results);
     for (size_t i = 0; i < work.in.count; i++)
         results[i] = (destination){OUT, work.in.items[i].shape.type};
     work.task.result_count = work.in.count;
     work.results = results;
     work.instances = count_instances(&work.in);
-    run_job(&args, &key, &work);
+    run_job(&packing, &key, &work);
     free(results);
 }

@@ -5,7 +5,7 @@ use crate::ffi::{call, get, handle, shareable};
 use crate::{Bounds, Ciphertext, Result, Sink, Source};
 use std::ffi::c_void;
 use std::ops::Range;
-use tfhex_sys::{tfhex_ciphertext, tfhex_slicer};
+use tfhex_sys::tfhex_ciphertext;
 
 handle! {
     /// A stored ciphertext that has been checked, and gives any of its rows.

@@ -1,5 +1,4 @@
-/* A blocking call of MPI would spin on a core that computes. So calls only start a transfer or test it, under a lock.
- */
+/* A blocking call would spin on a core that computes. So calls only start a transfer or test it, under a lock. */
 #include "link.h"
 
 #include <mpi.h>
@@ -57,7 +56,7 @@ void link_meet(void) {
 }
 
 static void transfer(int peer, void *bytes, size_t size, bool sending) {
-    for (size_t done = 0; done < size;) {
+    for (size_t done = 0; done < size;) { // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it knows no MPI_Testsome
         MPI_Request requests[PIECES_AT_ONCE];
         int count = 0;
         pthread_mutex_lock(&lock);

@@ -80,6 +80,27 @@ static bool continues_number(cell next, cell last) {
     return padded && !both_padded && (next.before == TIGHT || (next.before == SPACE && next.length == 3));
 }
 
+/* The length of what looks like 1,234,567 at `text`, with that mark between its groups, or 0. */
+static int grouped_length(const char *text, char mark, size_t most_leading) {
+    static const char digits[] = "0123456789";
+    const char *first = text + (*text == '-' || *text == '+'), *at = first + strspn(first, digits);
+    if (at == first || (size_t)(at - first) > most_leading || *first == '0' || *at != mark)
+        return 0;
+    while (*at == mark && strspn(at + 1, digits) == 3)
+        at += 4;
+    return *at != mark && strchr(" \t;", *at) ? (int)(at - text) : 0;
+}
+
+/* A wide type has room for that both as one value and as three. Spaces raise a doubt only in a line such as 1 234. */
+static void check_thousands(const values *list, place where, cell next) {
+    if (list->type.bits < 10 || next.before == TIGHT)
+        return;
+    const int spaced = next.before == START ? grouped_length(next.text, ' ', 2) : 0;
+    next.length = spaced && !next.text[spaced] ? spaced : grouped_length(next.text, ',', 3);
+    if (next.length)
+        refuse(where, next, "is ambiguous, as it may be one number; write plain digits, or semicolons between values");
+}
+
 /* Reads a cell into the place after the list's last value. Returns null, or why it is no value for the list. */
 static const char *read_cell(values *list, cell which) {
     const size_t words = value_words(list->type);
@@ -132,6 +153,7 @@ static size_t read_line(values *list, place where, const char *line) {
             refuse(where, next, "follows an empty cell; fill that, or remove its separator");
         if (continues_number(next, last))
             refuse(where, next, "is ambiguous, as it may belong to the number before it; write plain digits");
+        check_thousands(list, where, next);
         append(list, where, next);
     }
     check_commas(where, line);

@@ -9,6 +9,7 @@
 typedef struct oracle {
     tfx_backend backend; /* first, so that a device leads here */
     const tfx_backend *cpu;
+    double lookup_variance, stage_variance; /* of a result, and of the keyswitch and modulus switch */
     unsigned short generator[3];
     oracle_counts counts;
     bool waited; /* since the last level */
@@ -16,22 +17,39 @@ typedef struct oracle {
 
 static oracle *oracle_of(const tfx_device *device) { return (oracle *)device->backend; }
 
+/* A row's first word is this plus its weight. The random mask of an encryption is all but never taken for one. */
+static const uint64_t WEIGHED = UINT64_C(0x5ca1ab1e) << 32;
+
+uint64_t oracle_weight(const uint64_t *row) { return row[0] - WEIGHED <= UINT32_MAX ? row[0] - WEIGHED : 0; }
+
+static void sum_row(const tfx_linear *map, tfx_sum sum) {
+    const tfx_addend *first = map->addends + sum.first, *end = map->addends + sum.end;
+    double weight = 0;
+    for (const tfx_addend *addend = first; addend < end; addend++)
+        weight += fabs((double)(int64_t)addend->weight) * (double)oracle_weight(addend->source);
+    for (size_t i = map->body; i < map->width; i++) {
+        uint64_t word = sum.constant;
+        for (const tfx_addend *addend = first; addend < end; addend++)
+            word += addend->weight * addend->source[i];
+        sum.out[i] = word;
+    }
+    if (map->body > 0)
+        sum.out[0] = WEIGHED + (uint64_t)fmin(weight, UINT32_MAX);
+}
+
 static tfhex_status sum_bodies(tfx_queue *queue, const tfx_linear *map) {
-    for (const tfx_sum *sum = map->sums; sum < map->sums + map->rows; sum++)
-        for (size_t i = map->body; i < map->width; i++) {
-            uint64_t word = sum->constant;
-            for (size_t j = sum->first; j < sum->end; j++)
-                word += map->addends[j].weight * map->addends[j].source[i];
-            sum->out[i] = word;
-        }
+    for (size_t row = 0; row < map->rows; row++)
+        sum_row(map, map->sums[row]);
     return TFHEX_OK;
 }
 
 static tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const size_t large = large_dimension(&queue->device->params), n = queue->device->params.lwe_dimension;
     assert_int_equal(role, TFX_FOR_LOOKUP);
-    for (size_t row = 0; row < rows; row++)
+    for (size_t row = 0; row < rows; row++) {
+        out[row * (n + 1)] = in[row * (large + 1)];
         out[row * (n + 1) + n] = in[row * (large + 1) + large];
+    }
     return TFHEX_OK;
 }
 
@@ -56,8 +74,18 @@ static void read_table(tfx_rotation rotation, size_t power, size_t size, size_t 
     const uint64_t *body = rotation.table + dimension;
     for (size_t i = 0; !rotation.samples && i < size; i++)
         rotation.out[dimension + i] = rotated_coefficient(body, size, 0 - power, i);
-    for (size_t i = 0; i < rotation.samples; i++)
+    for (size_t i = 0; i < rotation.samples; i++) {
+        rotation.out[i * (dimension + 1)] = WEIGHED + 1;
         rotation.out[i * (dimension + 1) + dimension] = rotated_coefficient(body, size, 0 - power, i * rotation.stride);
+    }
+}
+
+/* A rotation's shift is the distance from a value to the edge of its entry, which the noise must not cross. */
+static void check_noise(const oracle *self, const tfhex_params *params, const uint64_t *row, size_t shift) {
+    const double weight = (double)oracle_weight(row), room = (double)shift / (2.0 * params->polynomial_size);
+    const double deviation = sqrt(weight * weight * self->lookup_variance + self->stage_variance);
+    if (shift && deviation * params->margin > room * (1 + 1e-9))
+        fail_msg("a row of weight %g is too noisy for its lookup", weight);
 }
 
 static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched,
@@ -67,6 +95,7 @@ static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations
     for (size_t row = 0; row < rows; row++) {
         const tfx_rotation rotation = rotations[row];
         assert_true(!rotation.samples || (rotation.samples - 1) * rotation.stride < params->polynomial_size);
+        check_noise(self, params, switched + row * (params->lwe_dimension + 1), rotation.shift);
         read_table(rotation, position_of(self, params, switched + row * (params->lwe_dimension + 1)) + rotation.shift,
                    params->polynomial_size, large_dimension(params));
     }
@@ -134,7 +163,11 @@ static party open_oracle(tfhex_params *params, const char *options) {
     if (!self)
         abort();
     const tfx_backend *cpu = who.context->device->backend;
-    *self = (oracle){.backend = *cpu, .cpu = cpu, .generator = {4, 5, 6}};
+    *self = (oracle){.backend = *cpu,
+                     .cpu = cpu,
+                     .lookup_variance = tfx_bootstrap_variance(params),
+                     .stage_variance = tfx_lookup_variance(params, 0),
+                     .generator = {4, 5, 6}};
     self->backend.close = close_device;
     self->backend.allocate = allocate;
     self->backend.release = release;

@@ -1,10 +1,11 @@
 /*
  * An oracle: a context on the CPU that reads tables instead of bootstrapping. Its secret key is all zeros, so a row's
- * phase is its body, and it neither reads nor writes masks. All above the backend is the library's own, so millions of
+ * phase is its body, and it does no work on masks. All above the backend is the library's own, so millions of
  * lookups can be checked in a second, with any set's ranges and budgets.
  *
- * It reads each table off centre, by up to just under half of the gap between two values, as noise would. It serves the
- * set's own message space, and has no cast key, packing key or gadget products.
+ * It reads each table off centre, by up to just under half of the gap between two values, as noise would. It also
+ * follows each row's weight, apart from the library's bounds, and fails the test at a lookup that is too noisy. It
+ * serves the set's own message space, and has no cast key, packing key or gadget products.
  */
 #ifndef TESTS_ORACLE_H
 #define TESTS_ORACLE_H
@@ -16,6 +17,9 @@ party oracle_new(const char *set, const char *options);
 
 /* The same with that set's digits and weight budget, but rows of a few dozen words, which are far quicker to move. */
 party oracle_miniature(const char *set, const char *options);
+
+/* The noise that an LWE row would have, in units of a lookup's. Encryptions count as having none. */
+uint64_t oracle_weight(const uint64_t *row);
 
 typedef struct oracle_counts {
     size_t bootstraps;

@@ -61,12 +61,15 @@ static clear read_bodies(clear got, const tfhex_ciphertext *ciphertext) {
     const size_t digit_bits = tfx_digit_bits(us.params, got.type), digits = got.type.bits / digit_bits;
     const size_t width = tfhex_params_row_words(us.params, TFHEX_LWE);
     const uint64_t delta = torus_delta(us.space);
+    const double unit = sqrt(figure(us.params, "bootstrap_variance"));
     assert_int_equal(tfhex_ciphertext_rows(ciphertext), got.count * digits);
     for (size_t row = 0; row < got.count * digits; row++) {
-        const uint64_t digit = torus_round(tfhex_ciphertext_words(ciphertext)[(row + 1) * width - 1], delta) / delta;
+        const uint64_t *words = tfhex_ciphertext_words(ciphertext) + row * width;
+        const uint64_t digit = torus_round(words[width - 1], delta) / delta;
         tfhex_bounds bounds;
         OK(tfhex_ciphertext_bounds(&bounds, ciphertext, row));
         assert_in_range(digit, bounds.min, bounds.max);
+        assert_true((double)oracle_weight(words) * unit <= bounds.noise * (1 + 1e-9));
         for (size_t i = 0, bit = row % digits * digit_bits; i < digit_bits; i++, bit++)
             value_at(got, row / digits)[bit / 64] |= (digit >> i & 1) << bit % 64;
     }

@@ -21,7 +21,7 @@ typedef struct dealer {
     const job *work;
     worker *local;
     store *results;
-    size_t step; /* every chunk but the last has a multiple of this many instances */
+    size_t step; /* a power of two. Every chunk but the last has a multiple of this many instances. */
     atomic_size_t dealt, done;
 } dealer;
 
@@ -34,7 +34,7 @@ typedef struct lane {
     pthread_t thread;
 } lane;
 
-static size_t in_steps(size_t count, size_t step) { return count < step ? step : count - count % step; }
+static size_t in_steps(size_t count, size_t step) { return count < step ? step : count & ~(step - 1); }
 
 static bool take_more(lane *self) {
     const size_t instances = self->shared->work->instances;

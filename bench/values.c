@@ -89,7 +89,7 @@ static void compute(const setup *bench, uint64_t *out, const uint64_t *in) {
     };
     for (size_t i = 0; i < (bench->op == TRANSFER ? 2U : 1U); i++)
         for (size_t word = 0; word < words_in(output_type(bench, i)); word++)
-            *out++ = (uint64_t)(results[bench->op][i] >> 64 * word);
+            *out++ = (uint64_t)(results[bench->op][i] >> (word ? 64 : 0));
 }
 
 /* ---- Instances ---- */

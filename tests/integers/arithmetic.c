@@ -59,7 +59,7 @@ static void check_cheap_operations(tfhex_type type) {
         return;
     const vector a = fresh(clear_random(type, 2)), b = fresh(clear_partners(a.values));
     vector out = blank();
-    for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++)
+    for (tfhex_operation operation = 0; operation < OPERATIONS; operation++)
         if (operation < TFHEX_MULTIPLY || (operation > TFHEX_REMAINDER && (type.bits <= 160 || operation % 4 == 0)))
             check_apply(&out, operation, a, b);
 }

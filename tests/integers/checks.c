@@ -161,7 +161,7 @@ void check_sum(vector *out, vector in) {
 
 void check_every_call(vector a, vector b) {
     vector out = blank(), second = blank();
-    for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++) {
+    for (tfhex_operation operation = 0; operation < OPERATIONS; operation++) {
         const bool repeats_division = operation == TFHEX_DIVIDE || operation == TFHEX_REMAINDER;
         if (!repeats_division || (a.values.type.bits <= 16 && !engine->gpu))
             check_apply(&out, operation, a, b);

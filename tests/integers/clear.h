@@ -8,7 +8,7 @@
 #define SIGNED(bits) ((tfhex_type){TFHEX_SIGNED, bits})
 #define WIRES(bits) ((tfhex_type){TFHEX_WIRES, bits})
 
-enum { OPERATIONS = TFHEX_BIT_NOT + 1 };
+#define OPERATIONS (TFHEX_BIT_NOT + 1)
 
 static inline bool is_unary(tfhex_operation operation) { return operation >= TFHEX_NEGATE; }
 

@@ -20,7 +20,7 @@ static oracle_counts count_apply(tfhex_operation operation, tfhex_type type, siz
 
 void levels_do_not_wait(void **state) {
     for (size_t strategy = 0; strategy < COUNT(strategies); strategy++)
-        for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++) {
+        for (tfhex_operation operation = 0; operation < OPERATIONS; operation++) {
             use_oracle("4bit", strategies[strategy]); /* whose stream has no scratch space yet */
             const vector a = fresh(clear_random(SIGNED(16), 5));
             vector out = blank();
@@ -122,9 +122,8 @@ static oracle_counts count_row(struct manual_row row) {
 void the_manual_has_the_costs(void **state) {
     static char text[1 << 16];
     FILE *file = fopen(INTEGERS_MANUAL, "re");
-    assert_non_null(file);
-    const size_t length = fread(text, 1, sizeof text - 1, file);
-    assert_true(fclose(file) == 0 && length > 0);
+    const size_t length = file ? fread(text, 1, sizeof text - 1, file) : 0;
+    assert_true(file && fclose(file) == 0 && length > 0);
 
     size_t missing = 0;
     for (const struct manual_row *row = manual; row < manual + COUNT(manual); row++) {

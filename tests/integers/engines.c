@@ -55,7 +55,7 @@ static void check_transfers(tfhex_type type, size_t count) {
 static void check_wide(bool tree) {
     const vector a = fresh(clear_random(SIGNED(64), 3)), b = present(clear_partners(a.values), CARRYING);
     vector out = blank(), second = blank();
-    for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++)
+    for (tfhex_operation operation = 0; operation < OPERATIONS; operation++)
         if (operation != TFHEX_DIVIDE && operation != TFHEX_REMAINDER)
             check_apply(&out, operation, a, tree ? b : fresh(b.values));
     check_cast(&out, a, UNSIGNED(tree ? 64 : 16));

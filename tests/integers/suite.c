@@ -43,7 +43,7 @@ void the_reference_agrees_with_c(void **state) {
                                             (int64_t)(twice >> by),
                                             -a,
                                             ~a};
-        for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++)
+        for (tfhex_operation operation = 0; operation < OPERATIONS; operation++)
             assert_int_equal(*clear_apply(operation, slice(x, i, 1), slice(y, i, 1)).words, (int32_t)wanted[operation]);
         assert_int_equal(*clear_overflow(TFHEX_ADD, slice(x, i, 1), slice(y, i, 1)).words, a + b != (int32_t)(a + b));
     }

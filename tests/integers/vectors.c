@@ -32,7 +32,7 @@ void outputs_may_be_operands(void **state) {
     for (size_t counts = 0; counts < 4; counts++) { /* an output of one value has to grow */
         const clear x = clear_random(SIGNED(12), counts % 2 ? 9 : 1), y = clear_random(SIGNED(12), counts / 2 ? 9 : 1);
         vector a, b;
-        for (tfhex_operation operation = 0; operation < (int)OPERATIONS; operation++) {
+        for (tfhex_operation operation = 0; operation < OPERATIONS; operation++) {
             a = fresh(x), b = fresh(y);
             check_apply(&a, operation, a, b);
             check_vector(b, "the other operand");

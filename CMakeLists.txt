@@ -46,7 +46,8 @@ add_library(tfhex_server_objects OBJECT
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
-    src/server/transfer.c
+    src/server/transfer.c src/server/devices.c src/server/shares.c src/server/split.c src/server/lane.c
+    src/server/needs.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)

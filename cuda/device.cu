@@ -117,6 +117,12 @@ tfhex_status ready(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
+// A kernel's fault fails every later call on its GPU, so any stream will tell.
+tfhex_status health(tfx_device *) {
+    const cudaError_t error = cudaStreamQuery(cudaStreamPerThread);
+    return check(error == cudaErrorNotReady ? cudaSuccess : error, "running a lookup's share");
+}
+
 void trim(tfx_queue *queue) {
     (void)cudaStreamSynchronize(queue_of(queue).stream);
     transforms_free(queue_of(queue));
@@ -207,6 +213,7 @@ constexpr tfx_backend BACKEND = [] {
     backend.trim = on_gpu<trim>;
     backend.sync = phase<sync_queue, WAIT>;
     backend.ready = on_gpu<ready>;
+    backend.health = on_gpu<health>;
     backend.event_passed = on_gpu<event_passed>;
     backend.event_new = on_gpu<event_new>;
     backend.event_free = on_gpu<event_free>;
@@ -257,6 +264,26 @@ tfhex_status find_driver(Gpu &gpu) {
     return TFHEX_OK;
 }
 
+// Opens a direct way to the peer's memory. It is never closed, since other contexts and the caller may use it too.
+bool reach(Gpu *gpu, int peer) {
+    int offered = 0;
+    cudaError_t error = cudaDeviceCanAccessPeer(&offered, gpu->ordinal, peer);
+    if (error == cudaSuccess && offered)
+        error = cudaDeviceEnablePeerAccess(peer, 0);
+    if (error != cudaSuccess)
+        (void)cudaGetLastError();
+    return offered && (error == cudaSuccess || error == cudaErrorPeerAccessAlreadyEnabled);
+}
+
+// Without such ways, the same copies still work: the driver takes them through the host.
+void link_to_first(Gpu &gpu) {
+    if (!gpu.first || gpu.first->backend != &BACKEND)
+        return;
+    Gpu &first = gpu_of(gpu.first);
+    gpu.through_host =
+        first.ordinal != gpu.ordinal && !(on_gpu<reach>(&gpu, first.ordinal) && on_gpu<reach>(&first, gpu.ordinal));
+}
+
 tfhex_status load_key(tfx_queue *queue, const tfhex_evalkey *key) {
     TRY((is_fused(queue) ? fused::prepare : batched::prepare)(queue, key->bootstrap));
     for (int role = 0; role < TFX_ROLES; role++)
@@ -270,6 +297,8 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     gpu.engine = options.engine;
     gpu.threads = options.threads;
     gpu.cap = options.cap;
+    gpu.first = options.first;
+    gpu.ordinal = options.ordinal;
     TRY(identify(gpu, options));
     TRY(find_driver(gpu));
     gpu.wave = gpu.traits.multiprocessors;
@@ -277,6 +306,7 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     const CurrentDevice current(gpu);
     TRY(check(cudaSetDevice(options.ordinal), "starting the GPU"));
     (void)gpu.get_context(&gpu.context);
+    link_to_first(gpu);
     TRY(fused::limit_to_build(gpu.traits));
     TRY(tfx_select_engine(&gpu.engine, &gpu.params, gpu.traits));
     gpu.shape = tfx_select_shape(gpu.engine, &gpu.params);

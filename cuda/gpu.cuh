@@ -17,6 +17,7 @@ extern "C" {
 namespace tfx {
 
 struct Gpu : tfx_device {
+    int ordinal;
     CUcontext context; // the GPU's primary one
     decltype(&cuCtxGetCurrent) get_context;
     decltype(&cuCtxSetCurrent) set_context;

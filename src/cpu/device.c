@@ -128,6 +128,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
                              .name = "cpu"};
     cpu->base.threads = cpu->base.wave = options->threads;
     cpu->base.cap = options->cap;
+    cpu->base.first = options->first;
     cpu->base.shape = external_product_shape(&key->owner.params, exact);
     describe(cpu);
     const tfhex_status status = prepare(cpu, key);

@@ -32,6 +32,8 @@ TFX_INLINE size_t divide_up(size_t x, size_t y) { return (x + y - 1) / y; }
 
 TFX_INLINE size_t smaller(size_t x, size_t y) { return x < y ? x : y; }
 
+TFX_INLINE size_t larger(size_t x, size_t y) { return x > y ? x : y; }
+
 /* The word that encodes 1 in a message space. The top bit is left as padding. */
 TFX_INLINE uint64_t torus_delta(uint64_t space) { return (UINT64_C(1) << 63) / space; }
 

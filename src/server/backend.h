@@ -22,7 +22,8 @@ typedef struct tfx_options {
     tfx_engine engine;
     bool portable;
     unsigned threads;
-    size_t cap; /* on the bytes in buffers; 0 for none */
+    size_t cap;               /* on the bytes in buffers; 0 for none */
+    struct tfx_device *first; /* of the context's list, or null for that device itself */
 } tfx_options;
 
 /* Device memory that counts towards the device's total. It starts zeroed, which means empty. */
@@ -43,6 +44,9 @@ typedef struct tfx_device {
     char name[16], hardware[320];
     size_t cap;               /* as in the options */
     size_t bytes, peak_bytes; /* atomic: see buffer.c */
+    struct tfx_device *first; /* as in the options; its cap and counts stand for the whole list */
+    size_t others;            /* the devices whose `first` this is */
+    bool through_host;        /* copies to and from `first` have no direct way */
 } tfx_device;
 
 typedef struct tfx_queue {
@@ -117,8 +121,13 @@ typedef struct tfx_backend {
     tfhex_status (*sync)(tfx_queue *queue);
     /* Fails if a caller's own queue cannot take work just now. It is null if queue_new takes none. */
     tfhex_status (*ready)(tfx_queue *queue);
+    /* Fails if work on the device has met a fault, without waiting for any. It is null if none can. */
+    tfhex_status (*health)(tfx_device *device);
 
-    /* Points in a queue's order. All five are null if operations are done by the time they return. */
+    /*
+     * Points in a queue's order. All five are null if operations are done by the time they return. Only queues of its
+     * own device record an event, but those of any device of the backend may wait for it.
+     */
     tfhex_status (*event_new)(tfx_device *device, void **event);
     void (*event_free)(tfx_device *device, void *event);
     bool (*event_passed)(tfx_device *device, void *event);
@@ -127,7 +136,7 @@ typedef struct tfx_backend {
 
     /* From host memory, and to it. Each is done with that memory when it returns. */
     tfx_copy *upload, *download;
-    /* Finds out whether it is one of those two, or a copy within the device. */
+    /* Finds out whether it is one of those two, or a copy within the device or with another of the backend's. */
     tfx_copy *copy;
 
     tfhex_status (*linear)(tfx_queue *queue, const tfx_linear *map);
@@ -155,6 +164,8 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
 tfhex_status tfx_cuda_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options);
 
 size_t tfx_cuda_count(void);
+
+const char *tfx_engine_name(tfx_engine engine);
 
 /* tfx_limbs_forward on several threads, in host memory. */
 void tfx_prepare_polys(size_t threads, tfx_fft fft, tfx_limbs limbs, double *spectra, const uint64_t *polys,

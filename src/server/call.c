@@ -27,13 +27,13 @@ static tfhex_status make_room_to_read(tfhex_stream *stream, size_t used) {
     if (used < stream->read_capacity)
         return TFHEX_OK;
     const size_t capacity = 2 * used + 4;
-    const tfhex_batch **larger = (const tfhex_batch **)tfx_allocate(capacity, sizeof(const tfhex_batch *));
-    if (!larger)
+    const tfhex_batch **grown = (const tfhex_batch **)tfx_allocate(capacity, sizeof(const tfhex_batch *));
+    if (!grown)
         return TFHEX_ERROR_MEMORY;
     for (size_t i = 0; i < used; i++)
-        larger[i] = stream->read[i];
+        grown[i] = stream->read[i];
     free((void *)stream->read);
-    stream->read = larger;
+    stream->read = grown;
     stream->read_capacity = capacity;
     return TFHEX_OK;
 }

@@ -71,7 +71,10 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size);
 /* Queues a copy of host memory to the stream's argument buffer. `bytes` is not 0. */
 tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes);
 
-/* Queues the stages that `rows` LWE rows of that kind still need, then their rotations, which are in host memory. */
+/*
+ * Queues the stages that `rows` LWE rows of that kind still need, then their rotations, which are in host memory.
+ * Either all of them extract samples, or none does.
+ */
 tfhex_status tfx_call_rotate(tfx_call *call, const tfx_rotation *rotations, tfhex_kind kind, const uint64_t *words,
                              size_t rows);
 

@@ -1,13 +1,10 @@
-/* Contexts: choosing a device and an engine. */
+/* Contexts and their options. */
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "server/handles.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-enum { MAX_ORDINAL = 1023 };
 
 static const char *const engine_names[] = {
     [TFX_ENGINE_AUTO] = "auto",   [TFX_ENGINE_FUSED] = "fused", [TFX_ENGINE_CUFFT] = "cufft",
@@ -68,47 +65,7 @@ static tfhex_status read_options(tfx_options *options, const char *given) {
     return TFHEX_OK;
 }
 
-typedef struct places {
-    bool gpu, cpu;
-} places;
-
-static tfhex_status read_device(places *allowed, tfx_options *options, const char *device) {
-    char family[sizeof "cuda:"] = "";
-    (void)snprintf(family, sizeof family, "%s", device);
-    unsigned ordinal = 0;
-    const bool any = tfx_text_equal(device, "auto");
-    const bool numbered =
-        tfx_text_equal(family, "cuda:") && tfx_text_count(&ordinal, device + strlen(family), 0, MAX_ORDINAL);
-    allowed->gpu = any || numbered || tfx_text_equal(device, "cuda");
-    allowed->cpu = any || tfx_text_equal(device, "cpu");
-    options->ordinal = (int)ordinal;
-    REQUIRE(allowed->gpu || allowed->cpu, TFHEX_ERROR_ARGUMENT,
-            "there is no device \"%.40s\"; use auto, cpu, cuda or cuda:N", device);
-
-    allowed->gpu &= options->engine != TFX_ENGINE_CPU;
-    allowed->cpu &= options->engine != TFX_ENGINE_FUSED && options->engine != TFX_ENGINE_CUFFT;
-    REQUIRE(allowed->gpu || allowed->cpu, TFHEX_ERROR_UNSUPPORTED,
-            "the %s engine does not run on the device %s; change one of them, or use engine=auto",
-            engine_names[options->engine], device);
-    return TFHEX_OK;
-}
-
-static tfhex_status open_device(tfhex_context *context, const tfhex_evalkey *key, places allowed,
-                                const tfx_options *options) {
-    char reason[TFX_MESSAGE_SIZE] = "";
-    if (allowed.gpu) {
-        const tfhex_status status = tfx_cuda_open(&context->device, key, options);
-        if (status == TFHEX_ERROR_UNAVAILABLE && allowed.cpu)
-            (void)snprintf(reason, sizeof reason, "%s", tfhex_last_error());
-        else
-            TRY(status);
-    }
-    if (!context->device)
-        TRY(tfx_cpu_open(&context->device, key, options));
-    (void)snprintf(context->description, sizeof context->description, "%s%s%s", context->device->hardware,
-                   *reason ? "; not a GPU, because " : "", reason);
-    return TFHEX_OK;
-}
+const char *tfx_engine_name(tfx_engine engine) { return engine_names[engine]; }
 
 size_t tfhex_gpu_count(void) { return tfx_cuda_count(); }
 
@@ -118,9 +75,7 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     REQUIRE_GIVEN(key);
     REQUIRE_GIVEN(device);
     tfx_options chosen = {.threads = (unsigned)tfx_core_count()};
-    places allowed = {0};
     TRY(read_options(&chosen, options ? options : ""));
-    TRY(read_device(&allowed, &chosen, device));
 
     tfhex_context *made = NULL;
     TRY(ALLOCATE(made, 1));
@@ -128,7 +83,8 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     made->cast = key->cast;
     made->packing = key->packing;
     atomic_init(&made->references, 1);
-    const tfhex_status status = open_device(made, key, allowed, &chosen);
+    const tfhex_status status = tfx_devices_open(&made->list, key, device, chosen);
+    made->device = made->list.at[0].device;
     if (status == TFHEX_OK)
         *context = made;
     else
@@ -149,7 +105,7 @@ tfhex_context *tfx_context_share(const tfhex_context *context) {
 void tfhex_context_free(tfhex_context *context) {
     if (!context || atomic_fetch_sub(&context->references, 1) > 1)
         return;
-    context->device->backend->close(context->device);
+    tfx_devices_close(&context->list);
     free(context);
 }
 
@@ -164,13 +120,13 @@ const tfhex_params *tfhex_context_params(const tfhex_context *context) {
     return context ? &context->owner.params : NULL;
 }
 
-const char *tfhex_context_device(const tfhex_context *context) { return context ? context->device->name : ""; }
+const char *tfhex_context_device(const tfhex_context *context) { return context ? context->list.name : ""; }
 
 const char *tfhex_context_engine(const tfhex_context *context) {
     return context ? engine_names[context->device->engine] : "";
 }
 
-const char *tfhex_context_describe(const tfhex_context *context) { return context ? context->description : ""; }
+const char *tfhex_context_describe(const tfhex_context *context) { return context ? context->list.description : ""; }
 
 size_t tfhex_context_memory(const tfhex_context *context) {
     return context ? __atomic_load_n(&context->device->bytes, __ATOMIC_RELAXED) : 0;

@@ -2,7 +2,7 @@
 #ifndef TFX_SERVER_HANDLES_H
 #define TFX_SERVER_HANDLES_H
 
-#include "server/backend.h"
+#include "server/devices.h"
 #include "tfhex/server.h"
 
 #include <stdatomic.h>
@@ -13,8 +13,8 @@ struct tfhex_context {
     tfx_owner owner;
     tfx_cast cast;       /* all zero if the key has none */
     tfx_packing packing; /* likewise */
-    tfx_device *device;
-    char description[2 * TFX_MESSAGE_SIZE];
+    tfx_device *device;  /* the first of the list, which holds every batch and table */
+    tfx_devices list;
 };
 
 /* Takes a reference, which tfhex_context_free gives back. */
@@ -41,6 +41,7 @@ struct tfhex_stream {
     tfhex_context *context;
     tfx_queue *queue;
     tfx_queue *side;              /* for large transfers; null until the first */
+    struct tfx_split *split;      /* its hold on a list's devices; null until the first lookup that is split */
     bool borrowed;                /* `queue` is the caller's own */
     bool exposed;                 /* `queue` may hold a copy to or from the caller's memory */
     char fault[TFX_MESSAGE_SIZE]; /* the message of its first TFHEX_ERROR_DEVICE, or empty */
@@ -55,6 +56,9 @@ struct tfhex_stream {
     const tfhex_batch **read;            /* the current call's inputs */
     size_t read_capacity;
 };
+
+/* `native` is as for the backend. */
+tfhex_status tfx_queue_new(tfx_queue **queue, tfhex_context *context, tfx_device *device, void *const *native);
 
 /* The stream's second queue, or null if it can have none. */
 tfx_queue *tfx_stream_side(tfhex_stream *stream);

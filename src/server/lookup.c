@@ -3,6 +3,7 @@
 #include "core/noise.h"
 #include "server/arithmetic.h"
 #include "server/call.h"
+#include "server/needs.h"
 
 #include <inttypes.h>
 
@@ -142,13 +143,13 @@ tfhex_status tfhex_lookup_memory(size_t *least, size_t *most, const tfhex_contex
     REQUIRE_GIVEN(least);
     REQUIRE_GIVEN(most);
     REQUIRE_GIVEN(context);
-    tfx_device *device = context->device;
-    const size_t words = tfhex_params_row_words(&device->params, TFHEX_LWE) +
-                         tfhex_params_row_words(&device->params, TFHEX_LWE_SWITCHED);
-    const size_t bytes = size_product(rows, words * sizeof(uint64_t) + sizeof(tfx_rotation));
-    REQUIRE(bytes <= PTRDIFF_MAX, TFHEX_ERROR_ARGUMENT, "%zu rows fit no memory; use a smaller batch", rows);
-    *least = rows ? bytes + device->backend->lookup_bytes(device, rows, 0) : 0;
-    *most = rows ? bytes + device->backend->lookup_bytes(device, rows, SIZE_MAX) : 0;
+    const size_t width = tfhex_params_row_words(&context->owner.params, TFHEX_LWE);
+    const size_t bytes = size_product(rows, width * sizeof(uint64_t));
+    REQUIRE(bytes <= PTRDIFF_MAX / 16, TFHEX_ERROR_ARGUMENT, "%zu rows fit no memory; use a smaller batch", rows);
+    tfx_needs needs = {0};
+    tfx_needs_add(&needs, &context->list, (tfx_load){TFHEX_LWE, TFHEX_LWE, rows, rows, .samples = 1, .tables = 1});
+    *least = bytes + tfx_needs_least(&needs);
+    *most = bytes + tfx_needs_most(&needs);
     return TFHEX_OK;
 }
 

@@ -1,11 +1,11 @@
 #include "core/memory.h"
-#include "server/handles.h"
+#include "server/split.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static tfhex_status queue_new(tfx_queue **queue, tfhex_context *context, void *const *native) {
-    TRY(context->device->backend->queue_new(context->device, queue, native));
+tfhex_status tfx_queue_new(tfx_queue **queue, tfhex_context *context, tfx_device *device, void *const *native) {
+    TRY(device->backend->queue_new(device, queue, native));
     (*queue)->id = atomic_fetch_add(&context->queues_made, 1);
     return TFHEX_OK;
 }
@@ -17,7 +17,7 @@ static tfhex_status stream_new(tfhex_stream **stream, const tfhex_context *conte
     TRY(ALLOCATE(made, 1));
     made->context = tfx_context_share(context);
     made->borrowed = native != NULL;
-    tfhex_status status = queue_new(&made->queue, made->context, native);
+    tfhex_status status = tfx_queue_new(&made->queue, made->context, context->device, native);
     if (status == TFHEX_OK)
         status = tfx_batch_empty(&made->temporary, context, TFHEX_POLYNOMIAL, 0);
     if (status == TFHEX_OK)
@@ -37,8 +37,10 @@ tfhex_status tfhex_stream_from_cuda(tfhex_stream **stream, const tfhex_context *
 
 /* A caller's own queue holds work of which the library knows nothing, so nothing may overtake it. */
 tfx_queue *tfx_stream_side(tfhex_stream *stream) {
-    if (!stream->side && !stream->borrowed && stream->context->device->backend->event_new)
-        (void)queue_new(&stream->side, stream->context, NULL); /* without it, a full card can still be emptied */
+    tfx_device *device = stream->context->device;
+    if (!stream->side && !stream->borrowed && device->backend->event_new)
+        (void)tfx_queue_new(&stream->side, stream->context, device,
+                            NULL); /* without it, a full card can still be emptied */
     return stream->side;
 }
 
@@ -60,7 +62,8 @@ static tfhex_status sync_queues(tfhex_stream *stream) {
     if (stream->side) /* first, since it is mostly idle, and asking then adds nothing to the wait */
         TRY(backend->sync(stream->side));
     stream->exposed = false;
-    return backend->sync(stream->queue);
+    TRY(backend->sync(stream->queue));
+    return tfx_devices_check(&stream->context->list);
 }
 
 tfhex_status tfhex_stream_sync(tfhex_stream *stream) {
@@ -79,6 +82,7 @@ static void release_buffers(tfhex_stream *stream) {
 void tfx_stream_trim(tfhex_stream *stream) {
     stream->context->device->backend->trim(stream->queue);
     release_buffers(stream);
+    tfx_split_trim(stream->split);
 }
 
 void tfhex_stream_free(tfhex_stream *stream) {
@@ -89,6 +93,7 @@ void tfhex_stream_free(tfhex_stream *stream) {
         device->backend->queue_free(stream->side);
     if (stream->queue)
         device->backend->queue_free(stream->queue);
+    tfx_split_free(stream->split);
     release_buffers(stream);
     tfhex_batch_free(stream->temporary);
     tfhex_context_free(stream->context);

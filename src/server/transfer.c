@@ -86,7 +86,8 @@ static tfhex_status read_words(tfx_call *call, uint64_t *words, size_t count, co
         return TFHEX_OK;
     call->stream->exposed = callers; /* a download from an exposed stream waits for all of it */
     tfx_copy *copy = callers ? call->backend->copy : call->backend->download;
-    return copy(call->queue, words, batch->storage.data, count * sizeof *words);
+    TRY(copy(call->queue, words, batch->storage.data, count * sizeof *words));
+    return tfx_devices_check(&batch->context->list);
 }
 
 tfhex_status tfhex_batch_read(tfhex_stream *stream, uint64_t *words, size_t count, const tfhex_batch *batch) {

@@ -46,8 +46,12 @@ add_library(tfhex_server_objects OBJECT
     src/server/arithmetic.c src/server/batch.c src/server/buffer.c src/server/call.c src/server/context.c
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
-    src/server/transfer.c src/server/devices.c src/server/shares.c src/server/split.c src/server/lane.c
-    src/server/needs.c
+    src/server/transfer.c
+    src/server/devices.c src/server/lane.c src/server/needs.c src/server/shares.c src/server/split.c
+    src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
+    src/plan/schedule.c src/plan/values.c
+    src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
+    src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/products.c src/cpu/words.c
     src/server/search.c cuda/select.c)
@@ -71,7 +75,7 @@ if(TFHEX_CLIENT)
     add_library(tfhex_client_objects OBJECT
         src/client/decrypt.c src/client/encrypt.c src/client/lists.c src/client/parts.c src/client/public.c
         src/client/random.c src/client/rows.c src/client/secret.c src/client/secret_file.c
-        src/client/declassify.c)
+        src/client/declassify.c src/client/integers.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
     tfhex_add_libraries(tfhex SHARED tfhex STATIC static
         OBJECTS tfhex_host_objects tfhex_server_objects tfhex_client_objects)
@@ -89,6 +93,12 @@ if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
         bench/options.c bench/report.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
+    target_sources(tfhex-bench PRIVATE bench/baseline.c)
+    pkg_check_modules(TFHEX_FFTW QUIET IMPORTED_TARGET fftw3) # only the benchmark links it, and that is not installed
+    if(TFHEX_FFTW_FOUND)
+        target_compile_definitions(tfhex-bench PRIVATE BENCH_HAS_FFTW)
+        target_link_libraries(tfhex-bench PRIVATE PkgConfig::TFHEX_FFTW)
+    endif()
     add_subdirectory(examples)
     add_subdirectory(src/cli)
 endif()

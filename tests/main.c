@@ -21,6 +21,13 @@ static const test_engine engines[] = {
      .fused = true},
     {.name = "cufft", .device = "cuda", .options = "engine=cufft", .gpu = true},
     {.name = "exact-gpu", .device = "cuda", .options = "engine=exact", .gpu = true, .exact = true},
+    {.name = "cpu-list", .device = "cpu,cpu,cpu", .options = "engine=exact threads=1", .exact = true, .list = true},
+    {.name = "gpu-list",
+     .device = "cuda:0,cuda:0",
+     .options = "engine=fused",
+     .gpu = true,
+     .fused = true,
+     .list = true},
 };
 
 #ifndef TFHEX_HAS_CUDA
@@ -32,7 +39,7 @@ int gpu_suite(void) { return skipped("built without CUDA"); }
 int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
 #endif
 
-typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES } engine_need;
+typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, LISTS_TOO } engine_need;
 
 static const struct suite {
     const char *name;
@@ -48,23 +55,28 @@ static const struct suite {
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
-    {"conformance", conformance_suite, ALL_ENGINES},
+    {"conformance", conformance_suite, LISTS_TOO},
     {"host-faults", host_faults_suite, NO_ENGINE},
-    {"faults", faults_suite, ALL_ENGINES},
+    {"faults", faults_suite, LISTS_TOO},
     {"vectors", vectors_suite, ALL_ENGINES},
     {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"pitfalls", pitfalls_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
     {"noise", noise_suite, ALL_ENGINES},
-    {"programs", programs_suite, ALL_ENGINES},
+    {"programs", programs_suite, LISTS_TOO},
     {"chains", chains_suite, ALL_ENGINES},
     {"selftest", selftest_suite, ALL_ENGINES},
+    {"integers-oracle", integers_oracle_suite, NO_ENGINE},
+    {"integers", integers_suite, ALL_ENGINES},
+    {"devices", devices_suite, ALL_ENGINES},
     {"lists", lists_suite, ONE_A_DEVICE},
     {"kernels", kernels_suite, GPU_ENGINES},
     {"gpu", gpu_suite, GPU_ENGINES},
 };
 
 static bool takes(const struct suite *suite, const test_engine *candidate) {
+    if (suite->need == LISTS_TOO || candidate->list)
+        return suite->need == LISTS_TOO;
     return suite->need == ALL_ENGINES || (suite->need == GPU_ENGINES && candidate->gpu) ||
            (suite->need == ONE_A_DEVICE && !candidate->fused && !candidate->exact);
 }

@@ -1,9 +1,10 @@
 /* Known answers through every kernel: which shapes run, and how wide. */
 #include "selftest/checks.h"
+#include "server/handles.h"
 
 #include <stdio.h>
 
-enum { STEPS = 4, NARROW = 3 };
+enum { STEPS = 4, NARROW = 3, WAVES = 3 };
 
 /* The fused engine's shapes. The first runs on every engine. */
 static const struct shape {
@@ -73,7 +74,6 @@ static tfhex_status check_shape(target on, const struct shape *shape, unsigned g
 
 /* Products come last, because only they can find cuFFT missing once `first` is open. */
 static tfhex_status check_all(tfx_rig *first, target on) {
-    TRY(rig_open(first, on, shapes, 1));
     TRY(tfx_check_integer_stages(first));
     for (const struct shape *shape = shapes; shape < shapes + sizeof shapes / sizeof *shapes; shape++)
         for (unsigned grouping = shape->min_grouping; grouping <= shape->max_grouping; grouping++)
@@ -85,10 +85,35 @@ static tfhex_status check_all(tfx_rig *first, target on) {
     return status;
 }
 
-tfhex_status tfhex_selftest(const char *device, const char *options) {
+static bool is_repeat(const tfx_devices *list, size_t index) {
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(list->at[i].device->name, list->at[index].device->name) == 0)
+            return true;
+    return false;
+}
+
+/* Lookups that are split, and then each device alone, since shares meet only some of its kernels. */
+static tfhex_status check_list(tfx_rig *whole, const char *options) { /* NOLINT(misc-no-recursion) */
+    const tfx_devices *list = &whole->context->list;
+    tfhex_status verdict = TFHEX_OK;
+    TRY(tfx_check_lookups(whole, WAVES * tfx_devices_wave(list)));
+    for (size_t i = 0; i < list->count; i++) {
+        const tfhex_status status = is_repeat(list, i) ? TFHEX_OK : tfhex_selftest(list->at[i].device->name, options);
+        if (status == TFHEX_ERROR_UNAVAILABLE) /* cuFFT is missing, and the next device may yet be wrong */
+            verdict = status;
+        else
+            TRY(status);
+    }
+    return verdict;
+}
+
+tfhex_status tfhex_selftest(const char *device, const char *options) { /* NOLINT(misc-no-recursion) */
     REQUIRE_GIVEN(device);
     tfx_rig first = {0};
-    const tfhex_status status = check_all(&first, (target){device, options});
+    const target on = {device, options};
+    tfhex_status status = rig_open(&first, on, shapes, 1);
+    if (status == TFHEX_OK)
+        status = first.context->list.count > 1 ? check_list(&first, options) : check_all(&first, on);
     rig_free(&first);
     return status;
 }

@@ -68,7 +68,7 @@ tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t
     call->width = width;
     if (rows > call->out->bounds_capacity)
         TRY(ALLOCATE(call->grown_bounds, rows));
-    return CALL_SCRATCH(call, call->bounds, rows);
+    return call->bounds ? TFHEX_OK : CALL_SCRATCH(call, call->bounds, rows);
 }
 
 tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows) {

@@ -82,28 +82,28 @@ __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size
     va_end(arguments);
 }
 
-#define APPEND(array, ...) append(array, sizeof(array), __VA_ARGS__)
+#define WRITE_ON(array, ...) append(array, sizeof(array), __VA_ARGS__)
 
 static void describe(tfx_devices *list, const char *reason) {
     bool through_host = false;
     for (size_t i = 0, run = 1; i < list->count; i++, run++) {
         const tfx_device *device = list->at[i].device;
         through_host |= device->through_host;
-        APPEND(list->name, "%s%s", i ? "," : "", device->name);
+        WRITE_ON(list->name, "%s%s", i ? "," : "", device->name);
         if (i + 1 < list->count && strcmp(device->hardware, list->at[i + 1].device->hardware) == 0)
             continue;
-        APPEND(list->description, "%s", i < run ? "" : "; ");
+        WRITE_ON(list->description, "%s", i < run ? "" : "; ");
         if (run > 1)
-            APPEND(list->description, "%zu x ", run);
-        APPEND(list->description, "%s", device->hardware);
+            WRITE_ON(list->description, "%zu x ", run);
+        WRITE_ON(list->description, "%s", device->hardware);
         if (list->at[i].speed != 1)
-            APPEND(list->description, ", %.2g times as fast as the first", list->at[i].speed);
+            WRITE_ON(list->description, ", %.2g times as fast as the first", list->at[i].speed);
         run = 0;
     }
     if (through_host)
-        APPEND(list->description, "; without peer access, so copies pass through the host");
+        WRITE_ON(list->description, "; without peer access, so copies pass through the host");
     if (*reason)
-        APPEND(list->description, "; not a GPU, because %s", reason);
+        WRITE_ON(list->description, "; not a GPU, because %s", reason);
 }
 
 static tfhex_status open_all(tfx_devices *list, const tfhex_evalkey *key, const char *names, tfx_options options) {

@@ -13,9 +13,25 @@ struct tfhex_context {
     tfx_owner owner;
     tfx_cast cast;       /* all zero if the key has none */
     tfx_packing packing; /* likewise */
-    tfx_device *device;  /* the first of the list, which holds every batch and table */
+    tfx_carries carries;
+    tfx_device *device; /* the first of the list, which holds every batch and table */
     tfx_devices list;
 };
+
+/*
+ * The rows that fill the context's hardware once, and about how long a lookup takes there: see backend.h. Plans choose
+ * by these, and a choice changes a result's bytes, so `exact` gives those of one typical GPU wherever it runs.
+ */
+enum { TFX_TYPICAL_WAVE = 128 };
+
+static inline size_t context_wave(const tfhex_context *context) {
+    return context->device->engine == TFX_ENGINE_EXACT ? TFX_TYPICAL_WAVE : tfx_devices_wave(&context->list);
+}
+
+static inline double context_cost(const tfhex_context *context, size_t rows) {
+    return context->device->engine == TFX_ENGINE_EXACT ? (double)(TFX_TYPICAL_WAVE + rows)
+                                                       : tfx_devices_cost(&context->list, rows);
+}
 
 /* Takes a reference, which tfhex_context_free gives back. */
 tfhex_context *tfx_context_share(const tfhex_context *context);
@@ -50,6 +66,7 @@ struct tfhex_stream {
     tfx_buffer arguments;                /* the current operation's row descriptions */
     tfx_buffer switched;                 /* rows between a keyswitch and the call's other stage */
     tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
+    tfx_buffer workspace;                /* the tables and rows of a plan */
     tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
     tfx_scratch operands[2];             /* the arrays that such a call passes on */
     tfx_scratch arrays[TFX_CALL_ARRAYS]; /* the current call's own */

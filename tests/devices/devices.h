@@ -22,19 +22,25 @@ size_t index_of(const tfx_device *device);
 /* Every form of lookup, on that many rows. It checks the values, and gives a hash of all the results' bytes. */
 uint64_t look_up_every_way(size_t rows);
 
+/* ---- plans.c ---- */
+
+/* Sums and products of that many pairs of bytes. It checks the values, and gives the results' words. */
+const uint64_t *calculate(size_t *words, size_t instances);
+
 /* ---- The cases ---- */
 
-#define NAME_CASES(X) X(lists_are_read_strictly) X(a_list_is_named_and_described) X(shares_follow_the_costs)
+#define NAME_CASES(X)                                                                                                  \
+    X(lists_are_read_strictly)                                                                                         \
+    X(a_list_is_named_and_described) X(shares_follow_the_costs) X(a_plan_takes_its_memory_first)
 
 /* They are in model.c. */
 #define MODEL_CASES(X) X(nothing_races_or_strays) X(copies_hide_behind_computing) X(the_host_does_not_wait)
 
 #define SPLIT_CASES(X)                                                                                                 \
     X(a_list_gives_a_single_devices_results)                                                                           \
-    X(only_wide_lookups_are_split)                                                                                     \
-    X(a_slower_device_takes_less)                                                                                      \
-    X(a_gpu_and_the_cpu_work_together)                                                                                 \
-    X(memory_is_that_of_all_devices) X(a_failure_on_any_device_is_reported) X(the_selftest_visits_each_device)
+    X(integers_give_a_single_devices_results)                                                                          \
+    X(only_wide_lookups_are_split) X(a_slower_device_takes_less) X(a_gpu_and_the_cpu_work_together)                    \
+        X(memory_is_that_of_all_devices) X(a_failure_on_any_device_is_reported) X(the_selftest_visits_each_device)
 
 #define DECLARE(name) void name(void **state);
 NAME_CASES(DECLARE) MODEL_CASES(DECLARE) SPLIT_CASES(DECLARE)

@@ -38,7 +38,9 @@ static void require(bool holds, const char *complaint) {
 
 static bool overlap(span a, span b) { return a.first < b.end && b.first < a.end; }
 
-static span span_of(const void *memory, size_t bytes) { return (span){(uintptr_t)memory, .end = (uintptr_t)memory + bytes}; }
+static span span_of(const void *memory, size_t bytes) {
+    return (span){(uintptr_t)memory, .end = (uintptr_t)memory + bytes};
+}
 
 /* Null for the host's memory. */
 static const tfx_device *owner_of(span some) {
@@ -72,7 +74,8 @@ static const tfx_device *touch(const tfx_queue *queue, const void *memory, size_
         require(!overlap(*old, own) || !(writes || old->writes) || now->seen[old->queue] >= old->step, "a race");
     require(model.access_count < MOST, "too many accesses");
     if (owner && model.access_count < MOST)
-        model.accesses[model.access_count++] = (span){own.first, own.end, NULL, queue->id, now->seen[queue->id], writes};
+        model.accesses[model.access_count++] =
+            (span){own.first, own.end, NULL, queue->id, now->seen[queue->id], writes};
     return owner;
 }
 
@@ -87,6 +90,7 @@ static size_t bytes_of(tfhex_kind kind, size_t rows) {
 static tfhex_status allocate(tfx_device *device, void **memory, size_t bytes) {
     TRY(real(device)->allocate(device, memory, bytes));
     pthread_mutex_lock(&lock);
+    model.waits++;
     model.allocations[model.allocation_count] = span_of(*memory, bytes);
     model.allocations[model.allocation_count++].device = device;
     return end(TFHEX_OK);
@@ -237,6 +241,7 @@ void nothing_races_or_strays(void **state) {
     static const size_t widths[] = {7, 50, 2, 31};
     for (size_t i = 0; i < COUNT(widths); i++)
         look_up_every_way(widths[i]);
+    calculate(&(size_t){0}, 2);
     const uint64_t *values = random_values(40, 4);
     tfhex_batch *x = encrypt(TFHEX_LWE, values, 40, 3);
     tfhex_stream *other = NULL;
@@ -267,8 +272,7 @@ void the_host_does_not_wait(void **state) {
     const tfhex_table *table = table_of(reversed, 4);
     OK(tfhex_lookup(us.stream, x, x, table));
     model.waits = 0;
-    count_slow_calls();
     OK(tfhex_lookup(us.stream, x, x, table));
-    assert_int_equal(slow_calls_counted() + model.waits, 0);
+    assert_int_equal(model.waits, 0);
     close_model();
 }

@@ -38,7 +38,8 @@ void a_list_is_named_and_described(void **state) {
 
 /* As the fused kernels of 4bit on an H100. */
 static double stairs(const tfx_device *device, size_t rows) {
-    static const size_t steps[][2] = {{0, 0}, {15, 1450}, {30, 1700}, {66, 2000}, {132, 2500}, {264, 4600}, {528, 6500}};
+    static const size_t steps[][2] = {{0, 0},      {15, 1450},  {30, 1700}, {66, 2000},
+                                      {132, 2500}, {264, 4600}, {528, 6500}};
     size_t step = 0;
     while (steps[step][0] < rows % 528)
         step++;

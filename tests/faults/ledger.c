@@ -6,7 +6,7 @@
 
 enum { MOST_HELD = 1024, POISON = 0xDD };
 
-/* Any thread may call free, CUDA's own among them. Only a script's thread allocates. */
+/* Any thread may call free, CUDA's own among them. A script's threads allocate, one for each device. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_size_t held_count;
 static struct {
@@ -16,7 +16,8 @@ static struct {
 
 static struct run {
     bool watching, unjudged, forgiven;
-    size_t made, doomed; /* allocations, from 1 */
+    atomic_size_t made;
+    size_t doomed; /* allocations, from 1 */
     const tfhex_batch *out;
     size_t rows;
     tfhex_kind kind;

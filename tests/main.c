@@ -65,7 +65,7 @@ static const struct suite {
     {"noise", noise_suite, ALL_ENGINES},
     {"programs", programs_suite, LISTS_TOO},
     {"chains", chains_suite, ALL_ENGINES},
-    {"selftest", selftest_suite, ALL_ENGINES},
+    {"selftest", selftest_suite, LISTS_TOO},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},
     {"devices", devices_suite, ALL_ENGINES},

@@ -162,20 +162,22 @@ static void run_share(const void *shared, size_t index, size_t worker) {
     end->status = job->busy[index] == 0 ? tfx_rotate_here(job->call, lane->share)
                                         : tfx_lane_run(lane, job->load, &job->split->start);
     if (end->status != TFHEX_OK)
-        (void)snprintf(end->message, sizeof end->message, "on %s, %.480s", lane->device->name, tfhex_last_error());
+        (void)snprintf(end->message, sizeof end->message, "%s", tfhex_last_error());
 }
 
 /* Even after a failure, the stream's queue must come after all that uses its memory. A fault outranks the rest. */
 static tfhex_status join(const split_job *job) {
-    const outcome *worst = job->split->outcomes;
+    tfhex_status worst = TFHEX_OK;
     for (size_t i = 0; i < job->busy_count; i++) {
         const outcome *end = &job->split->outcomes[i];
+        const tfx_lane *lane = &job->split->lanes[job->busy[i]];
         if (end->status == TFHEX_OK)
-            TRY(tfx_track_follow(job->call->queue, &job->split->lanes[job->busy[i]].copies));
-        else if (worst->status == TFHEX_OK || end->status == TFHEX_ERROR_DEVICE)
-            worst = end;
+            TRY(tfx_track_follow(job->call->queue, &lane->copies));
+        else if (worst == TFHEX_OK || end->status == TFHEX_ERROR_DEVICE)
+            worst = job->busy[i] ? FAIL(end->status, "on %s, %s", lane->device->name, end->message)
+                                 : FAIL(end->status, "%s", end->message);
     }
-    return worst->status == TFHEX_OK ? TFHEX_OK : FAIL(worst->status, "%s", worst->message);
+    return worst;
 }
 
 tfhex_status tfx_split_rotate(tfx_call *call, tfx_lookup lookup, const tfx_shares *shares) {

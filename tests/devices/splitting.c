@@ -141,7 +141,7 @@ void a_failure_on_any_device_is_reported(void **state) {
         HOLDS(x, values, rows);
         planted = TFHEX_ERROR_DEVICE;
         REFUSED(DEVICE, "a planted failure", tfhex_lookup(us.stream, x, x, table));
-        REFUSED(DEVICE, "earlier fault (on c", tfhex_stream_sync(us.stream));
+        REFUSED(DEVICE, device ? "earlier fault (on c" : "earlier fault", tfhex_stream_sync(us.stream));
         end_test(NULL);
     }
 
@@ -156,9 +156,4 @@ void a_failure_on_any_device_is_reported(void **state) {
     REFUSED(DEVICE, "a planted fault", tfhex_batch_download(other, &rows, x));
     REFUSED(DEVICE, "earlier fault", tfhex_stream_sync(other));
     tfhex_stream_free(other);
-}
-
-void the_selftest_visits_each_device(void **state) {
-    OK(tfhex_selftest(repeated(2), engine->options));
-    REFUSED(UNAVAILABLE, "", tfhex_selftest(engine->gpu ? "cuda:0,cuda:1000" : "cpu,cuda:1000", NULL));
 }

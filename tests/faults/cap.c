@@ -115,7 +115,7 @@ static size_t climb(task job) {
     const tfhex_ciphertext *input = download(job.x);
     const size_t base = tfhex_context_memory(us.context);
     size_t sizes = 0, taken = 0;
-    for (size_t room = 1 << 10; !taken || room < 12 * taken; room *= engine->gpu ? 3 : 2) {
+    for (size_t room = 1 << 10; !taken || room < 12 * taken * us.context->list.count; room *= engine->gpu ? 3 : 2) {
         tfhex_stream *fresh = NULL;
         OK(tfhex_stream_new(&fresh, us.context));
         device->cap = base + room;

@@ -16,6 +16,9 @@ void *ledger_strike(void *pointer);
 /* Runs the script once for each of its allocations, with that one failing. No run may leak. */
 void fail_each_allocation(const char *name, void (*script)(void));
 
+/* The same for about that many of them, evenly spread, unless TFHEX_TEST_LARGE is set. */
+void fail_some_allocations(const char *name, void (*script)(void), size_t samples);
+
 /* The teardown of a test, which may have ended within a script. */
 int ledger_close(void **state);
 

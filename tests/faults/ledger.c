@@ -115,19 +115,36 @@ bool step_again(tfhex_status status, const void *made, const char *file, int lin
     return failed;
 }
 
+/* Gives the number of allocations that the script came to. */
+static size_t run_script(const char *name, void (*script)(void), size_t doomed) {
+    held_count = 0;
+    run = (struct run){.watching = true, .doomed = doomed};
+    script();
+    run.watching = false;
+    if (held_count || run.unjudged)
+        fail_msg("%s: with allocation %zu failed, %zu leaked%s", name, doomed, (size_t)held_count,
+                 run.unjudged ? ", and no step met the failure" : "");
+    return run.made;
+}
+
 void fail_each_allocation(const char *name, void (*script)(void)) {
-    size_t doomed = 0;
-    do {
-        held_count = 0;
-        run = (struct run){.watching = true, .doomed = ++doomed};
-        script();
-        run.watching = false;
-        if (held_count || run.unjudged)
-            fail_msg("%s: with allocation %zu failed, %zu leaked%s", name, doomed, (size_t)held_count,
-                     run.unjudged ? ", and no step met the failure" : "");
-    } while (run.made >= doomed);
+    size_t doomed = 1;
+    while (run_script(name, script, doomed) >= doomed)
+        doomed++;
     assert_true(doomed > 1);
     print_message("%s: failed each of %zu allocations\n", name, doomed - 1);
+}
+
+void fail_some_allocations(const char *name, void (*script)(void), size_t samples) {
+    if (getenv("TFHEX_TEST_LARGE")) {
+        fail_each_allocation(name, script);
+        return;
+    }
+    const size_t count = run_script(name, script, 0);
+    assert_true(count >= 2 * samples);
+    for (size_t i = 0; i < samples; i++)
+        run_script(name, script, (2 * i + 1) * count / (2 * samples));
+    print_message("%s: failed %zu of %zu allocations\n", name, samples, count);
 }
 
 int ledger_close(void **state) {

@@ -74,10 +74,10 @@ static void *work(void *unused) {
     return unused;
 }
 
-static void share(const char *options) {
+static void share(const char *devices, const char *options) {
     tfhex_stream *stream = NULL;
     tfhex_ciphertext *rows = NULL;
-    MUST(tfhex_context_new_with(&context, key, "cpu", options));
+    MUST(tfhex_context_new_with(&context, key, devices, options));
     MUST(tfhex_stream_new(&stream, context));
     MUST(tfhex_table_new(&table, context, SUCCESSORS, SPACE));
     MUST(tfhex_lwe_encrypt(&rows, secret, bits, ROWS, 1));
@@ -112,8 +112,9 @@ int main(void) {
     MUST(tfhex_publickey_generate(&public_key, secret));
     pthread_barrier_init(&start, NULL, THREADS);
     pthread_barrier_init(&finish, NULL, THREADS + 1);
-    share("engine=cpu threads=2");
-    share("engine=exact threads=2");
+    share("cpu", "engine=cpu threads=2");
+    share("cpu", "engine=exact threads=2");
+    share("cpu,cpu,cpu", "threads=1 memory=1G");
     tfhex_publickey_free(public_key);
     tfhex_evalkey_free(key);
     tfhex_secret_free(secret);

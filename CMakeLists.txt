@@ -48,9 +48,11 @@ add_library(tfhex_server_objects OBJECT
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
-    src/cpu/device.c src/cpu/products.c src/cpu/words.c
+    src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/words.c
     src/server/search.c cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
+
+include(cmake/Paths.cmake)
 
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex_server_objects PRIVATE

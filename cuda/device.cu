@@ -237,13 +237,13 @@ tfhex_status identify(Gpu &gpu, const tfx_options &options) {
     cudaDeviceProp properties{};
     TRY(check(cudaGetDeviceProperties(&properties, options.ordinal), "looking at the GPU"));
     gpu.traits = {unsigned(10 * properties.major + properties.minor), unsigned(properties.multiProcessorCount),
-                  properties.sharedMemPerBlockOptin, options.portable};
+                  properties.sharedMemPerBlockOptin, options.kernels == TFX_KERNELS_PORTABLE};
     REQUIRE(gpu.traits.capability >= TFX_OLDEST_CAPABILITY, TFHEX_ERROR_UNAVAILABLE,
             "the %s is sm_%u, and tfhex needs sm_%d or newer; use another GPU, or \"cpu\"", properties.name,
             gpu.traits.capability, TFX_OLDEST_CAPABILITY);
     (void)snprintf(gpu.name, sizeof gpu.name, "cuda:%d", options.ordinal);
     (void)snprintf(gpu.hardware, sizeof gpu.hardware, "%s, sm_%u, %u SMs%s", properties.name, gpu.traits.capability,
-                   gpu.traits.multiprocessors, options.portable ? ", portable kernels" : "");
+                   gpu.traits.multiprocessors, gpu.traits.portable ? ", portable kernels" : "");
     return TFHEX_OK;
 }
 

@@ -7,8 +7,7 @@
 
 static void close_device(tfx_device *device) {
     tfx_cpu *cpu = (tfx_cpu *)device;
-    tfx_buffer_release(device, &cpu->twiddles);
-    tfx_buffer_release(device, &cpu->roots);
+    tfx_buffer_release(device, &cpu->tables);
     for (size_t role = 0; role < TFX_ROLES; role++)
         tfx_buffer_release(device, &cpu->keyswitch_keys[role]);
     tfx_buffer_release(device, &cpu->bootstrap_key);
@@ -56,7 +55,10 @@ static tfhex_status sync_queue(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
-static double lookup_cost(const tfx_device *device, size_t rows) { return (double)divide_up(rows, device->threads); }
+/* The busiest thread's rows, and its groups: reading the keys takes about as long as a row's arithmetic. */
+static double lookup_cost(const tfx_device *device, size_t rows) {
+    return (double)(divide_up(rows, device->threads) + divide_up(rows, device->wave));
+}
 
 static const tfx_backend backend = {
     .close = close_device,
@@ -89,8 +91,8 @@ static void describe(tfx_cpu *cpu) {
     }
     if (info)
         (void)fclose(info);
-    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %zu thread%s", model, cpu->base.threads,
-                   cpu->base.threads == 1 ? "" : "s");
+    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %zu thread%s, %s kernels", model,
+                   cpu->base.threads, cpu->base.threads == 1 ? "" : "s", cpu->path->name);
 }
 
 static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tfx_role role) {
@@ -101,34 +103,55 @@ static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tf
     return words ? store(&cpu->base, copied->data, words, copied->bytes) : TFHEX_OK;
 }
 
+typedef struct key_job {
+    const tfx_cpu *cpu;
+    const uint64_t *words;
+    double *work; /* a spectrum for each thread */
+} key_job;
+
+static void prepare_step(const void *shared, size_t index, size_t worker) {
+    const key_job *job = shared;
+    const tfx_step step = bootstrap_step(job->cpu);
+    const size_t ggsws = index * step.ggsws, size = step.shape.size;
+    double *keys = aligned(job->cpu->bootstrap_key.data);
+    step.transform->path->prepare(&step, keys + ggsws * product_key_doubles(step.shape),
+                                  job->words + ggsws * product_key_polys(step.shape) * size, job->work + worker * size);
+}
+
 static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const tfhex_params *params = &cpu->base.params;
-    TRY(tfx_buffer_reserve(&cpu->base, &cpu->twiddles, fft_twiddle_count(params->polynomial_size), sizeof(double)));
+    const size_t size = params->polynomial_size, spare = TFX_LINE / sizeof(double);
+    const size_t key_doubles = size_product(bootstrap_key_ggsws(params), product_key_doubles(cpu->base.shape));
+    const bool bundles = params->grouping > 1;
+    TRY(tfx_buffer_reserve(&cpu->base, &cpu->tables, tfx_transform_doubles(size, bundles) + spare, sizeof(double)));
     for (tfx_role role = 0; role < TFX_ROLES; role++)
         TRY(prepare_keyswitch(cpu, key, role));
-    TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, bootstrap_key_ggsws(params),
-                           product_key_doubles(cpu->base.shape) * sizeof(double)));
-    cpu->fft = tfx_fft_plan(cpu->twiddles.data, params->polynomial_size);
-    if (params->grouping > 1) {
-        TRY(tfx_buffer_reserve(&cpu->base, &cpu->roots, fft_root_count(params->polynomial_size), sizeof(double)));
-        tfx_fft_roots(cpu->roots.data, params->polynomial_size);
-    }
-    tfx_prepare_polys(cpu->base.threads, cpu->fft, cpu->base.shape.limbs, cpu->bootstrap_key.data, key->bootstrap,
-                      bootstrap_key_ggsws(params) * product_key_polys(cpu->base.shape));
+    TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, size_sum(key_doubles, spare), sizeof(double)));
+    cpu->transform = tfx_transform_plan(aligned(cpu->tables.data), tfx_path_for_size(cpu->path, size), size, bundles);
+
+    const size_t threads = smaller(cpu->base.threads, rotation_steps(params));
+    double *work = NULL;
+    TRY(ALLOCATE(work, threads * size + spare));
+    tfx_parallel_for(threads, rotation_steps(params), prepare_step, &(key_job){cpu, key->bootstrap, aligned(work)});
+    free(work);
     return TFHEX_OK;
 }
 
 tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options) {
     const bool exact = options->engine == TFX_ENGINE_EXACT;
+    const tfx_path *path = NULL;
+    TRY(tfx_path_choose(&path, options->kernels));
     tfx_cpu *cpu = NULL;
     TRY(ALLOCATE(cpu, 1));
     cpu->base = (tfx_device){.backend = &backend,
                              .params = key->owner.params,
                              .engine = exact ? TFX_ENGINE_EXACT : TFX_ENGINE_CPU,
                              .name = "cpu"};
-    cpu->base.threads = cpu->base.wave = options->threads;
+    cpu->path = path;
+    cpu->base.threads = options->threads;
     cpu->base.cap = options->cap;
     cpu->base.shape = external_product_shape(&key->owner.params, exact);
+    cpu->base.wave = options->threads * tfx_cpu_group_rows(&cpu->base);
     describe(cpu);
     const tfhex_status status = prepare(cpu, key);
     if (status == TFHEX_OK)

@@ -2,10 +2,7 @@
 #include "cpu/cpu.h"
 #include "math/modulus_switch.h"
 
-enum {
-    SLICE = 256,        /* words of a sum that are gathered before any is stored, since a source may be the output */
-    ROWS_A_KEY_PASS = 8 /* rows that share each row of the keyswitch key while it is in cache */
-};
+enum { SLICE = 256 }; /* words of a sum that are gathered before any is stored, since a source may be the output */
 
 static void sum_row(const void *job, size_t row, size_t worker) {
     (void)worker;
@@ -33,43 +30,32 @@ typedef struct row_job {
     uint64_t *out;
     const uint64_t *in;
     size_t rows;
-    size_t group;               /* keyswitch: rows a task; extraction: samples a row */
+    tfx_groups groups;          /* keyswitch */
+    size_t samples;             /* extraction: those of a row */
     const size_t *coefficients; /* extraction */
     tfx_rounding rounding;      /* modulus switch */
     tfx_role role;              /* keyswitch */
     tfx_list list;              /* expansion and packing */
 } row_job;
 
-static void subtract_multiple(uint64_t *restrict row, const uint64_t *restrict key_row, uint64_t factor, size_t width) {
-    for (size_t j = 0; j < width; j++)
-        row[j] -= factor * key_row[j];
-}
-
 static void keyswitch_group(const void *shared, size_t group, size_t worker) {
     (void)worker;
     const row_job *job = shared;
     const tfx_keyswitch shape = job->cpu->base.keyswitches[job->role];
-    const size_t dimension = shape.dimension, width = shape.width;
-    const size_t first = group * job->group, end = smaller(first + job->group, job->rows);
-    for (size_t row = first; row < end; row++) {
-        memset(job->out + row * width, 0, width * sizeof *job->out);
-        job->out[row * width + shape.body] = job->in[row * (dimension + 1) + dimension];
-    }
-    const uint64_t *key = job->cpu->keyswitch_keys[job->role].data;
-    for (size_t i = 0; i < dimension; i++, key += shape.gadget.levels * width)
-        for (size_t row = first; row < end; row++) {
-            int64_t state = gadget_round(shape.gadget, job->in[row * (dimension + 1) + i]);
-            for (size_t slot = 0; slot < shape.gadget.levels; slot++)
-                subtract_multiple(job->out + row * width, key + slot * width,
-                                  (uint64_t)gadget_next_digit(shape.gadget, &state), width);
-        }
+    const size_t first = group_start(job->groups, group), rows = group_start(job->groups, group + 1) - first;
+    uint64_t *out = job->out + first * shape.width;
+    const uint64_t *in = job->in + first * (shape.dimension + 1);
+    memset(out, 0, rows * shape.width * sizeof *out);
+    for (size_t row = 0; row < rows; row++)
+        out[row * shape.width + shape.body] = in[row * (shape.dimension + 1) + shape.dimension];
+    job->cpu->path->keyswitch(shape, out, in, rows, job->cpu->keyswitch_keys[job->role].data);
 }
 
 tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const tfx_cpu *cpu = cpu_of(queue);
-    const size_t group = smaller(ROWS_A_KEY_PASS, divide_up(rows, cpu->base.threads));
-    tfx_parallel_for(cpu->base.threads, divide_up(rows, group), keyswitch_group,
-                     &(row_job){.cpu = cpu, .out = out, .in = in, .rows = rows, .group = group, .role = role});
+    const tfx_groups groups = groups_of(rows, TFX_KEYSWITCH_ROWS, cpu->base.threads);
+    tfx_parallel_for(groups.threads, groups.count, keyswitch_group,
+                     &(row_job){.cpu = cpu, .out = out, .in = in, .groups = groups, .role = role});
     return TFHEX_OK;
 }
 
@@ -125,8 +111,8 @@ static void extract_sample(const void *shared, size_t sample, size_t worker) {
     (void)worker;
     const row_job *job = shared;
     const size_t size = job->cpu->base.params.polynomial_size, dimension = large_dimension(&job->cpu->base.params);
-    const uint64_t *glwe = job->in + sample / job->group * (dimension + size);
-    const size_t coefficient = job->coefficients[sample % job->group];
+    const uint64_t *glwe = job->in + sample / job->samples * (dimension + size);
+    const size_t coefficient = job->coefficients[sample % job->samples];
     for (size_t i = 0; i <= dimension; i++)
         job->out[sample * (dimension + 1) + i] = sample_extract_word(glwe, size, dimension, coefficient, i);
 }
@@ -135,6 +121,6 @@ tfhex_status tfx_cpu_sample_extract(tfx_queue *queue, uint64_t *out, const uint6
                                     const size_t *coefficients, size_t count) {
     const tfx_cpu *cpu = cpu_of(queue);
     tfx_parallel_for(threads_for(cpu, rows * count * large_dimension(&cpu->base.params)), rows * count, extract_sample,
-                     &(row_job){.cpu = cpu, .out = out, .in = in, .group = count, .coefficients = coefficients});
+                     &(row_job){.cpu = cpu, .out = out, .in = in, .samples = count, .coefficients = coefficients});
     return TFHEX_OK;
 }

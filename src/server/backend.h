@@ -17,10 +17,18 @@ typedef enum tfx_engine {
     TFX_ENGINE_CPU,
 } tfx_engine;
 
+/* The last three are in order of what they ask of a processor. A GPU takes only the first two. */
+typedef enum tfx_kernels {
+    TFX_KERNELS_AUTO,
+    TFX_KERNELS_PORTABLE,
+    TFX_KERNELS_AVX2,
+    TFX_KERNELS_AVX512,
+} tfx_kernels;
+
 typedef struct tfx_options {
     int ordinal; /* of the GPU */
     tfx_engine engine;
-    bool portable;
+    tfx_kernels kernels;
     unsigned threads;
     size_t cap; /* on the bytes in buffers; 0 for none */
 } tfx_options;

@@ -14,6 +14,13 @@ static const char *const engine_names[] = {
     [TFX_ENGINE_EXACT] = "exact", [TFX_ENGINE_CPU] = "cpu",
 };
 
+static const char *const kernels_names[] = {
+    [TFX_KERNELS_AUTO] = "auto",
+    [TFX_KERNELS_PORTABLE] = "portable",
+    [TFX_KERNELS_AVX2] = "avx2",
+    [TFX_KERNELS_AVX512] = "avx512",
+};
+
 static bool read_size(size_t *bytes, const char *text) {
     static const char *const units[][2] = {{"", "B"}, {"K", "KiB"}, {"M", "MiB"}, {"G", "GiB"}, {"T", "TiB"}};
     size_t count = 0;
@@ -35,10 +42,10 @@ static tfhex_status read_option(tfx_options *options, const char *name, const ch
         return FAIL(TFHEX_ERROR_ARGUMENT, "there is no engine \"%.40s\"; use auto, fused, cufft, exact or cpu", value);
     }
     if (tfx_text_equal(name, "kernels")) {
-        options->portable = tfx_text_equal(value, "portable");
-        REQUIRE(options->portable || tfx_text_equal(value, "auto"), TFHEX_ERROR_ARGUMENT,
-                "the option kernels is auto or portable, not \"%.40s\"", value);
-        return TFHEX_OK;
+        for (options->kernels = 0; options->kernels <= TFX_KERNELS_AVX512; options->kernels++)
+            if (tfx_text_equal(value, kernels_names[options->kernels]))
+                return TFHEX_OK;
+        return FAIL(TFHEX_ERROR_ARGUMENT, "the option kernels is auto, portable, avx2 or avx512, not \"%.40s\"", value);
     }
     if (tfx_text_equal(name, "memory")) {
         REQUIRE(read_size(&options->cap, value), TFHEX_ERROR_ARGUMENT,
@@ -90,6 +97,10 @@ static tfhex_status read_device(places *allowed, tfx_options *options, const cha
     REQUIRE(allowed->gpu || allowed->cpu, TFHEX_ERROR_UNSUPPORTED,
             "the %s engine does not run on the device %s; change one of them, or use engine=auto",
             engine_names[options->engine], device);
+    allowed->gpu &= options->kernels <= TFX_KERNELS_PORTABLE;
+    REQUIRE(allowed->gpu || allowed->cpu, TFHEX_ERROR_UNSUPPORTED,
+            "the %s kernels run only on the CPU; change the device or the engine, or use kernels=auto",
+            kernels_names[options->kernels]);
     return TFHEX_OK;
 }
 

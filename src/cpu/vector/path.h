@@ -1,0 +1,6 @@
+/* Defines PATH, with vectors of 2^LANE_BITS lanes. */
+#include "cpu/vector/key.h"
+#include "cpu/vector/keyswitch.h"
+#include "cpu/vector/product.h"
+
+const tfx_path PATH = {PATH_NAME, LANES, prepare_key, multiply_rows, keyswitch_rows};

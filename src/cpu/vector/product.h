@@ -1,0 +1,144 @@
+/*
+ * The gadget product, in three sweeps: from words to tiles; then each tile's last stages, products with the key and
+ * first stages back, all at once; and from tiles to words.
+ */
+#ifndef TFX_CPU_VECTOR_PRODUCT_H
+#define TFX_CPU_VECTOR_PRODUCT_H
+
+#include "cpu/vector/digits.h"
+
+INLINE pair *term_tiles(const tfx_step *step, const tfx_operand *row) {
+    return spectrum_of(step, row, operand_spectra(step->shape));
+}
+
+INLINE pair *bundle_tile(const tfx_step *step, const tfx_operand *row) {
+    return term_tiles(step, row) + product_terms(step->shape) * LANES;
+}
+
+/* `key` is the tile's part of it. */
+static void multiply_tile(tfx_step *step, const tfx_operand *row, size_t tile, const pair *key) {
+    const tfx_transform transform = *step->transform;
+    const size_t terms = product_terms(step->shape), sums = product_sums(step->shape);
+    const size_t stride = spectrum_doubles(step->shape) / 2 / LANES;
+    pair *spectra = (pair *)row->work + tile * LANES, *factors = term_tiles(step, row);
+    tfx_prefetch ahead = step->ahead;
+    for (size_t term = 0; term < terms; term++) {
+        tile_forward(&transform, tile, factors + term * LANES, 1, spectra + term * stride);
+        prefetch(&ahead, LANES);
+    }
+    for (size_t sum = 0; sum < sums; sum++, key += terms * LANES) {
+        pair v[LANES];
+        UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = times(factors[i], key[i]);
+        prefetch(&ahead, LANES);
+        for (size_t first = LANES; first < terms * LANES; first += LANES) {
+            UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = plus_product(v[i], factors[first + i], key[first + i]);
+            prefetch(&ahead, LANES);
+        }
+        tile_inverse(&transform, tile, spectra + sum * stride, v);
+        prefetch(&ahead, LANES);
+    }
+    step->ahead = ahead;
+}
+
+/*
+ * One pair of a row's bundle, for every sum and term. Its lane 0 is at the point z^exponent. A monomial's value there
+ * is a product of two rounded roots, which is within the two ulps that math/limbs.h allows.
+ */
+static void bundle_pair(tfx_step *step, const tfx_operand *row, pair *bundle, size_t exponent, const pair *key) {
+    const size_t ggsws = step->ggsws, spectra = product_terms(step->shape) * product_sums(step->shape);
+    const tfx_transform transform = *step->transform;
+    pair monomials[1 << TFX_MAX_GROUPING];
+    for (size_t z = 1; z < ggsws; z++) {
+        const size_t power = row->powers[z];
+        const double *root = transform.roots + 2 * (power * exponent & (2 * transform.fft.size - 1));
+        monomials[z] =
+            times(broadcast(root[0], root[1]), ((const pair *)transform.lane_roots)[power % (LANES * LANES)]);
+    }
+    tfx_prefetch ahead = step->ahead;
+    for (size_t spectrum = 0; spectrum < spectra; spectrum++, key += ggsws) {
+        pair even = key[0], odd = times(monomials[1], key[1]); /* the first power is 0. Two sums halve the latency */
+        for (size_t z = 2; z < ggsws; z += 2) {
+            even = plus_product(even, monomials[z], key[z]);
+            odd = plus_product(odd, monomials[z + 1], key[z + 1]);
+            prefetch(&ahead, 4);
+        }
+        bundle[spectrum * LANES] = plus(even, odd);
+    }
+    step->ahead = ahead;
+}
+
+/* The rows take turns at each pair of the keys, which stays in the first level of the cache meanwhile. */
+static void bundle_rows(tfx_step *step, const tfx_operand *rows, size_t count, size_t tile, const pair *key) {
+    const size_t pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws;
+    const size_t tiles = tile_count(step->transform->fft), reversed = bit_reverse(tile, floor_log2(tiles));
+    for (size_t i = 0; i < LANES; i++, key += pairs) {
+        const size_t exponent = 1 + 4 * (reversed + bit_reverse(i, LANE_BITS) * LANES * tiles);
+        for (const tfx_operand *row = rows; row < rows + count; row++)
+            bundle_pair(step, row, bundle_tile(step, row) + i, exponent, key);
+    }
+}
+
+/*
+ * limb_join, lane by lane. A fraction plus 3 has its top 51 bits at the bottom of a double, and the transform's own
+ * error dwarfs the rest.
+ */
+INLINE words join(reals value, bool approximate, unsigned position) {
+    if (approximate)
+        return (words)(value - ((value + ROUNDER) - (ROUNDER + 3))) << 13;
+    return ((words)(value + ROUNDER) - ROUNDER_BITS) << position;
+}
+
+INLINE void end_inverse_add(tfx_step *step, uint64_t *poly, const pair *spectrum, bool approximate, unsigned position) {
+    const tfx_fft fft = step->transform->fft;
+    const twiddles w = twiddles_from(fft, 1, TFX_END_STAGES);
+    const size_t stride = pair_count(fft) / END_PAIRS;
+    tfx_prefetch ahead = step->ahead;
+    for (size_t first = 0; first < stride; first++) {
+        pair v[END_PAIRS];
+        UNROLLED for (size_t i = 0; i < END_PAIRS; i++) v[i] = spectrum[first + i * stride];
+        butterflies(v, w.of, TFX_END_STAGES, false);
+        UNROLLED for (size_t i = 0; i < END_PAIRS; i++) {
+            uint64_t *low = poly + (first + i * stride) * LANES, *high = low + fft.size / 2;
+            store(low, load(low) + join(v[i].re, approximate, position));
+            store(high, load(high) + join(v[i].im, approximate, position));
+        }
+        prefetch(&ahead, END_PAIRS);
+    }
+    step->ahead = ahead;
+}
+
+static void sums_inverse(tfx_step *step, const tfx_operand *row) {
+    const tfx_limbs limbs = step->shape.limbs;
+    for (size_t poly = 0; poly < step->shape.polys; poly++) {
+        uint64_t *out = row->out + poly * step->stride;
+        if (!row->base)
+            memset(out, 0, step->shape.size * sizeof *out);
+        else if (row->base != row->out)
+            memcpy(out, row->base + poly * step->stride, step->shape.size * sizeof *out);
+        for (unsigned limb = 0; limb < limbs.count; limb++) {
+            pair *spectrum = spectrum_of(step, row, poly * limbs.count + limb);
+            middle_inverse(step->transform->fft, spectrum, &step->ahead);
+            if (limb_is_approximate(limbs, limb))
+                end_inverse_add(step, out, spectrum, true, 0);
+            else
+                end_inverse_add(step, out, spectrum, false, limb_position(limbs, limb));
+        }
+    }
+}
+
+static void multiply_rows(tfx_step *step, const tfx_operand *rows, size_t count) {
+    const size_t tile_pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws * LANES;
+    for (size_t row = 0; row < count; row++)
+        terms_forward(step, rows + row);
+    for (size_t tile = 0; tile < tile_count(step->transform->fft); tile++) {
+        const pair *key = (const pair *)step->key + tile * tile_pairs;
+        if (step->ggsws > 1)
+            bundle_rows(step, rows, count, tile, key);
+        for (size_t row = 0; row < count; row++)
+            multiply_tile(step, rows + row, tile, step->ggsws > 1 ? bundle_tile(step, rows + row) : key);
+    }
+    for (size_t row = 0; row < count; row++)
+        sums_inverse(step, rows + row);
+}
+
+#endif

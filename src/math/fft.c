@@ -61,31 +61,94 @@ void tfx_fft_forward(tfx_fft fft, double *poly) {
         any_stage(fft, poly, half, true);
 }
 
+/*
+ * Extended precision from doubles alone, the same on every processor. A number is a coarse part, on a grid of 2^-25 of
+ * the largest that can arise, plus a small rest. Coarse parts multiply and add exactly, with or without fused
+ * operations, and the rests are too small for their rounding to show.
+ */
+typedef struct split {
+    double coarse, rest;
+} split;
+
+/* Adding `rounder`, which is 1.5 * 2^52 times the grid, rounds to that grid. */
+static inline split split_on(double rounder, double x, double rest) {
+    const double coarse = (x + rounder) - rounder;
+    return (split){coarse, (x - coarse) + rest};
+}
+
+/* w x + v y */
+static inline split dot(double rounder, split w, split x, split v, split y) {
+    const double rest = (w.coarse + w.rest) * x.rest + w.rest * x.coarse + (v.coarse + v.rest) * y.rest + v.rest * y.coarse;
+    return split_on(rounder, w.coarse * x.coarse + v.coarse * y.coarse, rest);
+}
+
 enum { PRECISE_RADIX = 256 };
+
+typedef struct split_array {
+    double coarse[PRECISE_RADIX], rest[PRECISE_RADIX];
+} split_array;
+
+static inline split split_at(const split_array *array, size_t j) { return (split){array->coarse[j], array->rest[j]}; }
+
+/*
+ * Each stage reads its butterflies from the two halves of an array, and writes their results side by side. So its loop
+ * has one length and stride whatever the stage, and vectorises; and after the last, every value is back in its place.
+ */
+static void precise_stage(split_array *restrict to, const split_array *restrict from, const split_array *restrict w,
+                          size_t half, double rounder) {
+    for (size_t a = 0, b = half; a < half; a++, b++) {
+        const split c = split_at(&w[0], a), s = split_at(&w[1], a), minus_s = {-s.coarse, -s.rest};
+        const split re = split_at(&from[0], b), im = split_at(&from[1], b);
+        const split t[] = {dot(rounder, c, re, minus_s, im), dot(rounder, c, im, s, re)};
+        for (size_t part = 0; part < 2; part++) {
+            to[part].coarse[2 * a] = from[part].coarse[a] + t[part].coarse;
+            to[part].coarse[2 * a + 1] = from[part].coarse[a] - t[part].coarse;
+            to[part].rest[2 * a] = from[part].rest[a] + t[part].rest;
+            to[part].rest[2 * a + 1] = from[part].rest[a] - t[part].rest;
+        }
+    }
+}
 
 /* The stages below `root` for `count` values that lie `stride` apart. They are rounded only once, at the end. */
 static void precise_stages(tfx_fft fft, double *values, size_t stride, size_t count, size_t root) {
     const size_t points = fft.size / 2;
-    long double re[PRECISE_RADIX], im[PRECISE_RADIX];
+    split_array arrays[2][2], w[2], *now = arrays[0], *next = arrays[1]; /* real parts, then imaginary ones */
+    double bound = 0;
     for (size_t j = 0; j < count; j++)
-        re[j] = values[j * stride], im[j] = values[points + j * stride];
-    for (size_t half = count / 2; half >= 1; half /= 2, root *= 2)
-        for (size_t first = 0, node = root; first < count; first += 2 * half, node++) {
-            const long double c = (long double)fft.twiddles[node] + fft.twiddles[fft.size + node];
-            const long double s = (long double)fft.twiddles[points + node] + fft.twiddles[fft.size + points + node];
-            for (size_t a = first, b = first + half; a < first + half; a++, b++) {
-                const long double tr = c * re[b] - s * im[b], ti = c * im[b] + s * re[b];
-                re[b] = re[a] - tr, im[b] = im[a] - ti;
-                re[a] += tr, im[a] += ti;
+        bound += fabs(values[j * stride]) + fabs(values[points + j * stride]);
+    int exponent = 0;
+    (void)frexp(bound, &exponent);
+    const double rounder = ldexp(0x1.8p52, exponent - 25);
+    for (size_t part = 0; part < 2; part++)
+        for (size_t j = 0; j < count; j++) {
+            const split x = split_on(rounder, values[part * points + j * stride], 0);
+            now[part].coarse[j] = x.coarse, now[part].rest[j] = x.rest;
+        }
+    for (size_t nodes = 1; nodes < count; nodes *= 2) {
+        for (size_t part = 0; part < 2; part++) { /* butterfly a is of node a modulo `nodes` */
+            const double *twiddles = fft.twiddles + part * points + root * nodes;
+            for (size_t a = 0; a < nodes; a++) {
+                const split x = split_on(0x1.8p52 * 0x1p-25, twiddles[a], twiddles[fft.size + a]);
+                w[part].coarse[a] = x.coarse, w[part].rest[a] = x.rest;
+            }
+            for (size_t filled = nodes; filled < count / 2; filled *= 2) {
+                memcpy(w[part].coarse + filled, w[part].coarse, filled * sizeof(double));
+                memcpy(w[part].rest + filled, w[part].rest, filled * sizeof(double));
             }
         }
-    for (size_t j = 0; j < count; j++)
-        values[j * stride] = (double)re[j], values[points + j * stride] = (double)im[j];
+        precise_stage(next, now, w, count / 2, rounder);
+        split_array *const read = now;
+        now = next, next = read;
+    }
+    for (size_t part = 0; part < 2; part++)
+        for (size_t j = 0; j < count; j++)
+            values[part * points + j * stride] = now[part].coarse[j] + now[part].rest[j];
 }
 
 void tfx_fft_forward_precisely(tfx_fft fft, double *poly) {
     for (size_t span = fft.size / 2, nodes = 1; span > 1;) {
-        const size_t radix = smaller(span, PRECISE_RADIX), stride = span / radix;
+        const size_t stages = floor_log2(span), passes = divide_up(stages, floor_log2(PRECISE_RADIX));
+        const size_t radix = (size_t)1 << divide_up(stages, passes), stride = span / radix;
         for (size_t node = 0; node < nodes; node++)
             for (size_t j = 0; j < stride; j++)
                 precise_stages(fft, poly + node * span + j, stride, radix, nodes + node);

@@ -48,7 +48,7 @@ add_library(tfhex_server_objects OBJECT
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
-    src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/words.c
+    src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/tables.c src/cpu/words.c
     src/server/search.c cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
 

@@ -122,12 +122,11 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const tfhex_params *params = &cpu->base.params;
     const size_t size = params->polynomial_size, spare = TFX_LINE / sizeof(double);
     const size_t key_doubles = size_product(bootstrap_key_ggsws(params), product_key_doubles(cpu->base.shape));
-    const bool bundles = params->grouping > 1;
-    TRY(tfx_buffer_reserve(&cpu->base, &cpu->tables, tfx_transform_doubles(size, bundles) + spare, sizeof(double)));
+    TRY(tfx_buffer_reserve(&cpu->base, &cpu->tables, tfx_transform_doubles(size) + spare, sizeof(double)));
     for (tfx_role role = 0; role < TFX_ROLES; role++)
         TRY(prepare_keyswitch(cpu, key, role));
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, size_sum(key_doubles, spare), sizeof(double)));
-    cpu->transform = tfx_transform_plan(aligned(cpu->tables.data), tfx_path_for_size(cpu->path, size), size, bundles);
+    cpu->transform = tfx_transform_plan(aligned(cpu->tables.data), tfx_path_for_size(cpu->path, size), size);
 
     const size_t threads = smaller(cpu->base.threads, rotation_steps(params));
     double *work = NULL;

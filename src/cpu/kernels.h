@@ -14,6 +14,7 @@ enum {
     TFX_LINE = 64, /* bytes in a line of the cache, and in the widest vector. Kernels want doubles aligned to it */
     TFX_MAX_LANES = 8,
     TFX_KEYSWITCH_ROWS = 32, /* the most that share a reading of the key */
+    TFX_MOST_STAGES = 3, /* in a pass */
     TFX_END_STAGES = 2       /* in the pass that reads or writes words */
 };
 
@@ -23,9 +24,10 @@ typedef struct tfx_path tfx_path;
 typedef struct tfx_transform {
     const tfx_path *path;
     tfx_fft fft;
-    const double *tile_twiddles; /* L / 2 pairs for each tile, for the stages after it is transposed */
-    const double *roots;         /* for bundles: those of tfx_fft_roots */
-    const double *lane_roots;    /* for bundles: a pair for each power below L^2, with what it turns each lane by */
+    const double *roots;                   /* those of tfx_fft_roots */
+    const double *twists[TFX_MOST_STAGES]; /* for passes of s = 1, 2 and 3 stages: 2^s - 1 roots for each node */
+    const double *lane_twists;             /* the same for a tile after it is transposed: L - 1 pairs */
+    const double *lane_roots;              /* for bundles: a pair for each power below L^2, which turns each lane */
 } tfx_transform;
 
 /* Kernels call for the next step's key as they go, so that memory and arithmetic are busy together. */
@@ -74,18 +76,10 @@ tfhex_status tfx_path_choose(const tfx_path **path, tfx_kernels wanted);
 /* The widest path up to that one whose tiles fit polynomials of that size. Null for those too small for any. */
 const tfx_path *tfx_path_for_size(const tfx_path *widest, size_t size);
 
-size_t tfx_transform_doubles(size_t size, bool bundles);
+size_t tfx_transform_doubles(size_t size);
 
 /* Fills `tables`, which must be aligned and outlive the result. With no path, only `fft` is of use. */
-tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size, bool bundles);
-
-/*
- * The node of the i-th twiddle that a pass needs for the stages from `node` down: the node itself, and then its even
- * descendants in order. An odd node's twiddle is its sibling's times the imaginary unit.
- */
-static inline size_t twiddle_node(size_t node, size_t i) {
-    return i ? ((node - 1) << (floor_log2(i) + 1)) + 2 * i : node;
-}
+tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size);
 
 /* The spectra that a product gives: one for each limb of each polynomial. */
 static inline size_t product_sums(tfx_product_shape shape) { return shape.polys * shape.limbs.count; }

@@ -1,4 +1,4 @@
-/* Which path runs, and its tables. */
+/* Which path runs. */
 #include "cpu/kernels.h"
 
 #ifdef __x86_64__
@@ -40,46 +40,4 @@ const tfx_path *tfx_path_for_size(const tfx_path *widest, size_t size) {
         if (paths[i]->lanes <= widest->lanes && (paths[i]->lanes * paths[i]->lanes << TFX_END_STAGES) <= size / 2)
             return paths[i];
     return NULL;
-}
-
-/* The twiddles that transform.h would read for each of a tile's L nodes, side by side. */
-static void fill_tile_twiddles(double *pair, tfx_fft fft, size_t lanes) {
-    const size_t points = fft.size / 2;
-    for (size_t first = points / lanes; first < 2 * points / lanes; first += lanes)
-        for (size_t i = 0; i < lanes / 2; i++, pair += 2 * lanes)
-            for (size_t lane = 0; lane < lanes; lane++) {
-                pair[lane] = fft.twiddles[twiddle_node(first + lane, i)];
-                pair[lanes + lane] = fft.twiddles[points + twiddle_node(first + lane, i)];
-            }
-}
-
-/* Lane l is at z^(reverse(l) * 2N / L^2) times the point of lane 0. */
-static void fill_lane_roots(double *pair, const double *roots, size_t size, size_t lanes) {
-    const size_t order = lanes * lanes;
-    for (size_t power = 0; power < order; power++, pair += 2 * lanes)
-        for (size_t lane = 0; lane < lanes; lane++) {
-            const double *root = roots + 2 * (power * bit_reverse(lane, floor_log2(lanes)) % order * 2 * size / order);
-            pair[lane] = root[0];
-            pair[lanes + lane] = root[1];
-        }
-}
-
-size_t tfx_transform_doubles(size_t size, bool bundles) {
-    const size_t lane_roots = (size_t)2 * TFX_MAX_LANES * TFX_MAX_LANES * TFX_MAX_LANES;
-    return fft_twiddle_count(size) + size / 2 + (bundles ? fft_root_count(size) + lane_roots : 0);
-}
-
-tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size, bool bundles) {
-    double *tile_twiddles = tables + fft_twiddle_count(size), *roots = tile_twiddles + size / 2;
-    tfx_transform transform = {path, tfx_fft_plan(tables, size), tile_twiddles, NULL, NULL};
-    if (!path)
-        return transform;
-    fill_tile_twiddles(tile_twiddles, transform.fft, path->lanes);
-    if (bundles) {
-        tfx_fft_roots(roots, size);
-        fill_lane_roots(roots + fft_root_count(size), roots, size, path->lanes);
-        transform.roots = roots;
-        transform.lane_roots = roots + fft_root_count(size);
-    }
-    return transform;
 }

@@ -45,7 +45,7 @@ tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *products) {
     const tfx_cpu *cpu = cpu_of(queue);
     const tfx_product_shape shape = products->shape;
     const bool own_size = shape.size == cpu->base.shape.size;
-    const size_t tables = own_size ? 0 : tfx_transform_doubles(shape.size, false);
+    const size_t tables = own_size ? 0 : tfx_transform_doubles(shape.size);
     const size_t share = product_key_doubles(shape) + operand_work_doubles(shape, 1), room = tfx_queue_room(queue);
     size_t threads = smaller(cpu->base.threads, products->count);
     while (threads > 1 && (tables + threads * share) * sizeof(double) + TFX_LINE > room)
@@ -55,7 +55,7 @@ tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *products) {
     double *scratch = aligned(queue->scratch.data);
     product_job job = {products, cpu->transform, scratch + tables, share, products->share == products->count};
     if (!own_size)
-        job.transform = tfx_transform_plan(scratch, tfx_path_for_size(cpu->path, shape.size), shape.size, false);
+        job.transform = tfx_transform_plan(scratch, tfx_path_for_size(cpu->path, shape.size), shape.size);
     if (job.common)
         prepare_key(&job, job.scratch, 0);
     tfx_parallel_for(threads, products->count, multiply_item, &job);

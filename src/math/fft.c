@@ -164,9 +164,15 @@ void tfx_fft_inverse(tfx_fft fft, double *spectrum) {
 
 void tfx_fft_roots(double *roots, size_t size) {
     for (size_t power = 0; power < 2 * size; power++) {
-        const tfx_root root = tfx_unit_root((long double)power, size);
-        roots[2 * power] = (double)root.cos;
-        roots[2 * power + 1] = (double)root.sin;
+        double *root = roots + 2 * power;
+        if (power <= size / 4) {
+            const tfx_root precise = tfx_unit_root((long double)power, size);
+            root[0] = (double)precise.cos, root[1] = (double)precise.sin;
+        } else if (power < size / 2) { /* the first eighth of the circle, mirrored */
+            root[0] = roots[size - 2 * power + 1], root[1] = roots[size - 2 * power];
+        } else { /* a quarter of a turn on */
+            root[0] = -roots[2 * power - size + 1], root[1] = roots[2 * power - size];
+        }
     }
 }
 

@@ -73,8 +73,8 @@ INLINE void fields_forward(tfx_step *step, pair *spectrum, const uint64_t *poly,
     for (unsigned below = 0; below <= slot; below++)
         offset += base / 2 * gadget_weight(gadget, below);
 
-    const twiddles w = twiddles_from(fft, 1, TFX_END_STAGES);
-    const size_t stride = pair_count(fft) / END_PAIRS;
+    const twist w = twist_of(step->transform, 1, TFX_END_STAGES);
+    const size_t stride = pair_count(step->transform) / END_PAIRS;
     tfx_prefetch ahead = step->ahead;
     for (size_t first = 0; first < stride; first++) {
         pair v[END_PAIRS];
@@ -88,7 +88,7 @@ INLINE void fields_forward(tfx_step *step, pair *spectrum, const uint64_t *poly,
             }
             v[i] = (pair){parts[0], parts[1]};
         }
-        butterflies(v, w.of, TFX_END_STAGES, true);
+        butterflies(v, w.by, TFX_END_STAGES, true);
         UNROLLED for (size_t i = 0; i < END_PAIRS; i++) spectrum[first + i * stride] = v[i];
         prefetch(&ahead, END_PAIRS);
     }
@@ -114,12 +114,12 @@ static void terms_forward(tfx_step *step, const tfx_operand *row) {
         for (unsigned slot = 0; slot < shape.gadget.levels; slot++) {
             pair *spectrum = spectrum_of(step, row, slot * shape.polys + poly);
             if (!digits_are_fields(shape))
-                end_forward(step->transform->fft, spectrum, &step->ahead);
+                end_forward(step->transform, spectrum, &step->ahead);
             else if (step->ggsws > 1)
                 fields_forward(step, spectrum, in, 0, slot, true);
             else
                 fields_forward(step, spectrum, in, power, slot, false);
-            middle_forward(step->transform->fft, spectrum, &step->ahead);
+            middle_forward(step->transform, spectrum, &step->ahead);
         }
     }
 }

@@ -33,9 +33,9 @@ static void transform_limb(const tfx_step *step, place to, const uint64_t *poly,
         spectrum[j / LANES] =
             (pair){scale * split(limbs, load(poly + j), limb), scale * split(limbs, load(poly + points + j), limb)};
     tfx_prefetch idle = {(uintptr_t)spectrum, 0};
-    end_forward(transform.fft, spectrum, &idle);
-    middle_forward(transform.fft, spectrum, &idle);
-    for (size_t tile = 0; tile < tile_count(transform.fft); tile++)
+    end_forward(&transform, spectrum, &idle);
+    middle_forward(&transform, spectrum, &idle);
+    for (size_t tile = 0; tile < tile_count(&transform); tile++)
         tile_forward(&transform, tile, to.first + tile * to.tile_stride, to.stride, spectrum + tile * LANES);
 }
 
@@ -43,8 +43,8 @@ static void transform_limb(const tfx_step *step, place to, const uint64_t *poly,
 static void transform_precisely(const tfx_step *step, place to, const uint64_t *poly, double *spectrum) {
     const tfx_fft fft = step->transform->fft;
     tfx_limbs_forward(fft, step->shape.limbs, spectrum, poly, 1);
-    const reals *re = (const reals *)spectrum, *im = re + pair_count(fft);
-    for (size_t tile = 0; tile < tile_count(fft); tile++) {
+    const reals *re = (const reals *)spectrum, *im = re + pair_count(step->transform);
+    for (size_t tile = 0; tile < tile_count(step->transform); tile++) {
         pair v[LANES];
         UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = (pair){*re++, *im++};
         transpose(v);

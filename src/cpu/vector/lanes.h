@@ -8,7 +8,11 @@ enum { LANES = 1 << LANE_BITS };
 
 /* Arrays of vectors stay in registers only if every loop over them is unrolled, in one function. */
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 typedef double reals __attribute__((vector_size(8 * LANES), may_alias));
 typedef uint64_t words __attribute__((vector_size(8 * LANES)));

@@ -70,7 +70,7 @@ static void bundle_pair(tfx_step *step, const tfx_operand *row, pair *bundle, si
 /* The rows take turns at each pair of the keys, which stays in the first level of the cache meanwhile. */
 static void bundle_rows(tfx_step *step, const tfx_operand *rows, size_t count, size_t tile, const pair *key) {
     const size_t pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws;
-    const size_t tiles = tile_count(step->transform->fft), reversed = bit_reverse(tile, floor_log2(tiles));
+    const size_t tiles = tile_count(step->transform), reversed = bit_reverse(tile, floor_log2(tiles));
     for (size_t i = 0; i < LANES; i++, key += pairs) {
         const size_t exponent = 1 + 4 * (reversed + bit_reverse(i, LANE_BITS) * LANES * tiles);
         for (const tfx_operand *row = rows; row < rows + count; row++)
@@ -90,13 +90,13 @@ INLINE words join(reals value, bool approximate, unsigned position) {
 
 INLINE void end_inverse_add(tfx_step *step, uint64_t *poly, const pair *spectrum, bool approximate, unsigned position) {
     const tfx_fft fft = step->transform->fft;
-    const twiddles w = twiddles_from(fft, 1, TFX_END_STAGES);
-    const size_t stride = pair_count(fft) / END_PAIRS;
+    const twist w = twist_of(step->transform, 1, TFX_END_STAGES);
+    const size_t stride = pair_count(step->transform) / END_PAIRS;
     tfx_prefetch ahead = step->ahead;
     for (size_t first = 0; first < stride; first++) {
         pair v[END_PAIRS];
         UNROLLED for (size_t i = 0; i < END_PAIRS; i++) v[i] = spectrum[first + i * stride];
-        butterflies(v, w.of, TFX_END_STAGES, false);
+        butterflies(v, w.by, TFX_END_STAGES, false);
         UNROLLED for (size_t i = 0; i < END_PAIRS; i++) {
             uint64_t *low = poly + (first + i * stride) * LANES, *high = low + fft.size / 2;
             store(low, load(low) + join(v[i].re, approximate, position));
@@ -117,7 +117,7 @@ static void sums_inverse(tfx_step *step, const tfx_operand *row) {
             memcpy(out, row->base + poly * step->stride, step->shape.size * sizeof *out);
         for (unsigned limb = 0; limb < limbs.count; limb++) {
             pair *spectrum = spectrum_of(step, row, poly * limbs.count + limb);
-            middle_inverse(step->transform->fft, spectrum, &step->ahead);
+            middle_inverse(step->transform, spectrum, &step->ahead);
             if (limb_is_approximate(limbs, limb))
                 end_inverse_add(step, out, spectrum, true, 0);
             else
@@ -130,7 +130,7 @@ static void multiply_rows(tfx_step *step, const tfx_operand *rows, size_t count)
     const size_t tile_pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws * LANES;
     for (size_t row = 0; row < count; row++)
         terms_forward(step, rows + row);
-    for (size_t tile = 0; tile < tile_count(step->transform->fft); tile++) {
+    for (size_t tile = 0; tile < tile_count(step->transform); tile++) {
         const pair *key = (const pair *)step->key + tile * tile_pairs;
         if (step->ggsws > 1)
             bundle_rows(step, rows, count, tile, key);

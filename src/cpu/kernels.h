@@ -63,7 +63,8 @@ struct tfx_path {
     size_t lanes;
     /* From the words of `ggsws` GGSWs to a step's key. `work` holds one spectrum. */
     void (*prepare)(const tfx_step *step, double *key, const uint64_t *words, double *work);
-    void (*multiply)(tfx_step *step, const tfx_operand *rows, size_t count);
+    void (*multiply)(tfx_step *step, const tfx_operand *row);
+    void (*multiply_by_bundles)(tfx_step *step, const tfx_operand *rows, size_t count);
     /* Subtracts from each row of `out` its digits times the key. */
     void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
 };

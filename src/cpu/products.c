@@ -36,7 +36,7 @@ static void multiply_item(const void *shared, size_t item, size_t worker) {
     const tfx_operand row = {p->out + first, p->in + first, p->base ? p->base + first : NULL, &power,
                              key + product_key_doubles(p->shape)};
     if (job->transform.path)
-        job->transform.path->multiply(&step, &row, 1);
+        job->transform.path->multiply(&step, &row);
     else
         tfx_gadget_product(job->transform.fft, p->shape, row.out, row.in, 0, row.base, step.key, row.work);
 }

@@ -70,10 +70,10 @@ static void rotate_step(const tfhex_params *params, tfx_step *step, tfx_operand 
             powers[row][pattern] =
                 (step->ggsws > 1 ? group_word(words, params->grouping, pattern, unit) : *words) / unit;
         if (step->ggsws == 1 && *powers[row] != 0)
-            step->transform->path->multiply(step, rows + row, 1);
+            step->transform->path->multiply(step, rows + row);
     }
     if (step->ggsws > 1)
-        step->transform->path->multiply(step, rows, count);
+        step->transform->path->multiply_by_bundles(step, rows, count);
 }
 
 static void rotate_group(const void *shared, size_t group, size_t worker) {

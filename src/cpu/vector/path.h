@@ -3,4 +3,4 @@
 #include "cpu/vector/keyswitch.h"
 #include "cpu/vector/product.h"
 
-const tfx_path PATH = {PATH_NAME, LANES, prepare_key, multiply_rows, keyswitch_rows};
+const tfx_path PATH = {PATH_NAME, LANES, prepare_key, multiply_row, multiply_by_bundles, keyswitch_rows};

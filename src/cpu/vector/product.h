@@ -15,27 +15,28 @@ INLINE pair *bundle_tile(const tfx_step *step, const tfx_operand *row) {
     return term_tiles(step, row) + product_terms(step->shape) * LANES;
 }
 
-/* `key` is the tile's part of it. */
-static void multiply_tile(tfx_step *step, const tfx_operand *row, size_t tile, const pair *key) {
+/* Tiles `first` to `end`. `key` is their part of it. */
+static void multiply_tiles(tfx_step *step, const tfx_operand *row, size_t first, size_t end, const pair *key) {
     const tfx_transform transform = *step->transform;
     const size_t terms = product_terms(step->shape), sums = product_sums(step->shape);
     const size_t stride = spectrum_doubles(step->shape) / 2 / LANES;
-    pair *spectra = (pair *)row->work + tile * LANES, *factors = term_tiles(step, row);
+    pair *spectra = (pair *)row->work + first * LANES, *factors = term_tiles(step, row);
     tfx_prefetch ahead = step->ahead;
-    for (size_t term = 0; term < terms; term++) {
-        tile_forward(&transform, tile, factors + term * LANES, 1, spectra + term * stride);
-        prefetch(&ahead, LANES);
-    }
-    for (size_t sum = 0; sum < sums; sum++, key += terms * LANES) {
-        pair v[LANES];
-        UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = times(factors[i], key[i]);
-        prefetch(&ahead, LANES);
-        for (size_t first = LANES; first < terms * LANES; first += LANES) {
-            UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = plus_product(v[i], factors[first + i], key[first + i]);
+    for (size_t tile = first; tile < end; tile++, spectra += LANES) {
+        for (size_t term = 0; term < terms; term++) {
+            tile_forward(&transform, tile, factors + term * LANES, 1, spectra + term * stride);
             prefetch(&ahead, LANES);
         }
-        tile_inverse(&transform, tile, spectra + sum * stride, v);
-        prefetch(&ahead, LANES);
+        for (size_t sum = 0; sum < sums; sum++, key += terms * LANES) {
+            pair v[LANES];
+            UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = times(factors[i], key[i]);
+            for (size_t at = LANES; at < terms * LANES; at += LANES) {
+                UNROLLED for (size_t i = 0; i < LANES; i++) v[i] = plus_product(v[i], factors[at + i], key[at + i]);
+                prefetch(&ahead, LANES);
+            }
+            tile_inverse(&transform, tile, spectra + sum * stride, v);
+            prefetch(&ahead, LANES);
+        }
     }
     step->ahead = ahead;
 }
@@ -126,16 +127,20 @@ static void sums_inverse(tfx_step *step, const tfx_operand *row) {
     }
 }
 
-static void multiply_rows(tfx_step *step, const tfx_operand *rows, size_t count) {
+static void multiply_row(tfx_step *step, const tfx_operand *row) {
+    terms_forward(step, row);
+    multiply_tiles(step, row, 0, tile_count(step->transform), (const pair *)step->key);
+    sums_inverse(step, row);
+}
+
+static void multiply_by_bundles(tfx_step *step, const tfx_operand *rows, size_t count) {
     const size_t tile_pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws * LANES;
     for (size_t row = 0; row < count; row++)
         terms_forward(step, rows + row);
     for (size_t tile = 0; tile < tile_count(step->transform); tile++) {
-        const pair *key = (const pair *)step->key + tile * tile_pairs;
-        if (step->ggsws > 1)
-            bundle_rows(step, rows, count, tile, key);
+        bundle_rows(step, rows, count, tile, (const pair *)step->key + tile * tile_pairs);
         for (size_t row = 0; row < count; row++)
-            multiply_tile(step, rows + row, tile, step->ggsws > 1 ? bundle_tile(step, rows + row) : key);
+            multiply_tiles(step, rows + row, tile, tile + 1, bundle_tile(step, rows + row));
     }
     for (size_t row = 0; row < count; row++)
         sums_inverse(step, rows + row);

@@ -142,58 +142,12 @@ static void a_guard_limb_shrinks_the_error(void **state) {
     assert_in_range(product_error(shape, in, key), 1, plain >> 14);
 }
 
-/* A multi-bit step whose keys are all `key`, each times X. */
-static uint64_t *bundled(tfx_product_shape shape, const uint64_t *in, const uint64_t *key, size_t keys) {
-    const size_t size = shape.size, doubles = product_key_doubles(shape);
-    const tfx_fft fft = tfx_fft_plan(scratch(fft_twiddle_count(size), sizeof(double)), size);
-    double *roots = scratch(fft_root_count(size), sizeof *roots), *prepared = scratch(keys * doubles, sizeof *prepared);
-    size_t *powers = scratch(keys, sizeof *powers);
-    uint64_t *out = memcpy(scratch(size, sizeof *out), in, size * sizeof *out);
-    tfx_fft_roots(roots, size);
-    for (size_t z = 0; z < keys; z++) {
-        powers[z] = 1;
-        tfx_limbs_forward(fft, shape.limbs, prepared + z * doubles, key, 1);
-    }
-    tfx_bundle_product(fft, roots, shape, out, powers, prepared, keys,
-                       scratch(product_work_doubles(shape), sizeof(double)));
-    return out;
-}
-
-/* The largest digit and the largest limbs everywhere, in keys that all add up. */
-static void limbs_make_bundles_exact(void **state) {
-    enum { SIZE = 2048, KEYS = 32, BASE_LOG = 21 };
-    const tfx_product_shape shape = bundle_shape(SIZE, 1, (tfx_gadget){BASE_LOG, 1}, KEYS, true);
-    uint64_t in[SIZE], key[SIZE], turned_digits[SIZE], wanted[SIZE] = {0};
-    for (size_t j = 0; j < SIZE; j++) {
-        in[j] = UINT64_C(1) << 63;
-        key[j] = 0 - shape.limbs.offset;
-        turned_digits[j] = (j ? KEYS : 0 - (uint64_t)KEYS) << (BASE_LOG - 1);
-    }
-    schoolbook_add(wanted, turned_digits, key, SIZE);
-    assert_memory_equal(bundled(shape, in, key, KEYS), wanted, sizeof wanted);
-}
-
-/* With the gadget's weight as its key, a step only rounds its input and turns it. */
-static void approximate_bundles_break_ties_to_even(void **state) {
-    enum { SIZE = 64 };
-    const uint64_t weight = UINT64_C(1) << 56, half = weight / 2, key[SIZE] = {weight};
-    const uint64_t in[SIZE] = {half, 3 * half, 5 * half, 0 - half, 0 - 3 * half, half + 1, 3 * half - 1, 2 * weight};
-    static const int64_t nearest[][8] = {{0, 2, 2, 0, -2, 1, 1, 2}, {1, 2, 3, 0, -1, 1, 1, 2}};
-    for (size_t exact = 0; exact < 2; exact++) {
-        const uint64_t *out = bundled(product_shape(SIZE, 1, (tfx_gadget){8, 1}, exact), in, key, 1);
-        for (size_t j = 0; j < COUNT(*nearest); j++)
-            assert_int_equal(torus_round(out[j + 1], weight), (uint64_t)nearest[exact][j] * weight);
-    }
-    assert_int_equal(gadget_tie_to_even((tfx_gadget){16, 4}, 2), 2);
-}
-
 int math_suite(void) {
     const struct CMUnitTest tests[] = {
         TEST(gadget_ties_fall_as_in_tfhe_rs),         TEST(every_gadget_recomposes),
         TEST(modulus_switch_is_that_of_tfhe_rs),      TEST(groups_are_summed_and_then_rounded),
         TEST(spectra_are_values_at_odd_roots),        TEST(limbs_make_products_exact),
-        TEST(a_guard_limb_shrinks_the_error),         TEST(limbs_make_bundles_exact),
-        TEST(approximate_bundles_break_ties_to_even),
+        TEST(a_guard_limb_shrinks_the_error),
     };
     return cmocka_run_group_tests_name("math", tests, NULL, NULL);
 }

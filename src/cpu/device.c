@@ -55,9 +55,10 @@ static tfhex_status sync_queue(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
-/* The busiest thread's rows, and its groups: reading the keys takes about as long as a row's arithmetic. */
+/* The busiest thread's rows and groups. A group waits for its keys about as long as half a row takes, or two rows. */
 static double lookup_cost(const tfx_device *device, size_t rows) {
-    return (double)(divide_up(rows, device->threads) + divide_up(rows, device->wave));
+    const double reading = device->params.grouping > 1 ? 2 : 0.5;
+    return (double)divide_up(rows, device->threads) + reading * (double)divide_up(rows, device->wave);
 }
 
 static const tfx_backend backend = {
@@ -99,8 +100,14 @@ static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tf
     tfx_keyswitch *shape = &cpu->base.keyswitches[role];
     tfx_buffer *copied = &cpu->keyswitch_keys[role];
     const uint64_t *words = tfx_evalkey_keyswitch(shape, key, role);
-    TRY(tfx_buffer_reserve(&cpu->base, copied, keyswitch_digits(*shape), shape->width * sizeof *words));
-    return words ? store(&cpu->base, copied->data, words, copied->bytes) : TFHEX_OK;
+    if (!words)
+        return TFHEX_OK;
+    const size_t rows = keyswitch_digits(*shape), stride = keyswitch_stride(*shape);
+    TRY(tfx_buffer_reserve(&cpu->base, copied, rows + 1, stride * sizeof *words)); /* the spare row is for alignment */
+    for (size_t row = 0; row < rows; row++)
+        memcpy((uint64_t *)aligned(copied->data) + row * stride, words + row * shape->width,
+               shape->width * sizeof *words);
+    return TFHEX_OK;
 }
 
 typedef struct key_job {

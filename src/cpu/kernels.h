@@ -14,7 +14,7 @@ enum {
     TFX_LINE = 64, /* bytes in a line of the cache, and in the widest vector. Kernels want doubles aligned to it */
     TFX_MAX_LANES = 8,
     TFX_KEYSWITCH_ROWS = 32, /* the most that share a reading of the key */
-    TFX_MOST_STAGES = 3, /* in a pass */
+    TFX_MOST_STAGES = 3,     /* in a pass */
     TFX_END_STAGES = 2       /* in the pass that reads or writes words */
 };
 
@@ -85,6 +85,13 @@ tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t si
 /* The spectra that a product gives: one for each limb of each polynomial. */
 static inline size_t product_sums(tfx_product_shape shape) { return shape.polys * shape.limbs.count; }
 
+static inline size_t key_spectra(tfx_product_shape shape) { return product_terms(shape) * product_sums(shape); }
+
+/* The words from one row of a keyswitch key to the next, which keeps them aligned. */
+static inline size_t keyswitch_stride(tfx_keyswitch shape) {
+    return divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
+}
+
 /* Sums take the place of terms. A spare pair of lines after each keeps them out of one another's sets in the cache. */
 static inline size_t spectrum_doubles(tfx_product_shape shape) { return shape.size + 2 * TFX_MAX_LANES; }
 
@@ -94,7 +101,7 @@ static inline size_t operand_spectra(tfx_product_shape shape) {
 
 /* The spectra, then a tile of each term, then a tile of a bundle. */
 static inline size_t operand_work_doubles(tfx_product_shape shape, size_t ggsws) {
-    const size_t tiles = product_terms(shape) * (ggsws > 1 ? 1 + product_sums(shape) : 1);
+    const size_t tiles = product_terms(shape) + (ggsws > 1 ? key_spectra(shape) : 0);
     return operand_spectra(shape) * spectrum_doubles(shape) + tiles * 2 * TFX_MAX_LANES * TFX_MAX_LANES;
 }
 

@@ -3,9 +3,10 @@
 #include "cpu/cpu.h"
 
 enum {
-    MOST_ROWS = 16,         /* in a group */
-    FEWEST_ROWS = 4,        /* even where they outgrow the cache, which costs less than reading the key for each */
-    GROUP_BYTES = 512 << 10 /* half of a recent core's second level of cache; keys pass through the rest */
+    MOST_ROWS = 16,          /* in a group */
+    FEWEST_ROWS = 4,         /* even where they outgrow the cache, which costs less than reading the key for each */
+    GROUP_BYTES = 640 << 10, /* of a second level of cache of 1 MiB. Keys pass through the rest */
+    BUNDLE_LEAD = 128 << 10  /* how far prefetching runs ahead in the keys of a bundle, which are read only once */
 };
 
 static size_t poly_stride(tfx_product_shape shape) { return shape.size + TFX_MAX_LANES; }
@@ -29,7 +30,7 @@ static size_t group_bytes(const tfx_device *device, size_t rows) {
 
 size_t tfx_cpu_group_rows(const tfx_device *device) {
     size_t rows = MOST_ROWS;
-    while (rows > FEWEST_ROWS && group_bytes(device, rows / 2) * 3 / 2 > GROUP_BYTES)
+    while (rows > FEWEST_ROWS && group_bytes(device, rows) > GROUP_BYTES)
         rows /= 2;
     return rows;
 }
@@ -76,6 +77,22 @@ static void rotate_step(const tfhex_params *params, tfx_step *step, tfx_operand 
         step->transform->path->multiply_by_bundles(step, rows, count);
 }
 
+static void rotate_rows(const tfx_cpu *cpu, tfx_operand *rows, size_t count, const uint64_t *lwe) {
+    const tfhex_params *params = &cpu->base.params;
+    tfx_step step = bootstrap_step(cpu);
+    step.stride = poly_stride(step.shape);
+    step.ahead.pace = TFX_LINE;
+    const size_t doubles = step.ggsws * product_key_doubles(step.shape), bytes = doubles * sizeof(double);
+    for (size_t i = 0; i < params->lwe_dimension; i += params->grouping, step.key += doubles) {
+        const uintptr_t start = (uintptr_t)step.key + (step.ggsws > 1 ? smaller(bytes, BUNDLE_LEAD) : bytes);
+        step.ahead.next = start;
+        rotate_step(params, &step, rows, count, lwe + i);
+        /* The next step will make about as many calls, and should cover one key with them. */
+        const size_t calls = (step.ahead.next - start) / step.ahead.pace;
+        step.ahead.pace = calls ? smaller(TFX_LINE, divide_up(bytes, calls)) : TFX_LINE;
+    }
+}
+
 static void rotate_group(const void *shared, size_t group, size_t worker) {
     const rotation_job *job = shared;
     const tfx_device *device = &job->cpu->base;
@@ -91,18 +108,7 @@ static void rotate_group(const void *shared, size_t group, size_t worker) {
         rows[row] = (tfx_operand){accumulator, accumulator, is_bundled(device) ? NULL : accumulator, NULL, work};
         begin_row(device, accumulator, job->rotations[first + row], lwe[row * (n + 1) + n]);
     }
-    tfx_step step = bootstrap_step(job->cpu);
-    step.stride = poly_stride(device->shape);
-    step.ahead.pace = TFX_LINE;
-    const size_t doubles = step.ggsws * product_key_doubles(step.shape);
-    for (size_t i = 0; i < n; i += device->params.grouping, step.key += doubles) {
-        /* The calls that this step makes show the pace at which the next one covers a key. */
-        const uintptr_t start = (uintptr_t)step.key + smaller(doubles * sizeof(double), 128 << 10);
-        step.ahead.next = start;
-        rotate_step(&device->params, &step, rows, count, lwe + i);
-        const size_t calls = (step.ahead.next - start) / step.ahead.pace;
-        step.ahead.pace = calls ? smaller(TFX_LINE, divide_up(doubles * sizeof(double), calls)) : TFX_LINE;
-    }
+    rotate_rows(job->cpu, rows, count, lwe);
     for (size_t row = 0; row < count; row++)
         end_row(device->shape, rows[row].out, job->rotations[first + row]);
 }

@@ -48,7 +48,7 @@ static void keyswitch_group(const void *shared, size_t group, size_t worker) {
     memset(out, 0, rows * shape.width * sizeof *out);
     for (size_t row = 0; row < rows; row++)
         out[row * shape.width + shape.body] = in[row * (shape.dimension + 1) + shape.dimension];
-    job->cpu->path->keyswitch(shape, out, in, rows, job->cpu->keyswitch_keys[job->role].data);
+    job->cpu->path->keyswitch(shape, out, in, rows, aligned(job->cpu->keyswitch_keys[job->role].data));
 }
 
 tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {

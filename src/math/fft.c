@@ -78,7 +78,8 @@ static inline split split_on(double rounder, double x, double rest) {
 
 /* w x + v y */
 static inline split dot(double rounder, split w, split x, split v, split y) {
-    const double rest = (w.coarse + w.rest) * x.rest + w.rest * x.coarse + (v.coarse + v.rest) * y.rest + v.rest * y.coarse;
+    const double rest =
+        (w.coarse + w.rest) * x.rest + w.rest * x.coarse + (v.coarse + v.rest) * y.rest + v.rest * y.coarse;
     return split_on(rounder, w.coarse * x.coarse + v.coarse * y.coarse, rest);
 }
 
@@ -173,15 +174,6 @@ void tfx_fft_roots(double *roots, size_t size) {
         } else { /* a quarter of a turn on */
             root[0] = -roots[2 * power - size + 1], root[1] = roots[2 * power - size];
         }
-    }
-}
-
-void tfx_fft_monomial(tfx_fft fft, const double *roots, double *spectrum, size_t power) {
-    const size_t points = fft.size / 2;
-    for (size_t p = 0, reversed = 0; p < points; p++) {
-        const double *root = roots + 2 * (power * (1 + 4 * reversed) & (2 * fft.size - 1));
-        spectrum[p] = root[0], spectrum[points + p] = root[1];
-        reversed ^= points - (points >> (__builtin_ctzll(p + 1) + 1)); /* the bits that counting flips, mirrored */
     }
 }
 

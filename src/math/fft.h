@@ -25,7 +25,7 @@ tfx_fft tfx_fft_plan(double *twiddles, size_t size);
 
 void tfx_fft_forward(tfx_fft fft, double *poly);
 
-/* The same in extended precision: slow, but with a tenth of the error's variance. */
+/* The same in extended precision: slower, but with a tenth of the error's variance. */
 void tfx_fft_forward_precisely(tfx_fft fft, double *poly);
 
 /* The inverse, times N/2. */
@@ -38,9 +38,6 @@ TFX_INLINE size_t fft_root_count(size_t size) { return 4 * size; }
 
 /* Fills `roots` with the 2N powers of z, each a real part and then an imaginary one. */
 void tfx_fft_roots(double *roots, size_t size);
-
-/* The spectrum of X^power, read from those roots, so that each value is rounded only once. */
-void tfx_fft_monomial(tfx_fft fft, const double *roots, double *spectrum, size_t power);
 
 /* exp(i pi * numerator / denominator), to the precision of long double. */
 typedef struct tfx_root {

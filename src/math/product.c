@@ -50,18 +50,3 @@ void tfx_gadget_product(tfx_fft fft, tfx_product_shape shape, uint64_t *out, con
             tfx_limb_inverse_add(fft, shape.limbs, out + poly * size, sum, limb);
         }
 }
-
-void tfx_bundle_product(tfx_fft fft, const double *roots, tfx_product_shape shape, uint64_t *glwe, const size_t *powers,
-                        const double *keys, size_t count, double *scratch) {
-    const size_t doubles = product_key_doubles(shape);
-    double *bundle = scratch, *rest = scratch + doubles;
-    memset(bundle, 0, doubles * sizeof *bundle);
-    for (size_t z = 0; z < count; z++) {
-        tfx_fft_monomial(fft, roots, rest, powers[z]);
-        for (size_t first = 0; first < doubles; first += shape.size)
-            tfx_fft_multiply_add(fft, bundle + first, rest, keys + z * doubles + first);
-    }
-    for (size_t j = 0; j < shape.polys * shape.size; j++)
-        glwe[j] = bundle_input_word(shape, glwe[j]);
-    tfx_gadget_product(fft, shape, glwe, glwe, 0, NULL, bundle, rest);
-}

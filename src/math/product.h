@@ -34,11 +34,6 @@ TFX_INLINE size_t product_key_doubles(tfx_product_shape shape) {
 
 TFX_INLINE size_t product_scratch_doubles(tfx_product_shape shape) { return (product_terms(shape) + 1) * shape.size; }
 
-/* A prepared key or a bundle, then a product's scratch space. */
-TFX_INLINE size_t product_work_doubles(tfx_product_shape shape) {
-    return product_key_doubles(shape) + product_scratch_doubles(shape);
-}
-
 /*
  * What a multi-bit step decomposes in place of `word`. Its input is the last step's raw product. From an approximate
  * limb, that has only a few bits below the gadget's precision, so ties are common. Rounding them all up would give
@@ -66,15 +61,11 @@ void tfx_limbs_forward(tfx_fft fft, tfx_limbs limbs, double *spectra, const uint
 /* Transforms one limb of a product back, overwriting `spectrum`, and adds it to `poly`. */
 void tfx_limb_inverse_add(tfx_fft fft, tfx_limbs limbs, uint64_t *poly, double *spectrum, unsigned limb);
 
-/* The product above, with a key from tfx_limbs_forward. `base` may be null, and `out` may be `in` or `base`. */
+/*
+ * The product above, plainly, with a key from tfx_limbs_forward. `base` may be null, and `out` may be `in` or `base`.
+ * It is the reference for kernels, and serves polynomials that are too small for vectors.
+ */
 void tfx_gadget_product(tfx_fft fft, tfx_product_shape shape, uint64_t *out, const uint64_t *in, size_t power,
                         const uint64_t *base, const double *key, double *scratch);
-
-/*
- * A multi-bit step, in place: the product with the sum over z of X^powers[z] * keys[z]. `roots` are from
- * tfx_fft_roots, and exact limbs must be those of bundle_shape. `scratch` holds product_work_doubles.
- */
-void tfx_bundle_product(tfx_fft fft, const double *roots, tfx_product_shape shape, uint64_t *glwe, const size_t *powers,
-                        const double *keys, size_t count, double *scratch);
 
 #endif

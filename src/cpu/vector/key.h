@@ -1,6 +1,6 @@
 /*
  * A step's key, in the order in which products read it: by tile, then sum, then term, then pair. A bundle's keys go by
- * tile, then pair, then sum and term, then GGSW, since a pair's roots serve all its sums and terms.
+ * tile, then pair, then GGSW, then sum and term, since one monomial serves all those.
  */
 #ifndef TFX_CPU_VECTOR_KEY_H
 #define TFX_CPU_VECTOR_KEY_H
@@ -19,9 +19,9 @@ INLINE reals split(tfx_limbs limbs, words word, unsigned limb) {
     const uint64_t middle = UINT64_C(1) << (bits - 1);
     if (!limb_is_approximate(limbs, limb))
         return real_of_field(word + limbs.offset, limb_position(limbs, limb), 2 * middle - 1, (double)middle);
-    const integers top = (integers)(word << (64 - bits));
-    return (real_of((words)(top >> 32)) * 0x1p32 + real_of((words)top & UINT32_MAX)) *
-           (0x1p-65 / (double)(UINT64_C(1) << (63 - bits)));
+    const unsigned above = 64 - bits;
+    const integers whole = (integers)(word << above) >> above;
+    return real_of((words)(whole >> 32)) * 0x1p-32 + real_of((words)whole & UINT32_MAX) * 0x1p-64;
 }
 
 static void transform_limb(const tfx_step *step, place to, const uint64_t *poly, unsigned limb, pair *spectrum) {
@@ -54,14 +54,14 @@ static void transform_precisely(const tfx_step *step, place to, const uint64_t *
 
 static void prepare_key(const tfx_step *step, double *key, const uint64_t *polys, double *work) {
     const tfx_product_shape shape = step->shape;
-    const size_t terms = product_terms(shape), spectra = terms * product_sums(shape) * step->ggsws;
+    const size_t terms = product_terms(shape), spectra = key_spectra(shape) * step->ggsws;
     for (size_t ggsw = 0; ggsw < step->ggsws; ggsw++)
         for (size_t poly = 0; poly < product_key_polys(shape); poly++, polys += shape.size)
             for (unsigned limb = 0; limb < shape.limbs.count; limb++) {
                 const size_t index = (poly % shape.polys * shape.limbs.count + limb) * terms + poly / shape.polys;
-                const place to = step->ggsws > 1
-                                     ? (place){(pair *)key + index * step->ggsws + ggsw, spectra, spectra * LANES}
-                                     : (place){(pair *)key + index * LANES, 1, spectra * LANES};
+                const place to =
+                    step->ggsws > 1 ? (place){(pair *)key + ggsw * key_spectra(shape) + index, spectra, spectra * LANES}
+                                    : (place){(pair *)key + index * LANES, 1, spectra * LANES};
                 if (shape.limbs.count == 1)
                     transform_precisely(step, to, polys, work);
                 else

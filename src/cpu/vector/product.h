@@ -7,6 +7,8 @@
 
 #include "cpu/vector/digits.h"
 
+enum { BUNDLED_AT_ONCE = 4 }; /* spectra that share a monomial, with their sums in registers */
+
 INLINE pair *term_tiles(const tfx_step *step, const tfx_operand *row) {
     return spectrum_of(step, row, operand_spectra(step->shape));
 }
@@ -42,41 +44,45 @@ static void multiply_tiles(tfx_step *step, const tfx_operand *row, size_t first,
 }
 
 /*
- * One pair of a row's bundle, for every sum and term. Its lane 0 is at the point z^exponent. A monomial's value there
- * is a product of two rounded roots, which is within the two ulps that math/limbs.h allows.
+ * One pair of a row's bundle, for `count` of its spectra. Lane 0 is at the point z^exponent. A monomial's value there
+ * is a product of two rounded roots, which is within the two ulps that math/limbs.h allows. The first GGSW's power is
+ * 0.
  */
-static void bundle_pair(tfx_step *step, const tfx_operand *row, pair *bundle, size_t exponent, const pair *key) {
-    const size_t ggsws = step->ggsws, spectra = product_terms(step->shape) * product_sums(step->shape);
-    const tfx_transform transform = *step->transform;
-    pair monomials[1 << TFX_MAX_GROUPING];
-    for (size_t z = 1; z < ggsws; z++) {
-        const size_t power = row->powers[z];
-        const double *root = transform.roots + 2 * (power * exponent & (2 * transform.fft.size - 1));
-        monomials[z] =
-            times(broadcast(root[0], root[1]), ((const pair *)transform.lane_roots)[power % (LANES * LANES)]);
+INLINE void bundle_pair(const tfx_step *step, const size_t *powers, pair *bundle, size_t count, size_t exponent,
+                        const pair *key, tfx_prefetch *ahead) {
+    const tfx_transform *transform = step->transform;
+    const size_t spectra = key_spectra(step->shape);
+    pair sums[BUNDLED_AT_ONCE];
+    UNROLLED for (size_t i = 0; i < count; i++) sums[i] = key[i];
+    prefetch(ahead, 2 * count);
+    for (size_t z = 1; z < step->ggsws; z++) {
+        const double *root = transform->roots + 2 * (powers[z] * exponent & (2 * transform->fft.size - 1));
+        const pair lanes = ((const pair *)transform->lane_roots)[powers[z] % ((size_t)LANES * LANES)];
+        const pair monomial = times(broadcast(root[0], root[1]), lanes);
+        key += spectra;
+        UNROLLED for (size_t i = 0; i < count; i++) sums[i] = plus_product(sums[i], monomial, key[i]);
+        prefetch(ahead, 2 * count);
     }
-    tfx_prefetch ahead = step->ahead;
-    for (size_t spectrum = 0; spectrum < spectra; spectrum++, key += ggsws) {
-        pair even = key[0], odd = times(monomials[1], key[1]); /* the first power is 0. Two sums halve the latency */
-        for (size_t z = 2; z < ggsws; z += 2) {
-            even = plus_product(even, monomials[z], key[z]);
-            odd = plus_product(odd, monomials[z + 1], key[z + 1]);
-            prefetch(&ahead, 4);
-        }
-        bundle[spectrum * LANES] = plus(even, odd);
-    }
-    step->ahead = ahead;
+    UNROLLED for (size_t i = 0; i < count; i++) bundle[i * LANES] = sums[i];
 }
 
 /* The rows take turns at each pair of the keys, which stays in the first level of the cache meanwhile. */
 static void bundle_rows(tfx_step *step, const tfx_operand *rows, size_t count, size_t tile, const pair *key) {
-    const size_t pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws;
-    const size_t tiles = tile_count(step->transform), reversed = bit_reverse(tile, floor_log2(tiles));
-    for (size_t i = 0; i < LANES; i++, key += pairs) {
+    const size_t spectra = key_spectra(step->shape), tiles = tile_count(step->transform);
+    const size_t reversed = bit_reverse(tile, floor_log2(tiles));
+    tfx_prefetch ahead = step->ahead;
+    for (size_t i = 0; i < LANES; i++, key += spectra * step->ggsws) {
         const size_t exponent = 1 + 4 * (reversed + bit_reverse(i, LANE_BITS) * LANES * tiles);
-        for (const tfx_operand *row = rows; row < rows + count; row++)
-            bundle_pair(step, row, bundle_tile(step, row) + i, exponent, key);
+        for (const tfx_operand *row = rows; row < rows + count; row++) {
+            pair *bundle = bundle_tile(step, row) + i;
+            size_t s = 0;
+            for (; s + BUNDLED_AT_ONCE <= spectra; s += BUNDLED_AT_ONCE)
+                bundle_pair(step, row->powers, bundle + s * LANES, BUNDLED_AT_ONCE, exponent, key + s, &ahead);
+            for (; s < spectra; s++)
+                bundle_pair(step, row->powers, bundle + s * LANES, 1, exponent, key + s, &ahead);
+        }
     }
+    step->ahead = ahead;
 }
 
 /*
@@ -134,7 +140,7 @@ static void multiply_row(tfx_step *step, const tfx_operand *row) {
 }
 
 static void multiply_by_bundles(tfx_step *step, const tfx_operand *rows, size_t count) {
-    const size_t tile_pairs = product_terms(step->shape) * product_sums(step->shape) * step->ggsws * LANES;
+    const size_t tile_pairs = key_spectra(step->shape) * step->ggsws * LANES;
     for (size_t row = 0; row < count; row++)
         terms_forward(step, rows + row);
     for (size_t tile = 0; tile < tile_count(step->transform); tile++) {

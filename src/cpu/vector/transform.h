@@ -1,7 +1,7 @@
 /*
  * The transform of math/fft.h, in passes of up to three stages that stay in registers. A pass twists its values by the
- * powers of one root, after which its butterflies need only eighth roots of unity. That rounds less often than a twiddle
- * for each stage would, so the bounds of math/limbs.h hold.
+ * powers of one root, after which its butterflies need only eighth roots of unity. That rounds less often than a
+ * twiddle for each stage would, so the bounds of math/limbs.h hold.
  *
  * The *end* pass has the first TFX_END_STAGES stages, and is fused with whatever makes or takes the coefficients.
  * *Middle* passes go on until the nodes are tiles. A tile has a pass between its pairs, a transposition, and another
@@ -58,8 +58,8 @@ INLINE void butterflies(pair *v, const pair *by, unsigned stages, bool forward) 
 }
 
 /* That many stages from each of `nodes` nodes, which span `span` pairs each. */
-INLINE void pass(const tfx_transform *transform, pair *spectrum, size_t nodes, size_t span, unsigned stages, bool forward,
-                 tfx_prefetch *ahead) {
+INLINE void pass(const tfx_transform *transform, pair *spectrum, size_t nodes, size_t span, unsigned stages,
+                 bool forward, tfx_prefetch *ahead) {
     const size_t count = (size_t)1 << stages, stride = span >> stages;
     for (size_t node = nodes; node < 2 * nodes; node++, spectrum += span) {
         const twist w = twist_of(transform, node, stages);

@@ -47,6 +47,10 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
+    src/plan/schedule.c src/plan/values.c
+    src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
+    src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
     src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/tables.c src/cpu/words.c
     src/server/search.c cuda/select.c)
@@ -72,7 +76,7 @@ if(TFHEX_CLIENT)
     add_library(tfhex_client_objects OBJECT
         src/client/decrypt.c src/client/encrypt.c src/client/lists.c src/client/parts.c src/client/public.c
         src/client/random.c src/client/rows.c src/client/secret.c src/client/secret_file.c
-        src/client/declassify.c)
+        src/client/declassify.c src/client/integers.c)
     target_link_libraries(tfhex_client_objects PUBLIC tfhex_internal)
     tfhex_add_libraries(tfhex SHARED tfhex STATIC static
         OBJECTS tfhex_host_objects tfhex_server_objects tfhex_client_objects)
@@ -87,7 +91,7 @@ endif()
 if(TFHEX_CLIENT AND TFHEX_PROGRAMS)
     add_executable(tfhex-bench
         bench/intervals.c bench/main.c bench/measure.c bench/noise.c bench/noise_report.c
-        bench/options.c bench/report.c)
+        bench/options.c bench/report.c bench/values.c bench/work.c)
     target_compile_definitions(tfhex-bench PRIVATE _GNU_SOURCE)
     target_link_libraries(tfhex-bench PRIVATE tfhex::tfhex m)
     target_sources(tfhex-bench PRIVATE bench/baseline.c)

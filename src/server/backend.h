@@ -24,12 +24,14 @@ typedef enum tfx_kernels {
     TFX_KERNELS_AVX2,
     TFX_KERNELS_AVX512,
 } tfx_kernels;
+typedef enum tfx_carries { TFX_CARRIES_AUTO, TFX_CARRIES_RIPPLE, TFX_CARRIES_TREE } tfx_carries;
 
 typedef struct tfx_options {
     int ordinal; /* of the GPU */
     tfx_engine engine;
     tfx_kernels kernels;
     unsigned threads;
+    tfx_carries carries;
     size_t cap; /* on the bytes in buffers; 0 for none */
 } tfx_options;
 

@@ -53,9 +53,11 @@ add_library(tfhex_server_objects OBJECT
     src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
     src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
-    src/cpu/device.c src/cpu/products.c src/cpu/words.c
+    src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/tables.c src/cpu/words.c
     src/server/search.c cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
+
+include(cmake/Paths.cmake)
 
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex_server_objects PRIVATE

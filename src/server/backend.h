@@ -17,12 +17,19 @@ typedef enum tfx_engine {
     TFX_ENGINE_CPU,
 } tfx_engine;
 
+/* The last three are in order of what they ask of a processor. A GPU takes only the first two. */
+typedef enum tfx_kernels {
+    TFX_KERNELS_AUTO,
+    TFX_KERNELS_PORTABLE,
+    TFX_KERNELS_AVX2,
+    TFX_KERNELS_AVX512,
+} tfx_kernels;
 typedef enum tfx_carries { TFX_CARRIES_AUTO, TFX_CARRIES_RIPPLE, TFX_CARRIES_TREE } tfx_carries;
 
 typedef struct tfx_options {
     int ordinal; /* of the GPU */
     tfx_engine engine;
-    bool portable;
+    tfx_kernels kernels;
     unsigned threads;
     tfx_carries carries;
     size_t cap;               /* on the bytes in buffers; 0 for none */
@@ -168,7 +175,9 @@ tfhex_status tfx_cuda_open(tfx_device **device, const tfhex_evalkey *key, const 
 
 size_t tfx_cuda_count(void);
 
+/* As the options spell them. */
 const char *tfx_engine_name(tfx_engine engine);
+const char *tfx_kernels_name(tfx_kernels kernels);
 
 /* tfx_limbs_forward on several threads, in host memory. */
 void tfx_prepare_polys(size_t threads, tfx_fft fft, tfx_limbs limbs, double *spectra, const uint64_t *polys,

@@ -19,7 +19,8 @@ typedef struct places {
     place at[TFX_MAX_DEVICES];
 } places;
 
-static tfhex_status read_name(places *wanted, const char *name, bool alone, tfx_engine engine) {
+static tfhex_status read_name(places *wanted, const char *name, bool alone, const tfx_options *options) {
+    const tfx_engine engine = options->engine;
     char family[sizeof "cuda:"] = "";
     (void)snprintf(family, sizeof family, "%s", name);
     unsigned ordinal = 0;
@@ -39,6 +40,10 @@ static tfhex_status read_name(places *wanted, const char *name, bool alone, tfx_
     REQUIRE(gpu || cpu, TFHEX_ERROR_UNSUPPORTED,
             "the %s engine does not run on the device %s; change one of them, or use engine=auto",
             tfx_engine_name(engine), name);
+    gpu &= options->kernels <= TFX_KERNELS_PORTABLE;
+    REQUIRE(gpu || cpu, TFHEX_ERROR_UNSUPPORTED,
+            "the %s kernels run only on the CPU; change the device or the engine, or use kernels=auto",
+            tfx_kernels_name(options->kernels));
     do { /* if there is no GPU at all, opening cuda:0 gives the reason */
         REQUIRE(wanted->count < TFX_MAX_DEVICES, TFHEX_ERROR_ARGUMENT, "a context takes up to %d devices; name fewer",
                 TFX_MAX_DEVICES);
@@ -47,12 +52,12 @@ static tfhex_status read_name(places *wanted, const char *name, bool alone, tfx_
     return TFHEX_OK;
 }
 
-static tfhex_status read_names(places *wanted, const char *names, tfx_engine engine) {
+static tfhex_status read_names(places *wanted, const char *names, const tfx_options *options) {
     char copy[TFX_MESSAGE_SIZE];
     REQUIRE(strlen(names) < sizeof copy, TFHEX_ERROR_ARGUMENT, "the list of devices is over %zu bytes long",
             sizeof copy - 1);
     for (char *rest = memcpy(copy, names, strlen(names) + 1); rest;)
-        TRY(read_name(wanted, tfx_text_cut(&rest, ","), !strchr(names, ','), engine));
+        TRY(read_name(wanted, tfx_text_cut(&rest, ","), !strchr(names, ','), options));
     return TFHEX_OK;
 }
 
@@ -109,7 +114,7 @@ static void describe(tfx_devices *list, const char *reason) {
 static tfhex_status open_all(tfx_devices *list, const tfhex_evalkey *key, const char *names, tfx_options options) {
     places wanted = {0};
     char reason[TFX_MESSAGE_SIZE] = "";
-    TRY(read_names(&wanted, names, options.engine));
+    TRY(read_names(&wanted, names, &options));
     for (size_t i = 0; i < wanted.count; i++)
         TRY(open_next(list, reason, key, wanted.at[i], options));
     TRY(tfx_devices_weigh(list));

@@ -66,7 +66,7 @@ static bool is_long(operation op) { return op == MULTIPLY || op == DIVIDE || op 
 static void choose_batches(options *chosen, const tfhex_context *context) {
     static const size_t sizes[] = {1, 8, 32, 128, 256, 1024, 8448};
     const size_t size = tfhex_params_polynomial_size(tfhex_context_params(context));
-    const size_t coefficients = strcmp(tfhex_context_device(context), "cpu") == 0 ? 32 * 2048 : 8448 * 2048;
+    const size_t coefficients = strstr(tfhex_context_device(context), "cuda") ? 8448 * 2048 : 32 * 2048;
     /* An instance counts as many rows, and as more if it is long work. */
     const size_t breadth = is_on_rows(chosen->op) ? 1 : is_long(chosen->op) ? 1024 : 32;
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)

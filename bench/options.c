@@ -13,7 +13,7 @@ const char *const operation_names[OPERATION_COUNT] = {"lookup", "bootstrap", "ke
 static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "Times an operation on real encryptions, and decrypts and checks every result.\n"
                             "\n"
-                            "  --device D       auto (the default), cpu, cuda or cuda:N\n"
+                            "  --device D       auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them\n"
                             "  --engine E       auto (the default), fused, cufft, exact or cpu\n"
                             "  --params SET     a built-in set (4bit is the default), or the path of a .params file\n"
                             "  --op OP          lookup (the default), bootstrap or keyswitch on rows;\n"

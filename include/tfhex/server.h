@@ -25,6 +25,9 @@ typedef struct tfhex_context tfhex_context;
 /**
  * Prepares `key` on a device: "cpu", "cuda", "cuda:N" or "auto". Only "auto" falls back to the CPU, where there is no
  * usable GPU, and tfhex_context_describe then says why.
+ *
+ * "cuda:all", or a list such as "cuda:0,cuda:2", prepares it on several, which then share each wide lookup. The first
+ * holds all batches and tables, and is what this header calls the context's device. docs/devices.md has the details.
  */
 TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_evalkey *key, const char *device);
 
@@ -48,7 +51,7 @@ TFHEX_API void tfhex_context_free(tfhex_context *context);
 /** The parameter set. Like the three strings below, it lives as long as `context`. */
 TFHEX_API const tfhex_params *tfhex_context_params(const tfhex_context *context);
 
-/** The device in use: "cpu" or "cuda:N". */
+/** The device in use: "cpu" or "cuda:N". For a list, each of them, with commas between. */
 TFHEX_API const char *tfhex_context_device(const tfhex_context *context);
 
 /** The engine in use: "fused", "cufft", "exact" or "cpu". */
@@ -57,7 +60,7 @@ TFHEX_API const char *tfhex_context_engine(const tfhex_context *context);
 /** A line for people: the hardware, and the reason if "auto" fell back. */
 TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
-/** The bytes that the context's keys, batches, tables and scratch space hold on the device. */
+/** The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. */
 TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
 
 /** The most that tfhex_context_memory has been. */

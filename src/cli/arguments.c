@@ -28,7 +28,7 @@ static const struct {
     [OVERFLOW] = {"overflow", "FILE", "for add, sub and neg: a bool for each value, which is 1 if it wrapped"},
     [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
     [HEX] = {"hex", NULL, "print in hexadecimal"},
-    [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda or cuda:N"},
+    [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them"},
     [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
     [FORCE] = {"force", NULL, "overwrite a key or a parameter set"},

@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <string.h>
 #include <strings.h>
 
 typedef struct outcome {
@@ -11,7 +12,9 @@ static void test_device(outcome *so_far, const char *device) {
     static const char *const on_cpu[] = {"engine=cpu", "engine=exact", NULL};
     static const char *const on_gpu[] = {"engine=fused", "engine=fused,kernels=portable", "engine=cufft",
                                          "engine=exact", NULL};
-    for (const char *const *options = strcasecmp(device, "cpu") == 0 ? on_cpu : on_gpu; *options; options++) {
+    static const char *const on_both[] = {"engine=auto", "engine=auto,kernels=portable", "engine=exact", NULL};
+    const bool cpu = strcasestr(device, "cpu"), gpu = strcasestr(device, "cuda");
+    for (const char *const *options = !cpu ? on_gpu : gpu ? on_both : on_cpu; *options; options++) {
         working_on("testing");
         const tfhex_status status = tfhex_selftest(device, *options);
         working_on(NULL);

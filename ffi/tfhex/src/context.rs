@@ -21,6 +21,8 @@ has_params!(Context, tfhex_context_params);
 impl Context {
     /// Opens `"cpu"`, `"cuda"`, `"cuda:N"` or `"auto"`. Only `"auto"` falls back to the CPU, and
     /// [`describe`](Self::describe) then says why. A GPU needs the feature `cuda`.
+    ///
+    /// `"cuda:all"`, or a list such as `"cuda:0,cuda:2"`, opens several, which share each wide lookup.
     pub fn new(key: &EvalKey, device: &str) -> Result<Self> {
         let device = c_string(device)?;
         Self::make(|context| call!(tfhex_context_new(context, key.raw, device.as_ptr())))
@@ -32,7 +34,7 @@ impl Context {
         Self::make(|context| call!(tfhex_context_new_with(context, key.raw, device.as_ptr(), options.as_ptr())))
     }
 
-    /// The device in use: `"cpu"` or `"cuda:N"`.
+    /// The device in use: `"cpu"` or `"cuda:N"`, or a list of those with commas between.
     pub fn device(&self) -> &str {
         // SAFETY: the string lives as long as the context.
         unsafe { text(tfhex_sys::tfhex_context_device(self.raw)) }
@@ -50,7 +52,7 @@ impl Context {
         unsafe { text(tfhex_sys::tfhex_context_describe(self.raw)) }
     }
 
-    /// The bytes that the context holds on the device, which the option `memory` caps.
+    /// The bytes that the context holds on its devices, which the option `memory` caps.
     pub fn memory(&self) -> usize {
         get!(tfhex_context_memory(self.raw))
     }

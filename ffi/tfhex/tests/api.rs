@@ -176,6 +176,22 @@ fn the_self_test_passes_and_checks_its_arguments() {
 }
 
 #[test]
+fn a_list_of_devices_gives_the_same_words() -> Result<()> {
+    let secret = Secret::generate(&SET.parse()?)?;
+    let (key, input) = (secret.eval_key()?, secret.encrypt(&[3; 20], 3)?);
+    let look_up = |devices| -> Result<Vec<u64>> {
+        let context = Context::with_options(&key, devices, "engine=exact threads=1")?;
+        assert_eq!(context.device(), devices);
+        let stream = Stream::new(&context)?;
+        let mut x = stream.upload(&input)?;
+        stream.lookup(&mut x, Out, &Table::new(&context, &[0, 1, 4, 9])?)?;
+        Ok(stream.download(&x)?.words().to_vec())
+    };
+    assert!(look_up("cpu,cpu")? == look_up("cpu")?);
+    Ok(())
+}
+
+#[test]
 fn a_cap_refuses_what_does_not_fit() -> Result<()> {
     let secret = Secret::generate(&SET.parse()?)?;
     let key = secret.eval_key()?;

@@ -5,7 +5,7 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 # It links the library's objects, so that it can reach what is internal too.
 add_executable(tfhex-tests
     client.c contexts.c kernels.c lists.c main.c math.c noise.c params.c queues.c select.c sets.c support.c
-    chains.c pitfalls.c programs.c search.c selftest.c conformance/definition.c
+    chains.c paths.c pitfalls.c programs.c search.c selftest.c conformance/definition.c
     conformance/linear.c conformance/lookups.c conformance/products.c conformance/refusals.c
     conformance/repeatability.c conformance/sharing.c conformance/steady.c conformance/suite.c vectors/files.c
     files/frozen.c files/objects.c files/paths.c files/refusals.c files/suite.c vectors/keys.c vectors/suite.c)
@@ -89,8 +89,8 @@ function(add_cases path)
     set(script ${CMAKE_CURRENT_LIST_DIR}/${path})
     cmake_path(GET script FILENAME name)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
-    file(STRINGS ${script} cases REGEX "^case_[a-z_]+\\(\\) {$")
-    list(TRANSFORM cases REPLACE "^case_([a-z_]+).*" "\\1")
+    file(STRINGS ${script} cases REGEX "^case_[a-z0-9_]+\\(\\) {$")
+    list(TRANSFORM cases REPLACE "^case_([a-z0-9_]+).*" "\\1")
     foreach(case ${cases})
         add_test(NAME ${name}.${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
         set_tests_properties(${name}.${case} PROPERTIES SKIP_RETURN_CODE 77

@@ -37,6 +37,8 @@ static void bad_devices_and_options_are_named(void **state) {
     REFUSED(ARGUMENT, "kernels", open_with("cpu", "kernels=old"));
     REFUSED(UNSUPPORTED, "cufft engine does not run on the device cpu", open_with("cpu", "engine=cufft"));
     REFUSED(UNSUPPORTED, "cpu engine does not run on the device cuda", open_with("cuda", "engine=cpu"));
+    REFUSED(UNSUPPORTED, "avx2 kernels run only on the CPU", open_with("cuda", "kernels=avx2"));
+    REFUSED(UNSUPPORTED, "avx512 kernels run only on the CPU", open_with("auto", "engine=fused kernels=avx512"));
     tfhex_stream *stream = NULL;
     REFUSED(UNSUPPORTED, "cannot use a CUDA stream", tfhex_stream_from_cuda(&stream, us.context, NULL));
     assert_null(stream);

@@ -12,6 +12,8 @@ enum { EXIT_SKIPPED = 77 };
 
 static const test_engine engines[] = {
     {.name = "cpu", .device = "cpu", .options = "engine=cpu"},
+    {.name = "cpu-avx2", .device = "cpu", .options = "engine=cpu kernels=avx2", .narrow = true},
+    {.name = "cpu-portable", .device = "cpu", .options = "engine=cpu kernels=portable", .narrow = true},
     {.name = "exact-cpu", .device = "cpu", .options = "engine=exact", .exact = true},
     {.name = "fused", .device = "cuda", .options = "engine=fused", .gpu = true, .fused = true},
     {.name = "fused-portable",
@@ -32,7 +34,7 @@ int gpu_suite(void) { return skipped("built without CUDA"); }
 int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
 #endif
 
-typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES } engine_need;
+typedef enum engine_need { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, ALL_PATHS } engine_need;
 
 static const struct suite {
     const char *name;
@@ -40,6 +42,7 @@ static const struct suite {
     engine_need need;
 } suites[] = {
     {"math", math_suite, NO_ENGINE},
+    {"paths", paths_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
     {"search", search_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
@@ -48,17 +51,17 @@ static const struct suite {
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
-    {"conformance", conformance_suite, ALL_ENGINES},
+    {"conformance", conformance_suite, ALL_PATHS},
     {"host-faults", host_faults_suite, NO_ENGINE},
     {"faults", faults_suite, ALL_ENGINES},
     {"vectors", vectors_suite, ALL_ENGINES},
     {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"pitfalls", pitfalls_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
-    {"noise", noise_suite, ALL_ENGINES},
+    {"noise", noise_suite, ALL_PATHS},
     {"programs", programs_suite, ALL_ENGINES},
     {"chains", chains_suite, ALL_ENGINES},
-    {"selftest", selftest_suite, ALL_ENGINES},
+    {"selftest", selftest_suite, ALL_PATHS},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},
     {"lists", lists_suite, ONE_A_DEVICE},
@@ -67,6 +70,8 @@ static const struct suite {
 };
 
 static bool takes(const struct suite *suite, const test_engine *candidate) {
+    if (suite->need == ALL_PATHS || candidate->narrow)
+        return suite->need == ALL_PATHS;
     return suite->need == ALL_ENGINES || (suite->need == GPU_ENGINES && candidate->gpu) ||
            (suite->need == ONE_A_DEVICE && !candidate->fused && !candidate->exact);
 }
@@ -81,11 +86,14 @@ static void list(void) {
     }
 }
 
-/* Only the absence of a GPU skips. Any other failure to open one is left for the suite to report. */
-static bool gpu_is_missing(void) { return open_status("insecure-test", "cuda", "") == TFHEX_ERROR_UNAVAILABLE; }
+/* Only the absence of a GPU or of instructions skips. Any other failure to open is left for the suite to report. */
+static bool hardware_is_missing(void) {
+    return (engine->gpu || engine->narrow) &&
+           open_status("insecure-test", engine->device, engine->gpu ? "" : engine->options) == TFHEX_ERROR_UNAVAILABLE;
+}
 
 static int run(const struct suite *suite) {
-    const int failures = engine->gpu && gpu_is_missing() ? skipped(tfhex_last_error()) : suite->run();
+    const int failures = hardware_is_missing() ? skipped(tfhex_last_error()) : suite->run();
     end_test(NULL);
     return failures == SKIPPED ? EXIT_SKIPPED : failures != 0;
 }

@@ -20,6 +20,14 @@ static void gadget_ties_fall_as_in_tfhe_rs(void **state) {
     }
 }
 
+static void bundles_may_move_ties_to_even(void **state) {
+    const uint64_t half = UINT64_C(1) << 55;
+    assert_int_equal(bundle_input_word(product_shape(64, 1, (tfx_gadget){8, 1}, false), 5 * half), 5 * half - 1);
+    assert_int_equal(bundle_input_word(product_shape(64, 1, (tfx_gadget){8, 1}, false), 3 * half), 3 * half);
+    assert_int_equal(bundle_input_word(product_shape(64, 1, (tfx_gadget){8, 1}, true), 5 * half), 5 * half);
+    assert_int_equal(gadget_tie_to_even((tfx_gadget){16, 4}, 2), 2);
+}
+
 static void every_gadget_recomposes(void **state) {
     static const uint64_t edges[] = {0, 1, UINT64_MAX, INT64_MAX, (uint64_t)INT64_MIN, (uint64_t)INT64_MIN + 1};
     for (tfx_gadget gadget = {1, 1}; gadget.base_log <= 62; gadget.base_log++)
@@ -86,6 +94,28 @@ static void spectra_are_values_at_odd_roots(void **state) {
         assert_near(spectrum[j] * 2 / (double)SIZE, poly[j], 1e-10);
 }
 
+/* Its error is that of rounding each value twice, 0.36 in units of 2^-106. The plain transform's is over 3. */
+static void the_precise_transform_only_rounds(void **state) {
+    enum { SIZE = 2048, STRIDE = 3 };
+    __extension__ typedef __int128 wide;
+    double *spectrum = scratch(SIZE, sizeof *spectrum), error = 0, norm = 0;
+    int64_t *poly = scratch(SIZE, sizeof *poly), *cosines = scratch((size_t)2 * SIZE, sizeof *cosines);
+    for (size_t j = 0; j < SIZE; j++) {
+        spectrum[j] = (double)(poly[j] = (int64_t)random_word() >> 11);
+        cosines[SIZE + j] = -(cosines[j] = llroundl(tfx_unit_root((long double)j, SIZE).cos * 0x1p62L));
+    }
+    tfx_fft_forward_precisely(tfx_fft_plan(scratch(fft_twiddle_count(SIZE), sizeof(double)), SIZE), spectrum);
+    for (size_t p = 0; p < SIZE / 2; p += STRIDE) {
+        const size_t exponent = 1 + 4 * bit_reverse(p, 10);
+        wide re = 0;
+        for (size_t j = 0; j < SIZE; j++)
+            re += (wide)poly[j] * cosines[exponent * j % ((size_t)2 * SIZE)];
+        error += pow((double)(re - (wide)(spectrum[p] * 0x1p62)) * 0x1p-62, 2);
+        norm += pow(spectrum[p], 2);
+    }
+    assert_true(error / norm < 0.6 * 0x1p-106);
+}
+
 /* The largest distance of a word from the schoolbook product. */
 static uint64_t product_error(tfx_product_shape shape, const uint64_t *in, const uint64_t *key) {
     const size_t size = shape.size, width = shape.polys * size;
@@ -144,10 +174,11 @@ static void a_guard_limb_shrinks_the_error(void **state) {
 
 int math_suite(void) {
     const struct CMUnitTest tests[] = {
-        TEST(gadget_ties_fall_as_in_tfhe_rs),         TEST(every_gadget_recomposes),
-        TEST(modulus_switch_is_that_of_tfhe_rs),      TEST(groups_are_summed_and_then_rounded),
-        TEST(spectra_are_values_at_odd_roots),        TEST(limbs_make_products_exact),
-        TEST(a_guard_limb_shrinks_the_error),
+        TEST(gadget_ties_fall_as_in_tfhe_rs),    TEST(every_gadget_recomposes),
+        TEST(modulus_switch_is_that_of_tfhe_rs), TEST(groups_are_summed_and_then_rounded),
+        TEST(spectra_are_values_at_odd_roots),   TEST(limbs_make_products_exact),
+        TEST(a_guard_limb_shrinks_the_error),    TEST(bundles_may_move_ties_to_even),
+        TEST(the_precise_transform_only_rounds),
     };
     return cmocka_run_group_tests_name("math", tests, NULL, NULL);
 }

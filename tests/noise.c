@@ -81,6 +81,8 @@ static void small_multi_bit_sets(void **state) {
             check_set(multi_bit_set(grouping, 32, 2048), least[grouping]);
         else
             check_set(multi_bit_set(grouping, 8, 128), 0.75);
+    if (!at_full_size() && !engine->narrow) /* the smallest polynomials that AVX-512 takes */
+        check_set(multi_bit_set(3, 8, 512), 0.5);
 }
 
 static void set_2bit_group4(void **state) { check_set("2bit-group4", 0.25); }

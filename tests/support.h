@@ -29,6 +29,7 @@ void expect_status(tfhex_status got, tfhex_status wanted, const char *words, con
 typedef struct test_engine {
     const char *name, *device, *options;
     bool gpu, exact, fused;
+    bool narrow; /* a path of the CPU that `cpu` takes only for want of a wider one */
 } test_engine;
 
 /* The engine that the running suite is for. */
@@ -40,7 +41,7 @@ enum { SKIPPED = -1 };
 /* Prints the reason, and returns SKIPPED. */
 int skipped(const char *reason);
 
-int search_suite(void), pitfalls_suite(void);
+int search_suite(void), pitfalls_suite(void), paths_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int host_faults_suite(void), faults_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);

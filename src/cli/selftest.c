@@ -8,7 +8,8 @@ typedef struct outcome {
 
 /* An engine that is unavailable gives no wrong answer, so it is reported and does not fail. */
 static void test_device(outcome *so_far, const char *device) {
-    static const char *const on_cpu[] = {"engine=cpu", "engine=exact", NULL};
+    static const char *const on_cpu[] = {"engine=cpu,kernels=avx512", "engine=cpu,kernels=avx2",
+                                         "engine=cpu,kernels=portable", "engine=exact", NULL};
     static const char *const on_gpu[] = {"engine=fused", "engine=fused,kernels=portable", "engine=cufft",
                                          "engine=exact", NULL};
     for (const char *const *options = strcasecmp(device, "cpu") == 0 ? on_cpu : on_gpu; *options; options++) {

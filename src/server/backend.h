@@ -24,6 +24,7 @@ typedef enum tfx_kernels {
     TFX_KERNELS_AVX2,
     TFX_KERNELS_AVX512,
 } tfx_kernels;
+
 typedef enum tfx_carries { TFX_CARRIES_AUTO, TFX_CARRIES_RIPPLE, TFX_CARRIES_TREE } tfx_carries;
 
 typedef struct tfx_options {

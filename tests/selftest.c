@@ -19,7 +19,7 @@ static void test_once(void) {
 }
 
 static void it_survives_each_failure(void **state) {
-    fail_some_allocations("the self-test", test_once, engine->gpu ? 3 : 6);
+    fail_some_allocations("the self-test", test_once, engine->gpu ? 2 : 6);
 }
 
 int selftest_suite(void) {

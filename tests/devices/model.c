@@ -235,7 +235,7 @@ static void close_model(void) {
 
 static const uint64_t reversed[] = {3, 2, 1, 0};
 
-/* Widths change, so that buffers grow and slots move, and then two streams take turns on one batch. */
+/* Widths change, so that buffers grow and slots move. Two streams take turns, and then the last device takes all. */
 void nothing_races_or_strays(void **state) {
     open_model();
     static const size_t widths[] = {7, 50, 2, 31};
@@ -250,6 +250,12 @@ void nothing_races_or_strays(void **state) {
         OK(tfhex_lookup(i % 2 ? other : us.stream, x, x, table_of(reversed, 4)));
     tfhex_stream_free(other);
     HOLDS(x, values, 40);
+
+    tfx_devices *list = &us.context->list;
+    list->at[2] = (tfx_member){list->at[2].device, 0.001, 1000};
+    memcpy(list->by_speed, (size_t[]){2, 0, 1}, sizeof(size_t[DEVICES]));
+    assert_int_equal(tfx_devices_share(list, 9).rows[2], 9);
+    look_up_every_way(9);
     close_model();
 }
 

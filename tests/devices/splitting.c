@@ -66,6 +66,7 @@ void only_wide_lookups_are_split(void **state) {
 /* The third device is like the first, so it is not timed. */
 void a_slower_device_takes_less(void **state) {
     open_on(repeated(3), "");
+    split_eagerly(us.context);
     count_rotations();
     wave_milliseconds[0] = 50;
     wave_milliseconds[1] = 150;
@@ -75,7 +76,7 @@ void a_slower_device_takes_less(void **state) {
     assert_int_equal(rotated[2], 0);
     assert_int_equal(tfhex_context_memory(us.context), memory);
     count_rotations();
-    const size_t unit = waves(engine->gpu ? 1 : 20);
+    const size_t unit = waves(50);
     double_some(7 * unit);
     print_message("shares of %zu, %zu and %zu rows\n", rotated[0], rotated[1], rotated[2]);
     assert_in_range(rotated[1], unit * 3 / 4, unit * 3 / 2);

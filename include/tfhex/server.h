@@ -34,7 +34,8 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
  * - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)
  *   whichever is quicker for the number of values.
  * - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`.
- * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has.
+ * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has.
+ *   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions.
  * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in
  *   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
  * - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use.
@@ -54,7 +55,7 @@ TFHEX_API const char *tfhex_context_device(const tfhex_context *context);
 /** The engine in use: "fused", "cufft", "exact" or "cpu". */
 TFHEX_API const char *tfhex_context_engine(const tfhex_context *context);
 
-/** A line for people: the hardware, and the reason if "auto" fell back. */
+/** A line for people: the hardware, the CPU's kernels, and the reason if "auto" fell back. */
 TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
 /** The bytes that the context's keys, batches, tables and scratch space hold on the device. */

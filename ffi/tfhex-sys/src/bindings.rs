@@ -4,8 +4,8 @@ pub const TFHEX_VERSION_PATCH: u32 = 0;
 pub const TFHEX_TYPE_MAX_BITS: u32 = 1048576;
 pub const TFHEX_KEY_ID_SIZE: u32 = 16;
 pub const TFHEX_TABLE_NEGACYCLIC: u32 = 1;
-pub const TFHEX_CIRCUIT_MAX_WIRES: u32 = 4194304;
-pub const TFHEX_NETLIST_MAX_BYTES: u32 = 134217728;
+pub const TFHEX_CIRCUIT_MAX_WIRES: u32 = 2097152;
+pub const TFHEX_NETLIST_MAX_BYTES: u32 = 67108864;
 pub const TFHEX_WIRE_FALSE: u32 = 0;
 pub const TFHEX_WIRE_TRUE: u32 = 1;
 pub const TFHEX_CIRCUIT_MAX_TABLE_INPUTS: u32 = 6;
@@ -379,7 +379,8 @@ extern "C" {
     #[doc = " - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)"]
     #[doc = "   whichever is quicker for the number of values."]
     #[doc = " - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`."]
-    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has."]
+    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has."]
+    #[doc = "   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions."]
     #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
     #[doc = "   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
     #[doc = " - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use."]
@@ -407,7 +408,7 @@ extern "C" {
     pub fn tfhex_context_engine(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " A line for people: the hardware, and the reason if \"auto\" fell back."]
+    #[doc = " A line for people: the hardware, the CPU's kernels, and the reason if \"auto\" fell back."]
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {

@@ -41,8 +41,9 @@ int gpu_suite(void) { return skipped("built without CUDA"); }
 int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
 #endif
 
-/* One of the first five, and perhaps the last. */
-enum { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, ALL_PATHS, AND_LISTS = 8 };
+/* What a suite takes, with AND_LISTS if it also runs on lists of devices. */
+enum { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, ALL_PATHS };
+enum { AND_LISTS = 8 };
 
 static const struct suite {
     const char *name;

@@ -116,7 +116,8 @@ static tfhex_status deal(split_job *job, tfx_lookup lookup, const tfx_shares *sh
 static void set_move(const split_job *job, size_t i, size_t count, uint64_t *to, const uint64_t *from) {
     job->moves[i] = (tfx_sum){.first = i, .end = i + 1};
     job->moves[i].out = to;
-    ((tfx_addend *)(void *)(job->moves + count))[i] = (tfx_addend){from, 1};
+    tfx_addend *addends = (void *)(job->moves + count);
+    addends[i] = (tfx_addend){from, 1};
 }
 
 static tfhex_status queue_moves(const split_job *job, size_t count, size_t width) {

@@ -40,8 +40,8 @@ const uint64_t *calculate(size_t *words, size_t instances);
     X(a_list_gives_a_single_devices_results)                                                                           \
     X(integers_give_a_single_devices_results)                                                                          \
     X(only_wide_lookups_are_split)                                                                                     \
-    X(a_slower_device_takes_less) X(a_gpu_and_the_cpu_work_together) X(memory_is_that_of_all_devices)                  \
-        X(a_failure_on_any_device_is_reported)
+    X(a_slower_device_takes_less)                                                                                      \
+    X(a_gpu_and_the_cpu_work_together) X(memory_is_that_of_all_devices) X(a_failure_on_any_device_is_reported)
 
 #define DECLARE(name) void name(void **state);
 NAME_CASES(DECLARE) MODEL_CASES(DECLARE) SPLIT_CASES(DECLARE)

@@ -268,7 +268,7 @@ void copies_hide_behind_computing(void **state) {
     OK(tfhex_lookup(us.stream, x, x, table_of(reversed, 4)));
     const double time = model.queues[us.stream->queue->id].time;
     print_message("%d rows a device take as long as %.1f\n", SHARE, time);
-    assert_true(time > SHARE && time < 1.12 * SHARE);
+    assert_true(time > (double)SHARE && time < 1.12 * (double)SHARE);
     close_model();
 }
 

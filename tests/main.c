@@ -70,6 +70,8 @@ static const struct suite {
     {"noise", noise_suite, ALL_PATHS},
     {"programs", programs_suite, ALL_ENGINES | AND_LISTS},
     {"chains", chains_suite, ALL_ENGINES},
+    {"circuits-oracle", circuits_oracle_suite, NO_ENGINE},
+    {"circuits", circuits_suite, ALL_ENGINES | AND_LISTS},
     {"selftest", selftest_suite, ALL_PATHS | AND_LISTS},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},

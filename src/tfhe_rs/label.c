@@ -67,7 +67,7 @@ tfhex_type tfx_rs_common_type(const tfhex_tfhe_rs_label *label) {
     static const tfhex_encoding encodings[] = {
         [TFHEX_TFHE_RS_BOOL] = TFHEX_WIRES, [TFHEX_TFHE_RS_UINT] = TFHEX_UNSIGNED, [TFHEX_TFHE_RS_INT] = TFHEX_SIGNED};
     const tfhex_tfhe_rs_value *values = label->values;
-    bool common = label->count > 0 && values->bits <= TFHEX_TYPE_MAX_BITS;
+    bool common = label->count > 0 && values->bits > 0 && values->bits <= TFHEX_TYPE_MAX_BITS;
     for (size_t i = 1; i < label->count; i++)
         common &= values[i].type == values->type && values[i].bits == values->bits;
     return common ? (tfhex_type){encodings[values->type], (uint32_t)values->bits} : (tfhex_type){0};

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "client/secret.h"
+#include "server/handles.h"
 
 #include <sodium.h>
 #include <stdio.h>
@@ -172,10 +173,28 @@ tfhex_secret *balanced_secret(const tfhex_params *params) {
     return secret;
 }
 
+static double cost_by_rows(const tfx_device *device, size_t rows) { return (double)rows; }
+
+void split_eagerly(tfhex_context *context) {
+    static tfx_backend eager[2]; /* the CPU's, and a GPU's */
+    for (size_t i = 0; context->list.count > 1 && i < context->list.count; i++) {
+        tfx_device *device = context->list.at[i].device;
+        tfx_backend *backend = &eager[device->backend->event_new != NULL];
+        *backend = *device->backend;
+        backend->lookup_cost = cost_by_rows;
+        device->backend = backend;
+        device->wave = 2;
+        context->list.at[i] = (tfx_member){device, 1, 1};
+        context->list.by_speed[i] = i;
+    }
+}
+
 void party_open(party *who, const char *device, const char *options) {
     who->space = tfhex_params_space(tfhex_evalkey_params(who->key));
     who->size = tfhex_params_polynomial_size(tfhex_evalkey_params(who->key));
     OK(tfhex_context_new_with(&who->context, who->key, device, options));
+    if (engine->list)
+        split_eagerly(who->context);
     OK(tfhex_stream_new(&who->stream, who->context));
 }
 

@@ -4,6 +4,8 @@
  */
 #include "plan/launch.h"
 
+#include "server/split.h"
+
 #include <stdlib.h>
 
 static const size_t PORTION_BYTES = (size_t)2 << 30;
@@ -42,13 +44,33 @@ size_t tfx_portion(const tfx_schedule *schedule, const tfhex_context *context, s
     return larger(1, instances <= fitting ? instances : fitting - (fitting > wave ? fitting % wave : 0));
 }
 
+/* What the levels need, for full portions and for the last. */
+static void add_levels(tfx_needs *needs, const tfx_schedule *schedule, const tfhex_context *context, size_t instances,
+                       size_t portion) {
+    const size_t counts[] = {smaller(portion, instances), instances % portion};
+    for (size_t level = 0; level < schedule->figures.levels; level++) {
+        const size_t first = schedule->levels[level], steps = schedule->levels[level + 1] - first;
+        size_t outputs = 0, samples = 0;
+        for (size_t i = first; i < first + steps; i++) {
+            outputs += schedule->steps[i].rotation.samples;
+            samples = larger(samples, schedule->steps[i].rotation.samples);
+        }
+        const size_t tables = smaller(steps, schedule->tables.ends.count);
+        for (size_t i = 0; i < 2 && counts[i]; i++)
+            tfx_needs_add(needs, &context->list,
+                          (tfx_load){TFHEX_LWE, TFHEX_LWE, counts[i] * steps, counts[i] * outputs, samples, tables});
+    }
+}
+
 size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances) {
     const tfhex_params *params = &context->owner.params;
-    const size_t portion = tfx_portion(schedule, context, instances, SIZE_MAX),
-                 rows = portion * schedule->figures.widest;
+    const size_t portion = tfx_portion(schedule, context, instances, SIZE_MAX);
     const size_t results = size_product(instances, schedule->output_count * row_bytes(params, TFHEX_LWE));
+    tfx_needs needs = {0};
+    add_levels(&needs, schedule, context, instances, portion);
+    needs.buffers[0][TFX_SWITCHES] = 0; /* they are among an instance's bytes */
     return size_sum(results, table_bytes(schedule, params) + portion * instance_bytes(schedule, params) +
-                                 (rows ? context->device->backend->lookup_bytes(context->device, rows, SIZE_MAX) : 0));
+                                 tfx_needs_most(&needs));
 }
 
 typedef struct launch {
@@ -159,6 +181,11 @@ static tfhex_status take_memory(launch *job, const tfx_call *results, size_t ins
                            row_bytes(params, TFHEX_LWE_SWITCHED)));
     TRY(tfx_buffer_reserve(device, &stream->workspace,
                            larger(1, fixed + job->count * schedule->figures.rows * job->width), sizeof(uint64_t)));
+    if (stream->context->list.count > 1) {
+        tfx_needs needs = {0};
+        add_levels(&needs, schedule, stream->context, instances, job->count);
+        TRY(tfx_split_reserve(stream, &needs));
+    }
 
     job->tables = stream->workspace.data;
     job->slots = job->tables + tables * tfhex_params_row_words(params, TFHEX_GLWE);

@@ -379,7 +379,8 @@ extern "C" {
     #[doc = " - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)"]
     #[doc = "   whichever is quicker for the number of values."]
     #[doc = " - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`."]
-    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has."]
+    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has."]
+    #[doc = "   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions."]
     #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
     #[doc = "   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
     #[doc = " - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use."]
@@ -407,7 +408,7 @@ extern "C" {
     pub fn tfhex_context_engine(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " A line for people: the hardware, and the reason if \"auto\" fell back."]
+    #[doc = " A line for people: the hardware, the CPU's kernels, and the reason if \"auto\" fell back."]
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {

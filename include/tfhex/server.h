@@ -25,6 +25,9 @@ typedef struct tfhex_context tfhex_context;
 /**
  * Prepares `key` on a device: "cpu", "cuda", "cuda:N" or "auto". Only "auto" falls back to the CPU, where there is no
  * usable GPU, and tfhex_context_describe then says why.
+ *
+ * "cuda:all", or a list such as "cuda:0,cuda:2", prepares it on several, which then share each wide lookup. The first
+ * holds all batches and tables, and is what this header calls the context's device. docs/devices.md has the details.
  */
 TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_evalkey *key, const char *device);
 
@@ -34,7 +37,8 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
  * - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)
  *   whichever is quicker for the number of values.
  * - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`.
- * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has.
+ * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has.
+ *   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions.
  * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in
  *   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
  * - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use.
@@ -48,16 +52,16 @@ TFHEX_API void tfhex_context_free(tfhex_context *context);
 /** The parameter set. Like the three strings below, it lives as long as `context`. */
 TFHEX_API const tfhex_params *tfhex_context_params(const tfhex_context *context);
 
-/** The device in use: "cpu" or "cuda:N". */
+/** The device in use: "cpu" or "cuda:N". For a list, each of them, with commas between. */
 TFHEX_API const char *tfhex_context_device(const tfhex_context *context);
 
 /** The engine in use: "fused", "cufft", "exact" or "cpu". */
 TFHEX_API const char *tfhex_context_engine(const tfhex_context *context);
 
-/** A line for people: the hardware, and the reason if "auto" fell back. */
+/** A line for people: the hardware, the CPU's kernels, and the reason if "auto" fell back. */
 TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
-/** The bytes that the context's keys, batches, tables and scratch space hold on the device. */
+/** The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. */
 TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
 
 /** The most that tfhex_context_memory has been. */

@@ -3,7 +3,6 @@
 # shellcheck source=tests/package/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/package/common.sh"
 
-# shellcheck disable=SC2034 # it is for those that source this
 squares=0,1,4,9,0,9,4,1,0,1,4,9,0,9,4,1
 
 tfhex() { "$build/tfhex" "$@"; }
@@ -33,6 +32,15 @@ refused() {
     message=$(tfhex "${@:3}" 2>&1 >stdout) || status=$?
     [[ $status == "$1" && $message == *"$2"* ]] || fail "tfhex ${*:3}: wanted $1 \"$2\", got $status \"$message\""
     [[ $(find . -type f -exec cksum {} +) == "$before" ]] || fail "tfhex ${*:3} printed something or changed a file"
+}
+
+# key_bytes FILE: the least memory cap under which ./eval opens on the CPU. It is too little to look up the FILE.
+key_bytes() {
+    local cap=1 more='^tfhex: ([0-9]+) bytes more .* ([0-9]+) are in use'
+    while [[ $(tfhex lookup --device cpu --memory $cap --eval eval --table $squares --out out "$1" 2>&1) =~ $more ]]; do
+        cap=$((BASH_REMATCH[1] + BASH_REMATCH[2]))
+    done
+    echo $cap
 }
 
 # put FILE ARGUMENT...: encrypts to it.

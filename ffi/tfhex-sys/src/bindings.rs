@@ -367,6 +367,9 @@ pub struct tfhex_context {
 extern "C" {
     #[doc = " Prepares `key` on a device: \"cpu\", \"cuda\", \"cuda:N\" or \"auto\". Only \"auto\" falls back to the CPU, where there is no"]
     #[doc = " usable GPU, and tfhex_context_describe then says why."]
+    #[doc = ""]
+    #[doc = " \"cuda:all\", or a list such as \"cuda:0,cuda:2\", prepares it on several, which then share each wide lookup. The first"]
+    #[doc = " holds all batches and tables, and is what this header calls the context's device. docs/devices.md has the details."]
     pub fn tfhex_context_new(
         context: *mut *mut tfhex_context,
         key: *const tfhex_evalkey,
@@ -400,7 +403,7 @@ extern "C" {
     pub fn tfhex_context_params(context: *const tfhex_context) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The device in use: \"cpu\" or \"cuda:N\"."]
+    #[doc = " The device in use: \"cpu\" or \"cuda:N\". For a list, each of them, with commas between."]
     pub fn tfhex_context_device(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
@@ -412,7 +415,7 @@ extern "C" {
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold on the device."]
+    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together."]
     pub fn tfhex_context_memory(context: *const tfhex_context) -> usize;
 }
 extern "C" {

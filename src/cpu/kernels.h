@@ -65,7 +65,7 @@ struct tfx_path {
     void (*prepare)(const tfx_step *step, double *key, const uint64_t *words, double *work);
     void (*multiply)(tfx_step *step, const tfx_operand *row);
     void (*multiply_by_bundles)(tfx_step *step, const tfx_operand *rows, size_t count);
-    /* Subtracts from each row of `out` its digits times the key. */
+    /* Subtracts from each row of `out` its digits times the key, whose rows lie keyswitch_stride apart. */
     void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
 };
 

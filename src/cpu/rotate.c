@@ -60,24 +60,30 @@ static void end_row(tfx_product_shape shape, uint64_t *accumulator, tfx_rotation
         rotation.out[i] = rotation_output_word(rotation, accumulator, shape.size, dimension, i);
 }
 
-/* `words` are the step's own, of the first row's mask. */
-static void rotate_step(const tfhex_params *params, tfx_step *step, tfx_operand *rows, size_t count,
-                        const uint64_t *words) {
-    const uint64_t unit = switch_unit(params);
+typedef struct row_group {
+    size_t count;
+    tfx_operand rows[MOST_ROWS];
     size_t powers[MOST_ROWS][1 << TFX_MAX_GROUPING];
-    for (size_t row = 0; row < count; row++, words += params->lwe_dimension + 1) {
-        rows[row].powers = powers[row];
-        for (unsigned pattern = 0; pattern < step->ggsws; pattern++)
-            powers[row][pattern] =
-                (step->ggsws > 1 ? group_word(words, params->grouping, pattern, unit) : *words) / unit;
-        if (step->ggsws == 1 && *powers[row] != 0)
-            step->transform->path->multiply(step, rows + row);
+} row_group;
+
+/* `words` are the step's own, of the first row's mask. */
+static void rotate_step(const tfhex_params *params, tfx_step *step, row_group *group, const uint64_t *words) {
+    const tfx_path *path = step->transform->path;
+    const uint64_t unit = switch_unit(params);
+    for (size_t row = 0; row < group->count; row++, words += params->lwe_dimension + 1) {
+        size_t *powers = group->powers[row];
+        if (step->ggsws > 1) {
+            for (unsigned pattern = 0; pattern < step->ggsws; pattern++)
+                powers[pattern] = group_word(words, params->grouping, pattern, unit) / unit;
+        } else if ((*powers = *words / unit) != 0) {
+            path->multiply(step, &group->rows[row]);
+        }
     }
     if (step->ggsws > 1)
-        step->transform->path->multiply_by_bundles(step, rows, count);
+        path->multiply_by_bundles(step, group->rows, group->count);
 }
 
-static void rotate_rows(const tfx_cpu *cpu, tfx_operand *rows, size_t count, const uint64_t *lwe) {
+static void rotate_rows(const tfx_cpu *cpu, row_group *group, const uint64_t *lwe) {
     const tfhex_params *params = &cpu->base.params;
     tfx_step step = bootstrap_step(cpu);
     step.stride = poly_stride(step.shape);
@@ -86,31 +92,32 @@ static void rotate_rows(const tfx_cpu *cpu, tfx_operand *rows, size_t count, con
     for (size_t i = 0; i < params->lwe_dimension; i += params->grouping, step.key += doubles) {
         const uintptr_t start = (uintptr_t)step.key + (step.ggsws > 1 ? smaller(bytes, BUNDLE_LEAD) : bytes);
         step.ahead.next = start;
-        rotate_step(params, &step, rows, count, lwe + i);
+        rotate_step(params, &step, group, lwe + i);
         /* The next step will make about as many calls, and should cover one key with them. */
         const size_t calls = (step.ahead.next - start) / step.ahead.pace;
         step.ahead.pace = calls ? smaller(TFX_LINE, divide_up(bytes, calls)) : TFX_LINE;
     }
 }
 
-static void rotate_group(const void *shared, size_t group, size_t worker) {
+static void rotate_group(const void *shared, size_t index, size_t worker) {
     const rotation_job *job = shared;
     const tfx_device *device = &job->cpu->base;
-    const size_t first = group_start(job->groups, group), count = group_start(job->groups, group + 1) - first;
+    const size_t first = group_start(job->groups, index), count = group_start(job->groups, index + 1) - first;
     const size_t n = device->params.lwe_dimension;
     const uint64_t *lwe = job->switched + first * (n + 1);
     char *scratch = job->scratch + worker * group_bytes(device, group_most(job->groups));
     double *work = (double *)(scratch + count * accumulator_bytes(device->shape));
 
-    tfx_operand rows[MOST_ROWS];
+    row_group group = {.count = count};
     for (size_t row = 0; row < count; row++, work += is_bundled(device) ? work_doubles(device) : 0) {
         uint64_t *accumulator = (uint64_t *)(scratch + row * accumulator_bytes(device->shape));
-        rows[row] = (tfx_operand){accumulator, accumulator, is_bundled(device) ? NULL : accumulator, NULL, work};
+        group.rows[row] =
+            (tfx_operand){accumulator, accumulator, is_bundled(device) ? NULL : accumulator, group.powers[row], work};
         begin_row(device, accumulator, job->rotations[first + row], lwe[row * (n + 1) + n]);
     }
-    rotate_rows(job->cpu, rows, count, lwe);
+    rotate_rows(job->cpu, &group, lwe);
     for (size_t row = 0; row < count; row++)
-        end_row(device->shape, rows[row].out, job->rotations[first + row]);
+        end_row(device->shape, group.rows[row].out, job->rotations[first + row]);
 }
 
 static size_t scratch_bytes(const tfx_device *device, tfx_groups groups) {

@@ -44,7 +44,7 @@ INLINE pair plus_product(pair sum, pair a, pair b) {
     return (pair){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
 }
 
-/* An integer under 2^51 in magnitude, plus this, lies in the low bits of a double. Only AVX-512 could convert it. */
+/* An integer under 2^51 in magnitude, plus this, lies in the low bits of a double. Only AVX-512 converts directly. */
 #define ROUNDER 0x1.8p52
 #define ROUNDER_BITS UINT64_C(0x4338000000000000)
 

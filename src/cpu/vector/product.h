@@ -45,8 +45,8 @@ static void multiply_tiles(tfx_step *step, const tfx_operand *row, size_t first,
 
 /*
  * One pair of a row's bundle, for `count` of its spectra. Lane 0 is at the point z^exponent. A monomial's value there
- * is a product of two rounded roots, which is within the two ulps that math/limbs.h allows. The first GGSW's power is
- * 0.
+ * is a product of two rounded roots, which is within the two ulps that math/limbs.h allows.
+ * The first GGSW's power is 0.
  */
 INLINE void bundle_pair(const tfx_step *step, const size_t *powers, pair *bundle, size_t count, size_t exponent,
                         const pair *key, tfx_prefetch *ahead) {

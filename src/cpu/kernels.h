@@ -30,7 +30,7 @@ typedef struct tfx_transform {
     const double *lane_roots;              /* for bundles: a pair for each power below L^2, which turns each lane */
 } tfx_transform;
 
-/* Kernels call for the next step's key as they go, so that memory and arithmetic are busy together. */
+/* Kernels call for the next piece of key as they go, so that memory and arithmetic are busy together. */
 typedef struct tfx_prefetch {
     uintptr_t next;
     size_t pace; /* the bytes from one call to the next */
@@ -45,9 +45,8 @@ typedef struct tfx_operand {
 } tfx_operand;
 
 /*
- * Gadget products of several rows with one key. Only in a blind rotation may a power be other than 0, or the key have
- * one limb. There `in` is `out`, and so is `base` in a classic step, and each polynomial has room for a vector after
- * it.
+ * What the rows of a gadget product share. Only in a blind rotation may a power be other than 0, or the key have one
+ * limb. There `in` is `out`, and so is `base` in a classic step, and each polynomial has room for a vector after it.
  */
 typedef struct tfx_step {
     const tfx_transform *transform;

@@ -69,23 +69,27 @@ INLINE reals real_of_field(words word, unsigned position, uint64_t mask, double 
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (integers){__VA_ARGS__})
 #endif
 
-/* Swaps the lanes of v[i] that have bit d set with those of v[i + d] that have it clear. */
+/* Swaps the lanes of v[i] that have bit d set with those of v[i + d] that have it clear. Shuffles need a constant d. */
 #define LOWER(lane, d) ((lane) & (d) ? LANES + (lane) - (d) : (lane))
 #define UPPER(lane, d) ((lane) & (d) ? LANES + (lane) : (lane) + (d))
 #define PICK(a, b, half, d)                                                                                            \
-    (pair) { SHUFFLE((a).re, (b).re, EACH_LANE(half, d)), SHUFFLE((a).im, (b).im, EACH_LANE(half, d)) }
+    ((pair){SHUFFLE((a).re, (b).re, EACH_LANE(half, d)), SHUFFLE((a).im, (b).im, EACH_LANE(half, d))})
 #define EXCHANGE(v, d)                                                                                                 \
-    UNROLLED for (size_t i = 0; i < LANES; i++) if (!(i & (d))) {                                                      \
-        const pair a = (v)[i], b = (v)[i + (d)];                                                                       \
-        (v)[i] = PICK(a, b, LOWER, d), (v)[i + (d)] = PICK(a, b, UPPER, d);                                            \
-    }
+    do {                                                                                                               \
+        UNROLLED for (size_t k = 0; k < LANES / 2; k++) {                                                              \
+            const size_t i = k + k / (d) * (d);                                                                        \
+            const pair a = (v)[i], b = (v)[i + (d)];                                                                   \
+            (v)[i] = PICK(a, b, LOWER, d), (v)[i + (d)] = PICK(a, b, UPPER, d);                                        \
+        }                                                                                                              \
+    } while (0)
 
-INLINE void transpose(pair tile[LANES]){EXCHANGE(tile, 1)
+INLINE void transpose(pair tile[LANES]) {
+    EXCHANGE(tile, 1);
 #if LANE_BITS > 1
-                                            EXCHANGE(tile, 2)
+    EXCHANGE(tile, 2);
 #endif
 #if LANE_BITS > 2
-                                                EXCHANGE(tile, 4)
+    EXCHANGE(tile, 4);
 #endif
 }
 

@@ -34,6 +34,7 @@ target_link_libraries(tfhex_internal INTERFACE PkgConfig::TFHEX_SODIUM Threads::
 
 add_library(tfhex_host_objects OBJECT
     src/math/fft.c src/math/product.c
+    src/core/array.c
     src/core/bounds.c src/core/error.c src/core/memory.c src/core/noise.c src/core/objects.c src/core/parallel.c
     src/core/list_keys.c src/core/lists.c src/core/security.c src/core/type.c
     src/core/params.c src/core/params_file.c src/core/seed.c src/core/sum.c src/core/text.c ${TFHEX_BUILTIN_PARAMS}
@@ -48,6 +49,7 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/server/devices.c src/server/lane.c src/server/needs.c src/server/shares.c src/server/split.c
     src/circuit/blif.c src/circuit/blif_model.c src/circuit/bristol.c src/circuit/circuit.c src/circuit/cover.c
     src/circuit/cuts.c src/circuit/emit.c src/circuit/evaluate.c src/circuit/forms.c src/circuit/gates.c
     src/circuit/load.c src/circuit/logic.c src/circuit/mapping.c src/circuit/netlist.c src/circuit/options.c

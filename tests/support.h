@@ -30,6 +30,7 @@ typedef struct test_engine {
     const char *name, *device, *options;
     bool gpu, exact, fused;
     bool narrow; /* a path of the CPU that `cpu` takes only for want of a wider one */
+    bool list;   /* of several devices; parties on it split eagerly */
 } test_engine;
 
 /* The engine that the running suite is for. */
@@ -47,7 +48,8 @@ int host_faults_suite(void), faults_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
-int kernels_suite(void), tfhe_rs_suite(void);
+int circuits_suite(void), circuits_oracle_suite(void);
+int devices_suite(void), kernels_suite(void), tfhe_rs_suite(void);
 int integers_suite(void), integers_oracle_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
@@ -124,6 +126,9 @@ tfhex_status open_status(const char *set, const char *device, const char *option
 
 /* False, with a message, if the set's fused kernels need clusters and `engine` has none. */
 bool engine_takes(const char *set);
+
+/* Makes a list's devices seem equally fast and two rows wide, so that even a test's batches are split, in portions. */
+void split_eagerly(tfhex_context *context);
 
 /* Makes keys, and opens them on `engine`. */
 party party_new(const char *set);

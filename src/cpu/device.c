@@ -156,6 +156,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
     cpu->path = path;
     cpu->base.threads = options->threads;
     cpu->base.cap = options->cap;
+    cpu->base.first = options->first;
     cpu->base.shape = external_product_shape(&key->owner.params, exact);
     cpu->base.wave = options->threads * tfx_cpu_group_rows(&cpu->base);
     describe(cpu);

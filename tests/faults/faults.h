@@ -16,6 +16,9 @@ void *ledger_strike(void *pointer);
 /* Runs the script once for each of its allocations, with that one failing. No run may leak. */
 void fail_each_allocation(const char *name, void (*script)(void));
 
+/* The same for about that many of them, evenly spread, unless TFHEX_TEST_LARGE is set. */
+void fail_some_allocations(const char *name, void (*script)(void), size_t samples);
+
 /* The teardown of a test, which may have ended within a script. */
 int ledger_close(void **state);
 
@@ -52,7 +55,9 @@ extern const uint64_t successors[16];
     X(keys_survive_each_failure)                                                                                       \
     X(encryption_survives_each_failure)                                                                                \
     X(files_survive_each_failure)                                                                                      \
-    X(tfhe_rs_files_survive_each_failure) X(caps_are_read_strictly) X(plans_survive_each_failure)
+    X(tfhe_rs_files_survive_each_failure)                                                                              \
+    X(caps_are_read_strictly) X(plans_survive_each_failure) X(netlists_survive_each_failure)                           \
+        X(circuits_survive_each_failure)
 
 #define ENGINE_CASES(X)                                                                                                \
     X(contexts_survive_each_failure)                                                                                   \

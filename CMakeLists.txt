@@ -49,6 +49,7 @@ add_library(tfhex_server_objects OBJECT
     src/server/history.c src/server/linear.c src/server/lists.c src/server/lookup.c src/server/prepare.c
     src/server/products.c src/server/rotate.c src/server/stages.c src/server/stream.c src/server/table.c
     src/server/transfer.c
+    src/server/devices.c src/server/lane.c src/server/needs.c src/server/shares.c src/server/split.c
     src/circuit/blif.c src/circuit/blif_model.c src/circuit/bristol.c src/circuit/circuit.c src/circuit/cover.c
     src/circuit/cuts.c src/circuit/emit.c src/circuit/evaluate.c src/circuit/forms.c src/circuit/gates.c
     src/circuit/load.c src/circuit/logic.c src/circuit/mapping.c src/circuit/netlist.c src/circuit/options.c
@@ -58,9 +59,11 @@ add_library(tfhex_server_objects OBJECT
     src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
     src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c
-    src/cpu/device.c src/cpu/products.c src/cpu/words.c
+    src/cpu/device.c src/cpu/paths.c src/cpu/products.c src/cpu/rotate.c src/cpu/tables.c src/cpu/words.c
     src/server/search.c cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
+
+include(cmake/Paths.cmake)
 
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex_server_objects PRIVATE

@@ -367,6 +367,9 @@ pub struct tfhex_context {
 extern "C" {
     #[doc = " Prepares `key` on a device: \"cpu\", \"cuda\", \"cuda:N\" or \"auto\". Only \"auto\" falls back to the CPU, where there is no"]
     #[doc = " usable GPU, and tfhex_context_describe then says why."]
+    #[doc = ""]
+    #[doc = " \"cuda:all\", or a list such as \"cuda:0,cuda:2\", prepares it on several, which then share each wide lookup. The first"]
+    #[doc = " holds all batches and tables, and is what this header calls the context's device. docs/devices.md has the details."]
     pub fn tfhex_context_new(
         context: *mut *mut tfhex_context,
         key: *const tfhex_evalkey,
@@ -379,7 +382,8 @@ extern "C" {
     #[doc = " - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)"]
     #[doc = "   whichever is quicker for the number of values."]
     #[doc = " - `engine`: `auto` (the default), `fused`, `cufft`, `exact` or `cpu`."]
-    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on has."]
+    #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has."]
+    #[doc = "   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions."]
     #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
     #[doc = "   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
     #[doc = " - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use."]
@@ -399,7 +403,7 @@ extern "C" {
     pub fn tfhex_context_params(context: *const tfhex_context) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The device in use: \"cpu\" or \"cuda:N\"."]
+    #[doc = " The device in use: \"cpu\" or \"cuda:N\". For a list, each of them, with commas between."]
     pub fn tfhex_context_device(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
@@ -407,11 +411,11 @@ extern "C" {
     pub fn tfhex_context_engine(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " A line for people: the hardware, and the reason if \"auto\" fell back."]
+    #[doc = " A line for people: the hardware, the CPU's kernels, and the reason if \"auto\" fell back."]
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold on the device."]
+    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together."]
     pub fn tfhex_context_memory(context: *const tfhex_context) -> usize;
 }
 extern "C" {

@@ -76,7 +76,7 @@ TFHEX_API tfhex_status tfhex_circuit_add_gate(tfhex_circuit *circuit, tfhex_wire
 
 #define TFHEX_CIRCUIT_MAX_TABLE_INPUTS 6
 
-/** Adds any function of up to six wires. Its result is bit in[0] + 2 in[1] + 4 in[2] + ... of `table`. */
+/** Adds any function of up to six wires. Its result is bit `in[0] + 2 in[1] + 4 in[2] + ...` of `table`. */
 TFHEX_API tfhex_status tfhex_circuit_add_table(tfhex_circuit *circuit, tfhex_wire *out, uint64_t table,
                                                const tfhex_wire *in, size_t count);
 

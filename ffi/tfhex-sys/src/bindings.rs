@@ -983,7 +983,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds any function of up to six wires. Its result is bit in[0] + 2 in[1] + 4 in[2] + ... of `table`."]
+    #[doc = " Adds any function of up to six wires. Its result is bit `in[0] + 2 in[1] + 4 in[2] + ...` of `table`."]
     pub fn tfhex_circuit_add_table(
         circuit: *mut tfhex_circuit,
         out: *mut tfhex_wire,

@@ -8,7 +8,6 @@ enum { MOST_ROWS = 128 };
 typedef struct parity {
     size_t first;
     uint32_t count;
-    bool negated;
 } parity;
 
 typedef struct writer {
@@ -28,11 +27,11 @@ static bool is_scaled(const tfx_mapping *mapping, uint32_t node) {
            takes_rotation(mapping->recipes.at[mapping->best[bit_term(node)].recipe].method);
 }
 
-static tfx_value look_up_parity(writer *w, const tfx_value *rows, size_t count, bool negated, int64_t scale) {
+static tfx_value look_up_parity(writer *w, const tfx_value *rows, size_t count, int64_t scale) {
     const int64_t space = w->space;
     for (size_t i = 0; i < count; i++)
         w->parts[i] = (tfx_part){1, rows[i]};
-    return PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, count), scale * ((x / space ^ negated) & 1));
+    return PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, count), scale * (x / space & 1));
 }
 
 static int by_number(const void *a, const void *b) {
@@ -61,7 +60,7 @@ static void shorten(writer *w, parity *own) {
         qsort_r(rows, own->count, sizeof *rows, by_level, w->plan);
         uint32_t taken = fitting(w, rows, own->count);
         taken = taken < 2 ? 2 : taken; /* the plan refuses them, if need be */
-        rows[0] = look_up_parity(w, rows, taken, false, w->space);
+        rows[0] = look_up_parity(w, rows, taken, w->space);
         memmove(rows + 1, rows + taken, (own->count - taken) * sizeof *rows);
         own->count -= taken - 1;
         qsort(rows, own->count, sizeof *rows, by_number);
@@ -69,10 +68,10 @@ static void shorten(writer *w, parity *own) {
 }
 
 /* Rows that are in both cancel. */
-static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recipe, bool negated) {
+static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recipe) {
     const parity a = w->parities[recipe->leaves[0] / 2], b = w->parities[recipe->leaves[1] / 2];
     TRY(RESERVE(w->rows, w->rows.count + a.count + b.count));
-    *sum = (parity){w->rows.count, 0, a.negated ^ b.negated ^ negated};
+    *sum = (parity){w->rows.count, 0};
     tfx_value *rows = w->rows.at;
     for (uint32_t i = 0, j = 0; i < a.count || j < b.count;) {
         const tfx_value x = i < a.count ? rows[a.first + i] : UINT32_MAX,
@@ -92,8 +91,8 @@ static tfhex_status write_bit(writer *w, uint32_t node) {
     const int64_t scale = is_scaled(w->mapping, node) ? w->space : 1, step = recipe->form.step;
     if (recipe->method == TFX_PARITY_LOOKUP) {
         parity sum;
-        TRY(add_parities(&sum, w, recipe, option.table));
-        w->bits[node] = look_up_parity(w, w->rows.at + sum.first, sum.count, sum.negated, scale);
+        TRY(add_parities(&sum, w, recipe));
+        w->bits[node] = look_up_parity(w, w->rows.at + sum.first, sum.count, scale);
         return TFHEX_OK;
     }
     for (unsigned i = 0; i < recipe->count; i++)
@@ -104,14 +103,13 @@ static tfhex_status write_bit(writer *w, uint32_t node) {
 }
 
 static tfhex_status write_parity(writer *w, uint32_t node) {
-    const tfx_option option = w->mapping->best[parity_term(node)];
-    const tfx_recipe *recipe = &w->mapping->recipes.at[option.recipe];
+    const tfx_recipe *recipe = &w->mapping->recipes.at[w->mapping->best[parity_term(node)].recipe];
     if (recipe->method == TFX_SCALE) {
-        w->parities[node] = (parity){w->rows.count, 1, false};
+        w->parities[node] = (parity){w->rows.count, 1};
         const tfx_value row = PLAN_SUM(w->plan, 0, {is_scaled(w->mapping, node) ? 1 : w->space, w->bits[node]});
         return APPEND(w->rows, row);
     }
-    TRY(add_parities(&w->parities[node], w, recipe, option.table));
+    TRY(add_parities(&w->parities[node], w, recipe));
     w->rows.count += w->parities[node].count;
     return TFHEX_OK;
 }

@@ -21,21 +21,30 @@ static tfx_literal intern(builder *build, tfx_literal a, tfx_literal b, bool is_
     return build->status ? NO : 2 * (logic->first_gate + number);
 }
 
-static tfx_literal both(builder *build, tfx_literal a, tfx_literal b) {
-    if (a == NO || b == NO || a == (b ^ 1))
-        return NO;
-    if (a == YES || b == YES || a == b)
-        return a == YES ? b : a;
-    return intern(build, a, b, false);
-}
-
-static tfx_literal either(builder *build, tfx_literal a, tfx_literal b) { return both(build, a ^ 1, b ^ 1) ^ 1; }
-
 static tfx_literal differ(builder *build, tfx_literal a, tfx_literal b) {
     if (a <= YES || b <= YES || a / 2 == b / 2)
         return a ^ b;
     return intern(build, a & ~1U, b & ~1U, true) ^ ((a ^ b) & 1);
 }
+
+/* The inputs of a NAND gate, or null if the literal is none. */
+static const tfx_literal *nand_inputs(const tfx_logic *logic, tfx_literal x) {
+    const tfx_node *node = &logic->nodes.at[x / 2];
+    return x & 1 && x / 2 >= logic->first_gate && !node->is_xor ? node->in : NULL;
+}
+
+static tfx_literal both(builder *build, tfx_literal a, tfx_literal b) {
+    if (a == NO || b == NO || a == (b ^ 1))
+        return NO;
+    if (a == YES || b == YES || a == b)
+        return a == YES ? b : a;
+    const tfx_literal *p = nand_inputs(build->logic, a), *q = nand_inputs(build->logic, b);
+    if (p && q && p[0] == (q[0] ^ 1) && p[1] == (q[1] ^ 1)) /* XOR, as ABC writes it */
+        return differ(build, p[0], p[1]);
+    return intern(build, a, b, false);
+}
+
+static tfx_literal either(builder *build, tfx_literal a, tfx_literal b) { return both(build, a ^ 1, b ^ 1) ^ 1; }
 
 static unsigned support(tfx_truth f) {
     unsigned count = 0;

@@ -8,7 +8,7 @@
 typedef uint32_t tfx_literal;
 
 typedef struct tfx_node {
-    tfx_literal in[2];
+    tfx_literal in[2]; /* those of an XOR are not negated */
     bool is_xor;
     uint32_t fanout; /* the outputs and the gates that need it; 0 if it is dead */
 } tfx_node;

@@ -34,7 +34,7 @@ typedef struct tfx_recipe {
 
 typedef struct tfx_option {
     uint32_t recipe;
-    uint16_t table; /* of the recipe's form; for an XOR of parities, 1 if it is negated */
+    uint16_t table; /* of the recipe's form, if it has one */
 } tfx_option;
 
 typedef struct tfx_mapping {
@@ -71,9 +71,5 @@ tfhex_status tfx_emit_cover(tfx_plan *plan, const tfx_mapping *mapping, const tf
 /* All of that, into an empty plan. Operand and result i are the circuit's input and output value i. */
 tfhex_status tfx_map_circuit(tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
                              double level_cost);
-
-static inline bool is_xor_of_two(const tfx_cut *cut) {
-    return cut->count == 2 && (cut->truth ^ truth_constant(cut->truth & 1)) == (truth_variable(0) ^ truth_variable(1));
-}
 
 #endif

@@ -51,17 +51,15 @@ static tfhex_status offer_lookups(lister *list, size_t index, const tfx_cut *cut
     return TFHEX_OK;
 }
 
-static tfhex_status offer_new(tfx_mapping *mapping, tfx_recipe recipe, bool negated) {
+static tfhex_status offer_new(tfx_mapping *mapping, tfx_recipe recipe) {
     recipe.form.functions = 1;
-    TRY(APPEND(mapping->options, (tfx_option){(uint32_t)mapping->recipes.count, negated}));
+    TRY(APPEND(mapping->options, (tfx_option){(uint32_t)mapping->recipes.count, 0}));
     return APPEND(mapping->recipes, recipe);
 }
 
-static tfhex_status offer_xor(tfx_mapping *mapping, tfx_method method, const tfx_cut *cut) {
-    if (!cut)
-        return TFHEX_OK;
-    const tfx_recipe recipe = {method, 2, .leaves = {parity_term(cut->leaves[0]), parity_term(cut->leaves[1])}};
-    return offer_new(mapping, recipe, cut->truth & 1);
+static tfhex_status offer_xor(tfx_mapping *mapping, tfx_method method, tfx_node gate) {
+    const tfx_recipe recipe = {method, 2, .leaves = {parity_term(gate.in[0] / 2), parity_term(gate.in[1] / 2)}};
+    return gate.is_xor && gate.fanout ? offer_new(mapping, recipe) : TFHEX_OK;
 }
 
 static tfhex_status list_all(lister *list, const tfx_cuts *cuts) {
@@ -73,17 +71,14 @@ static tfhex_status list_all(lister *list, const tfx_cuts *cuts) {
         TRY(find_recipe(list, i, &cuts->at[i]));
     size_t next = 0;
     for (uint32_t node = 0; node < mapping->logic.nodes.count; node++) {
-        const tfx_cut *as_xor = NULL;
-        for (; next < cuts->count && cuts->at[next].root == node; next++) {
+        const tfx_node own = mapping->logic.nodes.at[node];
+        for (; next < cuts->count && cuts->at[next].root == node; next++)
             TRY(offer_lookups(list, next, &cuts->at[next]));
-            if (!as_xor && is_xor_of_two(&cuts->at[next]))
-                as_xor = &cuts->at[next];
-        }
-        TRY(offer_xor(mapping, TFX_PARITY_LOOKUP, as_xor));
+        TRY(offer_xor(mapping, TFX_PARITY_LOOKUP, own));
         mapping->first[parity_term(node)] = mapping->options.count;
-        if (mapping->logic.nodes.at[node].fanout)
-            TRY(offer_new(mapping, (tfx_recipe){TFX_SCALE, 1, .leaves = {bit_term(node)}}, false));
-        TRY(offer_xor(mapping, TFX_PARITY_SUM, as_xor));
+        if (own.fanout)
+            TRY(offer_new(mapping, (tfx_recipe){TFX_SCALE, 1, .leaves = {bit_term(node)}}));
+        TRY(offer_xor(mapping, TFX_PARITY_SUM, own));
         mapping->first[bit_term(node + 1)] = mapping->options.count;
     }
     return TFHEX_OK;

@@ -28,8 +28,16 @@ static gate random_gate(size_t wires, size_t reach) {
 static design random_design(size_t gates) {
     design made = {scratch(FIRST_GATE + gates, sizeof(gate)), FIRST_GATE + gates, {0}};
     const size_t reach = 3 + random_width(40);
-    for (size_t wire = FIRST_GATE; wire < made.count; wire++)
-        made.wires[wire] = random_gate(wire, reach);
+    for (size_t wire = FIRST_GATE; wire < made.count; wire++) {
+        const gate own = made.wires[wire] = random_gate(wire, reach);
+        if (own.table == 0x6 && own.count == 2 && wire + 2 < made.count && random_below(2)) {
+            /* XOR as ABC writes it, out of ANDs. */
+            made.wires[wire].table = 0x2;
+            made.wires[wire + 1] = (gate){0x4, 2, {own.in[0], own.in[1]}};
+            made.wires[wire + 2] = (gate){0xE, 2, {wire, wire + 1}};
+            wire += 2;
+        }
+    }
     for (size_t i = 0; i < OUTPUTS; i++)
         made.outputs[i] = i % 2 ? random_below(made.count) : made.count - 1 - i / 2;
     return made;
@@ -126,6 +134,14 @@ void random_circuits_work_in_every_set(void **state) {
     }
 }
 
+/* ABC writes an XOR as three ANDs, of which the last is its negation. */
+static void add_xor(tfhex_circuit *circuit, tfhex_wire pair[2], bool of_ands) {
+    tfhex_wire halves[2];
+    OK(tfhex_circuit_add_table(circuit, &halves[0], 0x2, pair, 2));
+    OK(tfhex_circuit_add_table(circuit, &halves[1], 0x4, pair, 2));
+    OK(tfhex_circuit_add_gate(circuit, pair, of_ands ? TFHEX_GATE_OR : TFHEX_GATE_XOR, of_ands ? halves : pair, 2));
+}
+
 /* Each output is the XOR of a prefix of the inputs, or of ANDs of them, so sums pass every limit of a lookup. */
 void wide_parities_are_right(void **state) {
     enum { WIDTH = 1500, STRIDE = 100 };
@@ -140,7 +156,7 @@ void wide_parities_are_right(void **state) {
             pair[1] = in[i];
             if (products)
                 OK(tfhex_circuit_add_gate(circuit, &pair[1], TFHEX_GATE_AND, in + i, 2));
-            OK(tfhex_circuit_add_gate(circuit, pair, TFHEX_GATE_XOR, pair, 2));
+            add_xor(circuit, pair, random_below(2));
             if ((i + 1) % STRIDE == 0)
                 OK(tfhex_circuit_add_output(circuit, pair, 1, NULL));
         }

@@ -33,9 +33,8 @@ void gates_work_in_every_set(void **state) {
     for (size_t set = 0; tfhex_params_builtin(set); set++, end_circuits_and_party(NULL)) {
         us = oracle_miniature(tfhex_params_builtin(set), "");
         gates_follow_their_tables(state);
-        /* Eight rows for each gate but NOT, and for the second MUX. With four values, a MUX takes more. */
-        if (us.space > 4)
-            assert_int_equal(oracle_count(&us).bootstraps, 8 * 8);
+        /* Eight rows for each gate but NOT, and for the second MUX. With four values, a MUX takes two. */
+        assert_int_equal(oracle_count(&us).bootstraps, 8 * (us.space > 4 ? 8 : 10));
     }
 }
 

@@ -71,10 +71,17 @@ int end_party(void **state);
     X(shift_amounts)                                                                                                   \
     X(casts)                                                                                                           \
     X(sums)                                                                                                            \
-    X(operands_in_every_form) X(random_programs) X(one_value_serves_all) X(empty_vectors) X(outputs_may_be_operands)   \
-        X(public_key_operands) X(refusals_change_nothing) X(doubtful_rows_are_never_misread) X(levels_do_not_wait)     \
-            X(instances_share_launches) X(caps_give_the_answer_or_a_refusal) X(the_strategy_suits_the_instances)       \
-                X(the_manual_has_the_costs)
+    X(operands_in_every_form)                                                                                          \
+    X(random_programs)                                                                                                 \
+    X(one_value_serves_all)                                                                                            \
+    X(empty_vectors)                                                                                                   \
+    X(outputs_may_be_operands)                                                                                         \
+    X(public_key_operands)                                                                                             \
+    X(refusals_change_nothing)                                                                                         \
+    X(doubtful_rows_are_never_misread)                                                                                 \
+    X(levels_do_not_wait)                                                                                              \
+    X(instances_share_launches)                                                                                        \
+    X(caps_give_the_answer_or_a_refusal) X(the_strategy_suits_the_instances) X(the_manual_has_the_costs)
 
 #define DECLARE(name) void name(void **state);
 ORACLE_CASES(DECLARE) DECLARE(real_bootstraps)

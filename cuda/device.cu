@@ -196,6 +196,12 @@ size_t lookup_bytes(tfx_device *device, size_t rows, size_t room) {
     return (own_fft ? 1 : 2) * (digits > rotation ? digits : rotation);
 }
 
+// cuFFT plans each width as it comes, so there is nothing to take ahead for it.
+tfhex_status expect_lookups(tfx_queue *queue, size_t rows) {
+    const size_t bytes = is_fused(queue) ? lookup_bytes(queue->device, rows, tfx_queue_room(queue)) : 0;
+    return tfx_buffer_reserve(queue->device, &queue->scratch, bytes, 1);
+}
+
 // With cuFFT, a step's launches take about as long as the work of a row on each multiprocessor.
 double lookup_cost(const tfx_device *device, size_t rows) {
     const Gpu &gpu = *static_cast<const Gpu *>(device);
@@ -231,6 +237,7 @@ constexpr tfx_backend BACKEND = [] {
     backend.sample_extract = phase<sample_extract, EXTRACTION>;
     backend.products = phase<batched::products, PRODUCTS>;
     backend.lookup_bytes = lookup_bytes;
+    backend.expect_lookups = expect_lookups;
     backend.lookup_cost = lookup_cost;
     return backend;
 }();

@@ -185,7 +185,8 @@ static tfhex_status take_memory(launch *job, const tfx_call *results, size_t ins
         tfx_needs needs = {0};
         add_levels(&needs, schedule, stream->context, instances, job->count);
         TRY(tfx_split_reserve(stream, &needs));
-    }
+    } else if (device->backend->expect_lookups && schedule->figures.widest)
+        TRY(device->backend->expect_lookups(job->call->queue, job->count * schedule->figures.widest));
 
     job->tables = stream->workspace.data;
     job->slots = job->tables + tables * tfhex_params_row_words(params, TFHEX_GLWE);

@@ -166,7 +166,9 @@ typedef struct tfx_backend {
 
     /* The most that a queue takes to keyswitch and rotate `rows` rows, if tfx_queue_room gives `room`. */
     size_t (*lookup_bytes)(tfx_device *device, size_t rows, size_t room);
-    /* About how long that takes, in any unit. */
+    /* Takes that space ahead of lookups of up to `rows` rows, since taking it may wait. It may be null. */
+    tfhex_status (*expect_lookups)(tfx_queue *queue, size_t rows);
+    /* About how long a lookup takes, in any unit. */
     double (*lookup_cost)(const tfx_device *device, size_t rows);
 } tfx_backend;
 

@@ -59,8 +59,6 @@ static tfhex_batch *as_a_sum(clear values) {
 }
 
 vector present(clear values, form how) {
-    if (how == CARRYING && values.type.encoding == TFHEX_WIRES) /* which have no carries */
-        how = NOISY;
     tfhex_batch *x = how == TRIVIAL ? empty() : how == CARRYING ? as_a_sum(values) : encrypted(values);
     if (how == TRIVIAL)
         OK(tfhex_integer_trivial(us.stream, x, values.type, values.words, all_words(values)));

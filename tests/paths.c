@@ -194,6 +194,41 @@ static void threads_and_groups_change_no_byte(void **state) {
     }
 }
 
+/* A rotation's noise over the model's, in every coefficient. The table's first digits are all B/2, or all 0. */
+static double rotation_noise_ratio(const char *set) {
+    enum { ROWS = 4, ENTRIES = 16 };
+    char options[64];
+    uint64_t entries[ENTRIES];
+    for (size_t i = 0; i < ENTRIES; i++)
+        entries[i] = ENTRIES / 2;
+    (void)snprintf(options, sizeof options, "kernels=%s", path->name);
+    us = party_new(set);
+    party_close(&us);
+    party_open(&us, "cpu", options);
+    tfhex_batch *x = encrypt(TFHEX_LWE, random_values(ROWS, ENTRIES), ROWS, ENTRIES - 1), *table = empty();
+    OK(tfhex_table_to_glwe(us.stream, table, table_of(entries, ENTRIES)));
+    OK(tfhex_keyswitch(us.stream, x, x));
+    OK(tfhex_modulus_switch(us.stream, x, x, TFHEX_ROUNDING_DEFAULT));
+    OK(tfhex_blind_rotate(us.stream, x, x, table));
+
+    const size_t count = ROWS * us.size;
+    uint64_t *phases = scratch(count, sizeof *phases), *nearest = scratch(count, sizeof *nearest);
+    OK(tfhex_decrypt_phases(phases, count, us.secret, download(x)));
+    for (size_t j = 0; j < count; j++)
+        nearest[j] = torus_round(phases[j], torus_delta(ENTRIES));
+    const double ratio =
+        mean_square_distance(phases, nearest, count) * 0x1p-128 / figure(us.params, "bootstrap_variance");
+    print_message("N = %zu: %.2f times the model's variance\n", us.size, ratio);
+    party_free(&us);
+    return ratio;
+}
+
+/* In these sets, nearly all noise is the FFT's. */
+static void a_flat_table_keeps_to_the_model(void **state) {
+    assert_true(rotation_noise_ratio(SMALL_SET(1, 2, 1, 16384, 20, 2)) < 1);
+    assert_true(rotation_noise_ratio(SMALL_SET(4, 4, 1, 8192, 20, 2)) < 0.2);
+}
+
 /* `path` is the last that ran. */
 static void the_default_is_the_widest_path_on_the_allowed_cores(void **state) {
     cpu_set_t all, one;
@@ -218,9 +253,11 @@ int paths_suite(void) {
         TEST(approximate_bundles_break_ties_to_even),
         TEST(keyswitches_are_the_defined_ones),
         TEST(threads_and_groups_change_no_byte),
+        TEST(a_flat_table_keeps_to_the_model),
     };
     const struct CMUnitTest last[] = {TEST(the_default_is_the_widest_path_on_the_allowed_cores)};
     int failures = 0;
+    fix_randomness();
     for (tfx_kernels kernels = TFX_KERNELS_PORTABLE; kernels <= TFX_KERNELS_AVX512; kernels++) {
         const bool present = tfx_path_choose(&path, kernels) == TFHEX_OK;
         print_message("%s\n", present ? path->name : tfhex_last_error());

@@ -12,6 +12,7 @@ typedef struct tfx_cpu {
     tfx_buffer tables;                    /* the transform's */
     tfx_buffer keyswitch_keys[TFX_ROLES]; /* the evaluation key's words, with each row aligned */
     tfx_buffer bootstrap_key;             /* a prepared key for each step */
+    tfx_buffer zero;                      /* a GLWE row from that key, as words; `exact` has none */
 } tfx_cpu;
 
 /* The start of the first whole line in memory that has TFX_LINE bytes to spare. */

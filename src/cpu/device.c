@@ -11,6 +11,7 @@ static void close_device(tfx_device *device) {
     for (size_t role = 0; role < TFX_ROLES; role++)
         tfx_buffer_release(device, &cpu->keyswitch_keys[role]);
     tfx_buffer_release(device, &cpu->bootstrap_key);
+    tfx_buffer_release(device, &cpu->zero);
     free(cpu);
 }
 
@@ -110,6 +111,15 @@ static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tf
     return TFHEX_OK;
 }
 
+/* The last GGSW's row for the body and slot 0. Its phase is at most the gadget's least weight, in one coefficient. */
+static tfhex_status keep_zero(tfx_cpu *cpu, const tfhex_evalkey *key) {
+    const tfx_product_shape shape = cpu->base.shape;
+    const size_t width = shape.polys * shape.size, ggsw = bootstrap_key_ggsws(&cpu->base.params) - 1;
+    TRY(tfx_buffer_reserve(&cpu->base, &cpu->zero, width, sizeof(uint64_t)));
+    memcpy(cpu->zero.data, key->bootstrap + (ggsw * product_terms(shape) + shape.polys - 1) * width, cpu->zero.bytes);
+    return TFHEX_OK;
+}
+
 typedef struct key_job {
     const tfx_cpu *cpu;
     const uint64_t *words;
@@ -132,6 +142,8 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->tables, tfx_transform_doubles(size) + spare, sizeof(double)));
     for (tfx_role role = 0; role < TFX_ROLES; role++)
         TRY(prepare_keyswitch(cpu, key, role));
+    if (cpu->base.engine != TFX_ENGINE_EXACT)
+        TRY(keep_zero(cpu, key));
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, size_sum(key_doubles, spare), sizeof(double)));
     cpu->transform = tfx_transform_plan(aligned(cpu->tables.data), tfx_path_for_size(cpu->path, size), size);
 

@@ -43,12 +43,26 @@ typedef struct rotation_job {
     char *scratch;
 } rotation_job;
 
-static void begin_row(const tfx_device *device, uint64_t *accumulator, tfx_rotation rotation, uint64_t body) {
-    const size_t size = device->shape.size, power = 0 - (body / switch_unit(&device->params) + rotation.shift);
-    for (size_t poly = 0; poly < device->shape.polys; poly++)
+static bool is_trivial(const uint64_t *lwe, size_t dimension) {
+    while (dimension > 0 && lwe[dimension - 1] == 0)
+        dimension--;
+    return dimension == 0;
+}
+
+/*
+ * A public table's digits are constant over long stretches. The error of their product would gather at the lowest
+ * frequencies, where a binary key is strongest, and could equal that of N / 50 other steps. Adding an encryption of
+ * zero makes them uniform, as the noise model assumes. A trivial row, which takes no classic step, stays trivial.
+ */
+static void begin_row(const tfx_cpu *cpu, uint64_t *accumulator, tfx_rotation rotation, const uint64_t *lwe) {
+    const tfx_product_shape shape = cpu->base.shape;
+    const size_t size = shape.size, n = cpu->base.params.lwe_dimension;
+    const size_t power = 0 - (lwe[n] / switch_unit(&cpu->base.params) + rotation.shift);
+    const uint64_t *zero = is_bundled(&cpu->base) || !is_trivial(lwe, n) ? cpu->zero.data : NULL;
+    for (size_t poly = 0; poly < shape.polys; poly++)
         for (size_t j = 0; j < size; j++)
-            accumulator[poly * poly_stride(device->shape) + j] =
-                rotated_coefficient(rotation.table + poly * size, size, power, j);
+            accumulator[poly * poly_stride(shape) + j] =
+                rotated_coefficient(rotation.table + poly * size, size, power, j) + (zero ? zero[poly * size + j] : 0);
 }
 
 static void end_row(tfx_product_shape shape, uint64_t *accumulator, tfx_rotation rotation) {
@@ -113,7 +127,7 @@ static void rotate_group(const void *shared, size_t index, size_t worker) {
         uint64_t *accumulator = (uint64_t *)(scratch + row * accumulator_bytes(device->shape));
         group.rows[row] =
             (tfx_operand){accumulator, accumulator, is_bundled(device) ? NULL : accumulator, group.powers[row], work};
-        begin_row(device, accumulator, job->rotations[first + row], lwe[row * (n + 1) + n]);
+        begin_row(job->cpu, accumulator, job->rotations[first + row], lwe + row * (n + 1));
     }
     rotate_rows(job->cpu, &group, lwe);
     for (size_t row = 0; row < count; row++)

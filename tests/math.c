@@ -160,6 +160,26 @@ static void limbs_make_products_exact(void **state) {
     assert_int_equal(product_shape(131072, 2, (tfx_gadget){30, 2}, true).limbs.count, 0);
 }
 
+/* Equal terms round the same way each time that they are added, so a long sum's error outgrows the transforms'. */
+static void long_sums_take_narrower_limbs(void **state) {
+    assert_int_equal(limbs_exact(64, 20, 4).bits, 32);
+    assert_int_equal(limbs_exact(64, 170, 1).bits, 22);
+}
+
+/* Format 1 accepts a set if it has limbs by this bound, so no other may refuse more. */
+static void every_stored_shape_has_limbs(void **state) {
+    for (unsigned size_log = 6; size_log <= TFX_MAX_SIZE_LOG; size_log++)
+        for (size_t keys = 1; keys <= 32; keys *= keys == 1 ? 4 : 2)
+            for (tfx_gadget gadget = {1, 1}; gadget.base_log <= 30; gadget.base_log++)
+                for (gadget.levels = 1; gadget.base_log * gadget.levels <= 64; gadget.levels++)
+                    for (size_t polys = 2; polys <= 17; polys++) {
+                        const uint64_t error = (size_t)16 * size_log + (keys > 1 ? 8 + 2 * keys : 0);
+                        const uint64_t limit = UINT64_C(1) << (52 - size_log - gadget.base_log);
+                        assert_int_equal(bundle_shape((size_t)1 << size_log, polys, gadget, keys, true).limbs.count > 0,
+                                         polys * gadget.levels * keys * error <= limit);
+                    }
+}
+
 static void a_guard_limb_shrinks_the_error(void **state) {
     tfx_product_shape shape = product_shape(1024, 2, (tfx_gadget){15, 2}, true);
     const tfx_limbs exact = shape.limbs;
@@ -178,7 +198,8 @@ int math_suite(void) {
         TEST(modulus_switch_is_that_of_tfhe_rs), TEST(groups_are_summed_and_then_rounded),
         TEST(spectra_are_values_at_odd_roots),   TEST(limbs_make_products_exact),
         TEST(a_guard_limb_shrinks_the_error),    TEST(bundles_may_move_ties_to_even),
-        TEST(the_precise_transform_only_rounds),
+        TEST(the_precise_transform_only_rounds), TEST(long_sums_take_narrower_limbs),
+        TEST(every_stored_shape_has_limbs),
     };
     return cmocka_run_group_tests_name("math", tests, NULL, NULL);
 }

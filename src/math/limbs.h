@@ -28,16 +28,17 @@ static inline tfx_limbs limbs_approximate(void) {
  * The fewest limbs that make a sum of `terms` products exact, where the other factors' coefficients are at most
  * 2^factor_log in magnitude. The count is 0 if none do.
  *
- * This is a worst-case bound. Each of the three transforms has log2(size) stages, and each stage adds a relative
- * error under 5 * 2^-53 (a sum, a complex product, a twiddle). So no coefficient is off by more than
- * 16 log2(size) * 2^-53 times the product of the factors' Euclidean norms.
+ * This is a worst-case bound, in units of 2^-53 times the factors' Euclidean norms. Each of the three transforms has
+ * log2(size) - 1 stages, and each stage adds under 4 (a sum, a complex product, a twiddle). The products and their sum
+ * add under 4 + terms. The bound is never below 16 log2(size), by which stored parameter sets were accepted.
  *
  * With `keys` above 1, the split factor is a bundle: a sum of that many spectra, each times roots of unity. Its norm is
- * at most `keys` times that of one. In units of 2^-53, a root (two ulps) and the product by it add a relative error
- * under 8, and each addend, whose multiply-add rounds twice, another 2.
+ * at most `keys` times that of one. A root (two ulps) and the product by it add under 8, and each addend, whose
+ * multiply-add rounds twice, another 2.
  */
 static inline tfx_limbs limbs_exact_bundled(size_t size, size_t terms, size_t keys, unsigned factor_log) {
-    const size_t error = (size_t)16 * floor_log2(size) + (keys > 1 ? 8 + 2 * keys : 0);
+    const size_t stages = floor_log2(size) - 1, bundling = keys > 1 ? 8 + 2 * keys : 0;
+    const size_t error = larger(12 * stages + 4 + terms, 16 * (stages + 1)) + bundling;
     const double growth = log2((double)size * (double)(terms * keys * error));
     const double widest = floor(53 - growth - factor_log);
     tfx_limbs limbs = {0, 0, 0, 0};

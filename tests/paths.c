@@ -229,6 +229,10 @@ static void a_flat_table_keeps_to_the_model(void **state) {
     assert_true(rotation_noise_ratio(SMALL_SET(4, 4, 1, 8192, 20, 2)) < 0.2);
 }
 
+static void many_levels_keep_to_the_model(void **state) {
+    assert_true(rotation_noise_ratio(SMALL_SET(1, 2, 1, 512, 1, 60)) < 1);
+}
+
 /* `path` is the last that ran. */
 static void the_default_is_the_widest_path_on_the_allowed_cores(void **state) {
     cpu_set_t all, one;
@@ -254,6 +258,7 @@ int paths_suite(void) {
         TEST(keyswitches_are_the_defined_ones),
         TEST(threads_and_groups_change_no_byte),
         TEST(a_flat_table_keeps_to_the_model),
+        TEST(many_levels_keep_to_the_model),
     };
     const struct CMUnitTest last[] = {TEST(the_default_is_the_widest_path_on_the_allowed_cores)};
     int failures = 0;

@@ -149,12 +149,13 @@ static void approximate_bundles_break_ties_to_even(void **state) {
     }
 }
 
-/* Widths around a vector's, and digits that end anywhere in a turn at the key. */
+/* Widths around a vector's and around the first that is padded, and digits that end anywhere in a turn at the key. */
 static void keyswitches_are_the_defined_ones(void **state) {
     static const tfx_gadget gadgets[] = {{4, 4}, {3, 5}, {62, 1}, {32, 2}, {1, 7}};
-    for (size_t width = 1; width <= 20; width++) {
+    for (size_t width = 1; width <= 260; width = width == 20 ? 255 : width + 1) {
         const tfx_keyswitch shape = {1 + width % 7, width, width - 1, gadgets[width % COUNT(gadgets)]};
-        const size_t rows = width % 2 ? width : TFX_KEYSWITCH_ROWS, stride = keyswitch_stride(shape);
+        const size_t rows = width % 2 ? width % TFX_KEYSWITCH_ROWS : TFX_KEYSWITCH_ROWS,
+                     stride = keyswitch_stride(shape);
         const uint64_t *in = random_words(rows * (shape.dimension + 1));
         const uint64_t *key = random_words(keyswitch_digits(shape) * stride);
         uint64_t *out = scratch(rows * width, sizeof *out);

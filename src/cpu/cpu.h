@@ -10,7 +10,7 @@ typedef struct tfx_cpu {
     const tfx_path *path;
     tfx_transform transform;              /* of the set's polynomials, on a narrower path if they are small */
     tfx_buffer tables;                    /* the transform's */
-    tfx_buffer keyswitch_keys[TFX_ROLES]; /* the evaluation key's words, with each row aligned */
+    tfx_buffer keyswitch_keys[TFX_ROLES]; /* the evaluation key's words, keyswitch_stride apart */
     tfx_buffer bootstrap_key;             /* a prepared key for each step */
     tfx_buffer zero;                      /* a GLWE row from that key, as words; `exact` has none */
 } tfx_cpu;

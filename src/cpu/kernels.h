@@ -86,9 +86,9 @@ static inline size_t product_sums(tfx_product_shape shape) { return shape.polys 
 
 static inline size_t key_spectra(tfx_product_shape shape) { return product_terms(shape) * product_sums(shape); }
 
-/* The words from one row of a keyswitch key to the next, which keeps them aligned. */
+/* The words from one row of a keyswitch key to the next. It keeps them aligned, where that costs under 3% of memory. */
 static inline size_t keyswitch_stride(tfx_keyswitch shape) {
-    return divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
+    return shape.width < 256 ? shape.width : divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
 }
 
 /* Sums take the place of terms. A spare pair of lines after each keeps them out of one another's sets in the cache. */

@@ -113,7 +113,10 @@ size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) {
 size_t rotation_cost(const Gpu &gpu, size_t rows) {
     constexpr size_t BUNDLING = 20; // a row's, in the units of kernels.cu
     const Engine &engine = *static_cast<const Engine *>(gpu.engine_state);
-    return tfx_select_share(engine.waves, engine.count, rows).cost + (gpu.params.grouping > 1 ? BUNDLING * rows : 0);
+    const tfx_share share = tfx_select_share(engine.waves, engine.count, rows);
+    const Kernel &kernel = engine.kernels[share.kernel];
+    const bool hidden = kernel.staged && tfx_select_overlap(&gpu.params, gpu.traits, {rows, SIZE_MAX}, kernel.cluster);
+    return share.cost + (gpu.params.grouping > 1 && !hidden ? BUNDLING * rows : 0);
 }
 
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {

@@ -223,7 +223,8 @@ typedef struct values {
     uint64_t max;    /* that a value may have, if there is no type */
     uint64_t *items; /* the words of each value, for free() */
     size_t count, capacity;
-    size_t most; /* reading stops with an error past this many, unless it is 0 */
+    size_t most;        /* reading stops with an error past this many, unless it is 0 */
+    bool takes_rounded; /* such as 1.5e+18, as encrypt always has for TFHE-rs's types */
 } values;
 
 /* Each adds to `list`, and fails on anything that is doubtful. `name` is what messages call the text. */

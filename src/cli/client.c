@@ -69,13 +69,14 @@ void run_keygen(const arguments *args) {
 }
 
 /* For one of TFHE-rs's types, --max is only a check of the value, which then has one word. */
-static values read_values(const arguments *args, const tfhex_params *params, tfhex_type type) {
+static values read_values(const arguments *args, const tfhex_params *params, asked_type asked) {
+    const tfhex_type type = asked.type;
     const unsigned bits = type.bits - (type.encoding == TFHEX_SIGNED);
     const uint64_t largest = !has_type(type) ? tfhex_params_space(params) - 1
                              : bits < 64     ? (UINT64_C(1) << bits) - 1
                                              : UINT64_MAX;
     const char *max = args->given[MAX];
-    values list = {max ? (tfhex_type){0} : type, .max = largest};
+    values list = {max ? (tfhex_type){0} : type, .max = largest, .takes_rounded = asked.for_tfhe_rs};
     if (max && (read_number(&list.max, max, strlen(max)) || list.max > largest))
         misuse("with this key, --max takes a whole number from 0 to %" PRIu64 ", not \"%s\"", largest, max);
     if (args->given[IN])
@@ -119,7 +120,7 @@ void run_encrypt(const arguments *args) {
         note("writing tfhex's format, which TFHE-rs cannot read; for one that it can, give --secret and a --type such "
              "as FheUint8");
 
-    const values list = read_values(args, params, asked.type);
+    const values list = read_values(args, params, asked);
     contents result = {.object = TFHEX_OBJECT_CIPHERTEXT};
     if (asked.for_tfhe_rs && list.count != 1)
         fail("a file of TFHE-rs holds one value, not %zu; encrypt each to a file of its own", list.count);

@@ -56,10 +56,11 @@ static char *to_utf8(const char *path, char *bytes, size_t *size, const char *en
 }
 
 char *read_text(const char *path) {
-    /* Line endings, a byte order mark, and no-break spaces. None is longer once replaced. A mark begins a file, so
-     * where files were joined it parts two values. */
+    /* Line endings, a byte order mark, no-break spaces and a minus sign. None is longer once replaced. A mark begins a
+     * file, so where files were joined it parts two values. */
     static const char *const forms[][2] = {{"\r\r\n", "\n"},      {"\r\n", "\n"},    {"\r", "\n"},
-                                           {"\xEF\xBB\xBF", " "}, {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "}};
+                                           {"\xEF\xBB\xBF", " "}, {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "},
+                                           {"\xE2\x88\x92", "-"}};
     size_t size = 0;
     char *text = read_bytes(path, MOST_BYTES, &size);
     if (size > MOST_BYTES)

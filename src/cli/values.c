@@ -101,6 +101,19 @@ static void check_thousands(const values *list, place where, cell next) {
         refuse(where, next, "is ambiguous, as it may be one number; write plain digits, or semicolons between values");
 }
 
+/*
+ * For a cell that is a number. Spreadsheets, awk and printf's %g round those of 12 digits or more to the likes of
+ * 1.23457E+18, whereas people leave out the plus.
+ */
+static void check_notation(const values *list, place where, cell which) {
+    const char *plus = memchr(which.text + 1, '+', (size_t)which.length - 1);
+    if (plus && !list->takes_rounded && has_type(list->type) && strtoul(plus, NULL, 10) >= 11)
+        refuse(where, which, "may have been rounded by the program that wrote it; give all its digits");
+    const size_t zeros = strspn(which.text, "0");
+    if (list->type.encoding == TFHEX_WIRES && zeros && strspn(which.text + zeros, "0123456789") > 1)
+        refuse(where, which, "is ambiguous, as it may be binary or hexadecimal; drop its leading zeros, or write 0x");
+}
+
 /* Reads a cell into the place after the list's last value. Returns null, or why it is no value for the list. */
 static const char *read_cell(values *list, cell which) {
     const size_t words = value_words(list->type);
@@ -137,6 +150,7 @@ static void append(values *list, place where, cell which) {
         refuse_range(list, where, which);
     if (problem)
         refuse(where, which, problem);
+    check_notation(list, where, which);
     if (list->most && list->count == list->most)
         refuse(where, which, "lies far past the end: the table has too many entries for this key");
     if (list->count * value_words(list->type) >= MOST_WORDS)

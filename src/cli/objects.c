@@ -179,6 +179,24 @@ tfhex_sink *sink_to_stream(FILE *stream) {
     return sink;
 }
 
+/*
+ * The standard output lags by this byte until all is written. Ciphertexts may share a file, so a run that stopped
+ * between two of them would otherwise leave what looks like a whole one.
+ */
+static int held_byte = EOF;
+
+static int release_byte(void) {
+    const int byte = held_byte;
+    held_byte = EOF;
+    return byte == EOF || putchar(byte) != EOF ? 0 : errno;
+}
+
+static int write_lagging(void *user, const void *bytes, size_t size) {
+    const int error = release_byte();
+    held_byte = ((const unsigned char *)bytes)[size - 1];
+    return error ? error : write_stream(user, bytes, size - 1);
+}
+
 /* Names such as /dev/stdout and /dev/fd/1 may lead to a file that is appended to, which must not be replaced. */
 static bool is_standard_output(const char *path) {
     struct stat named, own;
@@ -192,7 +210,8 @@ static tfhex_sink *open_output(const arguments *args, const char *path, tfhex_ob
     if (is_standard_output(path)) {
         if (isatty(STDOUT_FILENO))
             misuse("keys and ciphertexts are not for a terminal; name a file, or redirect the output");
-        return sink_to_stream(stdout);
+        must(tfhex_sink_to_callback(&sink, write_lagging, stdout));
+        return sink;
     }
     const bool careful = object == TFHEX_OBJECT_SECRET || holds_key(path);
     const tfhex_overwrite unforced = careful ? TFHEX_OVERWRITE_NEVER : TFHEX_OVERWRITE_PUBLIC;
@@ -264,5 +283,7 @@ void save(const arguments *args, const output *outputs, size_t count) {
     for (option path = 0; path < OPTION_COUNT; path++)
         if (sinks[path])
             must(tfhex_sink_commit(sinks[path]));
+    if (release_byte() || fflush(stdout) != 0)
+        fail("cannot write the output: %s", strerror(errno));
     free_sinks();
 }

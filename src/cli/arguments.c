@@ -52,6 +52,8 @@ void print_options(FILE *to, unsigned options) {
 }
 
 static void check_complete(const command *which, const arguments *args) {
+    if (args->has_negative && which->optional & BIT(CLEAR))
+        misuse("calc takes files; give a public value as --clear VALUE");
     if (args->has_negative && !args->given[TYPE])
         misuse("a value cannot be negative without a signed type, such as --type i32");
     for (option i = 0; i < OPTION_COUNT; i++)

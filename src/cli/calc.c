@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* What an operation takes and gives. Up to SHIFT, they are those of tfhex_integer_apply. */
 typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, CAST, SUM } form;
@@ -114,6 +115,9 @@ static void check_arguments(const arguments *args, const operation *op) {
     if (files + (args->given[CLEAR] != NULL) != wanted)
         misuse(wanted > 1 ? "calc %s takes %zu files, or --clear in place of the last" : "calc %s takes %zu file",
                op->name, wanted);
+    const char *last = args->operands[files];
+    if (wanted > 1 && !last[strspn(last, "0123456789,")] && access(last, F_OK) != 0)
+        misuse("there is no file \"%s\"; give a public value as --clear %s", last, last);
     if (op->form == CAST && !args->given[TYPE] && !args->given[BITS])
         misuse("calc cast needs --type T or --bits B");
 }

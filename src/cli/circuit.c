@@ -103,7 +103,7 @@ static void cover_inputs(size_t *index, const tfhex_circuit *circuit, const oper
             if (!width)
                 fail("%s has values of %zu bits, but the netlist's inputs have only %zu left", from->path, total,
                      covered);
-            const bool ends_inside = used<width, crosses = *index> began;
+            const bool ends_inside = used < width, crosses = began < *index;
             if (crosses && within)
                 fail("%s has a value of %u bits, which begins inside the netlist's %s of %u bits, and runs past it",
                      from->path, from[i].shape.type.bits, name_input(circuit, began).text,

@@ -84,6 +84,8 @@ static void read_the_rest(contents *file, tfhex_source *source, const char *path
 
 static contents load_with(const arguments *args, const char *path, tfhex_object wanted, const contents *key,
                           bool sliced) {
+    if (is_standard(path) && feof(stdin))
+        fail("-: the standard input can be read only once; name a file for all other inputs");
     tfhex_source *source = is_standard(path) ? source_from_stream(stdin) : NULL;
     if (!source)
         must(tfhex_source_from_path(&source, path));

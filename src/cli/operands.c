@@ -2,6 +2,7 @@
 #include "work.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static shape shape_of(const contents *file) {
     const tfhex_params *params = tfhex_ciphertext_params(file->ciphertext);
@@ -28,10 +29,23 @@ void require_one(const contents *file, const char *path) {
         fail("%s: the file holds several outputs of a circuit, which only circuit, pack, decrypt and info take", path);
 }
 
+/* The library would refuse it too, but only once the key is prepared, and could not say which file it is. */
+static void check_key(const contents *file, const char *path, const contents *key, const char *key_path) {
+    const tfhex_params *own = tfhex_ciphertext_params(file->ciphertext), *keys = tfhex_evalkey_params(key->evalkey);
+    if (memcmp(tfhex_ciphertext_key_id(file->ciphertext), tfhex_evalkey_key_id(key->evalkey), TFHEX_KEY_ID_SIZE) == 0)
+        return;
+    if (strcmp(tfhex_params_name(own), tfhex_params_name(keys)) != 0)
+        fail("%s is for the parameter set %s, but %s is for %s; make both from one secret key", path,
+             tfhex_params_name(own), key_path, tfhex_params_name(keys));
+    fail("%s and %s belong to different keys; make both from one secret key", path, key_path);
+}
+
 void load_operands(operands *list, const arguments *args, const char *path, const contents *key, bool several) {
     const contents file = load_slices(args, path, key);
-    for (const contents *part = &file; part; part = part->next)
+    for (const contents *part = &file; part; part = part->next) {
         check_computable(part, path, args->given[PACK]);
+        check_key(part, path, key, args->given[EVAL]);
+    }
     if (!several)
         require_one(&file, path);
     add_operands(list, path, file);

@@ -29,6 +29,7 @@ static const struct {
     [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
     [HEX] = {"hex", NULL, "print in hexadecimal"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them"},
+    [THREADS] = {"threads", "T", "how many run lookups on the CPU; the default is one for each usable core"},
     [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
     [FORCE] = {"force", NULL, "overwrite a key or a parameter set"},
@@ -39,7 +40,7 @@ static const struct {
 /* What getopt_long returns for an operand, and for the first of those options. */
 enum { OPERAND = 1, FIRST_CODE = 256 };
 
-static const unsigned COMMON = BIT(DEVICE) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
+static const unsigned COMMON = BIT(DEVICE) | BIT(THREADS) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
 
 const char *option_name(option which) { return known[which].name; }
 

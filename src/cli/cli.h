@@ -36,6 +36,7 @@ typedef enum option_id {
     REMAINDER,
     HEX,
     DEVICE,
+    THREADS,
     MEMORY,
     LIMIT,
     FORCE,

@@ -55,7 +55,7 @@ add_library(tfhex_server_objects OBJECT
     src/circuit/load.c src/circuit/logic.c src/circuit/mapping.c src/circuit/netlist.c src/circuit/options.c
     src/circuit/program.c src/circuit/words.c
     src/plan/launch.c src/plan/levels.c src/plan/lookups.c src/plan/plan.c src/plan/pool.c src/plan/run.c
-    src/plan/schedule.c src/plan/values.c
+    src/plan/schedule.c src/plan/values.c src/plan/workspace.c
     src/integer/arithmetic.c src/integer/bits.c src/integer/carries.c src/integer/columns.c src/integer/digits.c
     src/integer/division.c src/integer/operations.c src/integer/recipes.c src/integer/task.c
     src/selftest/checks.c src/selftest/known_key.c src/selftest/selftest.c

@@ -1,6 +1,6 @@
 /* From a plan's levels to steps: tables as words, results in slots, and sums as reads of those. */
 #include "plan/levels.h"
-#include "plan/steps.h"
+#include "plan/workspace.h"
 
 #include <stdlib.h>
 

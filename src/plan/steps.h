@@ -34,7 +34,4 @@ struct tfx_schedule {
     TFX_ARRAY(size_t) result_rows; /* in an instance of each result */
 };
 
-/* How many instances run together, if they should take no more than `room`. */
-size_t tfx_portion(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room);
-
 #endif

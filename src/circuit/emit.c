@@ -53,7 +53,8 @@ static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) 
     return taken;
 }
 
-/* Replaces the earliest rows by their lookup, until the rest fit one. So a long chain of XORs becomes a flat tree. */
+/* Replaces the earliest rows by their lookup, until the rest fit one. So a level takes many links of a chain of XORs.
+ */
 static void shorten(writer *w, parity *own) {
     tfx_value *rows = w->rows.at + own->first;
     while (fitting(w, rows, own->count) < own->count) {

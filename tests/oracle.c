@@ -186,11 +186,8 @@ static party open_oracle(tfhex_params *params, const char *options) {
 party oracle_new(const char *set, const char *options) { return open_oracle(params_from(set), options); }
 
 /* The margin is set so that the limit on a lookup's variance leaves room for the same weight. */
-party oracle_miniature(const char *set, const char *options) {
-    tfhex_params *params = params_from(set);
+static party open_miniature(tfhex_params *params, double budget, const char *options) {
     const uint64_t space = tfhex_params_space(params);
-    const double budget =
-        sqrt((tfx_variance_limit(params, space) - tfx_lookup_variance(params, 0)) / tfx_bootstrap_variance(params));
     params->polynomial_size = (unsigned)larger(64, 4 * space);
     params->insecure = true;
     params->glwe_dimension = 1;
@@ -198,6 +195,20 @@ party oracle_miniature(const char *set, const char *options) {
     params->margin *= sqrt(tfx_variance_limit(params, space) /
                            (tfx_lookup_variance(params, 0) + budget * budget * tfx_bootstrap_variance(params)));
     return open_oracle(params, options);
+}
+
+party oracle_miniature(const char *set, const char *options) {
+    tfhex_params *params = params_from(set);
+    const double spare = tfx_variance_limit(params, tfhex_params_space(params)) - tfx_lookup_variance(params, 0);
+    return open_miniature(params, sqrt(spare / tfx_bootstrap_variance(params)), options);
+}
+
+party oracle_custom(unsigned message_modulus, unsigned carry_modulus, double budget, const char *options) {
+    tfhex_params *params = params_from("4bit");
+    params->message_modulus = message_modulus;
+    params->carry_modulus = carry_modulus;
+    (void)snprintf(params->name, sizeof params->name, "%ux%u-weight%g", message_modulus, carry_modulus, budget);
+    return open_miniature(params, budget, options);
 }
 
 oracle_counts oracle_count(const party *who) {

@@ -18,6 +18,9 @@ party oracle_new(const char *set, const char *options);
 /* The same with that set's digits and weight budget, but rows of a few dozen words, which are far quicker to move. */
 party oracle_miniature(const char *set, const char *options);
 
+/* A miniature of a set with these moduli and this weight budget. */
+party oracle_custom(unsigned message_modulus, unsigned carry_modulus, double budget, const char *options);
+
 /* The noise that an LWE row would have, in units of a lookup's. Encryptions count as having none. */
 uint64_t oracle_weight(const uint64_t *row);
 

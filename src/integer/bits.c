@@ -29,8 +29,8 @@ tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x,
     const tfx_number converted = number_new(to, count);
     for (size_t i = 0; i < converted.count; i++) {
         tfx_value digit = TFX_ZERO;
-        for (size_t bit = 0; bit < to->digit_bits; bit++)
-            digit = PLAN_SUM(to->plan, 0, {1, digit}, {INT64_C(1) << bit, tfx_bit(from, x, i * to->digit_bits + bit)});
+        for (size_t bit = to->digit_bits; bit-- > 0;)
+            digit = tfx_append_bit(to, digit, tfx_bit(from, x, i * to->digit_bits + bit));
         converted.digits[i] = tfx_clean(to, digit);
     }
     return converted;

@@ -3,6 +3,14 @@
 
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x) { return PLAN_LOOKUP(on->plan, v, x, v); }
 
+tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit) {
+    const tfx_value sum = PLAN_SUM(on->plan, 0, {2, digit}, {1, bit});
+    if (tfx_plan_fits(on->plan, sum))
+        return sum;
+    const tfx_value doubled = PLAN_LOOKUP(on->plan, x, digit, 2 * x);
+    return PLAN_SUM(on->plan, 0, {1, doubled}, {1, bit});
+}
+
 static int64_t span_of(tfx_facts facts) { return facts.max - facts.min + 1; }
 
 /* The value with the narrower range goes high if it can: it is often a condition, which many pairs share. */

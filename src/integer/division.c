@@ -31,7 +31,7 @@ static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_numbe
         remainder = longer;
         tfx_value digit = TFX_ZERO;
         for (size_t bit = on->digit_bits; bit-- > 0;)
-            digit = PLAN_SUM(on->plan, 0, {2, digit}, {1, take_away(on, &remainder, multiples[bit])});
+            digit = tfx_append_bit(on, digit, take_away(on, &remainder, multiples[bit]));
         quotient.digits[place] = tfx_clean(on, digit);
     }
     return (tfx_division){quotient, remainder};

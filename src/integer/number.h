@@ -38,6 +38,9 @@ static inline tfx_value top_digit(tfx_number x) { return digit_of(x, x.count - 1
 /* The same value, no noisier than a lookup's result. */
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x);
 
+/* 2 digit + bit, for a clean bit. It spends a lookup only if the sum would be too noisy without. */
+tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit);
+
 /* Two values in one: (high - its min) * span + low - its min. */
 typedef struct tfx_pair {
     tfx_value packed;

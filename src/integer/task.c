@@ -18,11 +18,16 @@ tfhex_status tfx_check_operand(const tfhex_batch *batch, const char *name) {
 
 static const tfhex_params *params_of(const tfx_task *task) { return &task->operands[0].batch->context->owner.params; }
 
-tfx_radix tfx_radix_for(const tfx_desk *desk, tfhex_type type) {
+/* The digits that a batch of this type holds. */
+static tfx_radix stored_radix(const tfx_desk *desk, tfhex_type type) {
     tfx_radix on = desk->on;
     on.digit_bits = tfx_digit_bits(params_of(desk->task), type);
     on.base = INT64_C(1) << on.digit_bits;
     return on;
+}
+
+tfx_radix tfx_radix_for(const tfx_desk *desk, tfhex_type type) {
+    return stored_radix(desk, desk->in_bits ? (tfhex_type){TFHEX_WIRES, type.bits} : type);
 }
 
 /* One digit of every instance. A digit that is the same public value in all of them becomes a constant. */
@@ -34,35 +39,73 @@ static tfx_value read_digit(const tfx_desk *desk, size_t operand, size_t place, 
     return tfx_plan_input(desk->on.plan, operand, place, all.min, all.max, all.noise / unit);
 }
 
-static tfx_number read_operand(const tfx_desk *desk, size_t operand) {
-    const tfx_radix on = tfx_radix_for(desk, desk->task->operands[operand].batch->type);
-    const double unit = sqrt(tfx_bootstrap_variance(params_of(desk->task)));
-    const tfx_number number = number_new(&on, desk->task->operands[operand].rows);
-    bool tidy = true;
-    for (size_t i = 0; i < number.count; i++) {
-        const tfx_facts facts = tfx_plan_facts(on.plan, number.digits[i] = read_digit(desk, operand, i, unit));
-        tidy &= facts.min >= 0 && facts.max < on.base && 2 * facts.weight <= on.budget;
+/* Propagates the carries of a value, unless its digits are fit to be passed around as they are. */
+static void tidy(const tfx_radix *on, tfx_number value) {
+    bool fit = true;
+    for (size_t i = 0; i < value.count; i++) {
+        const tfx_facts facts = tfx_plan_facts(on->plan, value.digits[i]);
+        fit &= facts.min >= 0 && facts.max < on->base && 2 * facts.weight <= on->budget;
     }
-    return tidy || desk->task->whole ? number : tfx_add_all(&on, &number, 1, number.count);
+    const tfx_number carried = fit ? value : tfx_add_all(on, &value, 1, value.count);
+    for (size_t i = 0; i < carried.count; i++)
+        value.digits[i] = carried.digits[i];
 }
 
-static tfhex_status plan_task(tfx_schedule **schedule, const tfx_task *task, size_t instances, bool tree) {
+static tfx_number read_operand(const tfx_desk *desk, size_t operand) {
+    const tfhex_type type = desk->task->operands[operand].batch->type;
+    const tfx_radix stored = stored_radix(desk, type), on = tfx_radix_for(desk, type);
+    const double unit = sqrt(tfx_bootstrap_variance(params_of(desk->task)));
+    const tfx_number number = number_new(&stored, desk->task->operands[operand].rows);
+    for (size_t i = 0; i < number.count; i++)
+        number.digits[i] = read_digit(desk, operand, i, unit);
+    if (desk->task->whole && !desk->in_bits)
+        return number;
+    for (size_t first = 0, each = type.bits / stored.digit_bits; first < number.count; first += each)
+        tidy(&stored, (tfx_number){number.digits + first, each});
+    return tfx_convert(&on, &stored, number, number.count * stored.digit_bits / on.digit_bits, false);
+}
+
+static void write_result(const tfx_desk *desk, size_t result) {
+    const tfhex_type type = desk->task->results[result].type;
+    const tfx_radix stored = stored_radix(desk, type), on = tfx_radix_for(desk, type);
+    const tfx_number number = tfx_convert(&stored, &on, desk->results[result], type.bits / stored.digit_bits, false);
+    for (size_t i = 0; i < number.count; i++)
+        tfx_plan_output(on.plan, result, tfx_clean(&stored, number.digits[i]));
+}
+
+static tfhex_status plan_digits(tfx_schedule **schedule, const tfx_task *task, size_t instances, bool tree,
+                                bool in_bits) {
     tfx_plan *plan = NULL;
     TRY(tfx_plan_new(&plan, params_of(task)));
     const int64_t space = (int64_t)tfhex_params_space(params_of(task));
     tfx_desk desk = {.task = task,
                      .on = {.plan = plan, .space = space, .budget = tfx_plan_budget(plan, 1), .tree = tree},
-                     .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED};
+                     .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED,
+                     .in_bits = in_bits};
     desk.on = tfx_radix_for(&desk, task->operands[0].batch->type);
     for (size_t i = 0; i < task->operand_count; i++)
         desk.operands[i] = read_operand(&desk, i);
     task->recipe(&desk);
     for (size_t i = 0; i < task->result_count; i++)
-        for (size_t place = 0; place < desk.results[i].count; place++)
-            tfx_plan_output(plan, i, tfx_clean(&desk.on, desk.results[i].digits[place]));
+        write_result(&desk, i);
     const tfhex_status status = tfx_schedule_new(schedule, plan, task->operands[0].batch->context, instances);
     tfx_plan_free(plan);
     return status;
+}
+
+/* Any call can be planned if a lookup takes two clean digits. If the set's are too wide for that, two bits will do. */
+static tfhex_status plan_task(tfx_schedule **schedule, const tfx_task *task, size_t instances, bool tree) {
+    const tfhex_params *params = params_of(task);
+    const tfhex_status status = plan_digits(schedule, task, instances, tree, false);
+    if (status != TFHEX_ERROR_RANGE && status != TFHEX_ERROR_NOISE)
+        return status;
+    REQUIRE(tfhex_params_space(params) >= 4, TFHEX_ERROR_RANGE,
+            "%s cannot look up two bits at once; integers need a set of 2 bits or more", params->name);
+    REQUIRE(tfx_max_weight(params) >= 2, TFHEX_ERROR_NOISE,
+            "%s cannot look up the sum of two digits; integers need a set with a weight budget of 2 or more",
+            params->name);
+    return params->carry_modulus < params->message_modulus ? plan_digits(schedule, task, instances, tree, true)
+                                                           : status;
 }
 
 /* Fills in one schedule, or both if it takes their costs to choose. */

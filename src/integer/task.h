@@ -15,6 +15,7 @@ typedef struct tfx_desk {
     const tfx_task *task;
     tfx_radix on;
     bool is_signed;
+    bool in_bits; /* every number here has digits of one bit, whatever those of its type */
     tfx_number operands[TFX_MOST_OPERANDS], results[TFX_MOST_RESULTS];
 } tfx_desk;
 

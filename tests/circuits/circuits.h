@@ -65,6 +65,7 @@ void check_random_circuit(size_t gates, size_t instances);
     X(gates_work_in_every_set)                                                                                         \
     X(every_table_of_three_takes_one_bootstrap)                                                                        \
     X(random_circuits_work_in_every_set)                                                                               \
+    X(random_circuits_work_in_custom_sets)                                                                             \
     X(wide_parities_are_right) X(public_circuits_are_right) X(the_manual_has_the_circuits)
 
 #define ENGINE_CASES(X) X(gates_follow_their_tables) X(programs_chain_in_place)

@@ -134,6 +134,16 @@ void random_circuits_work_in_every_set(void **state) {
     }
 }
 
+void random_circuits_work_in_custom_sets(void **state) {
+    static const double budgets[] = {2.01, 3.01, 40};
+    for (unsigned space = 2; space <= 256; space *= 2)
+        for (size_t i = 0; i < COUNT(budgets); i++, end_circuits_and_party(NULL)) {
+            us = oracle_custom(2, space / 2, budgets[i], "");
+            for (int round = 0; round < (at_full_size() ? 50 : 1); round++)
+                check_random_circuit(12 + random_width(200), 32);
+        }
+}
+
 /* ABC writes an XOR as three ANDs, of which the last is its negation. */
 static void add_xor(tfhex_circuit *circuit, tfhex_wire pair[2], bool of_ands) {
     tfhex_wire halves[2];

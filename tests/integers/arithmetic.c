@@ -1,6 +1,8 @@
 /* Each operation on each type, with each way to carry. */
 #include "integers.h"
 
+#include "core/params.h"
+
 static void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type)) {
     for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
         use_oracle(set, strategies[strategy]);
@@ -165,4 +167,45 @@ void operands_in_every_form(void **state) {
     for_each_type("4bit", (uint32_t[]){2, 10}, 2, check_forms);
     for_each_type("2bit", (uint32_t[]){7}, 1, check_forms);
     for_each_type("6bit", (uint32_t[]){9}, 1, check_forms);
+}
+
+static void check_custom(tfhex_type type) {
+    vector out = blank();
+    for (form how = FRESH; how < (us.params->carry_modulus > 1 ? FORMS : CARRYING); how++) {
+        const vector a = present(clear_random(type, 5), how), b = present(clear_partners(a.values), LOOKED_UP);
+        if (how == LOOKED_UP || at_full_size() || random_below(4) == 0)
+            check_every_call(a, b);
+        check_plain(&out, (tfhex_operation)random_below(TFHEX_NEGATE), a, slice(b.values, 0, 1));
+        check_apply(&out, TFHEX_ROTATE_LEFT, a, fresh(clear_random(WIRES(5), 5)));
+        check_sum(&out, a);
+        check_cast(&out, a, WIRES(13));
+        check_cast(&out, out, SIGNED(12));
+    }
+}
+
+/* The moduli that a search gives for 2 to 8 bits, and some that only a file can, with little weight to spare. */
+void custom_sets(void **state) {
+    static const unsigned moduli[][2] = {{2, 2},   {4, 2}, {4, 4},  {8, 4},  {8, 8}, {16, 8},
+                                         {16, 16}, {4, 1}, {16, 1}, {2, 16}, {4, 16}};
+    static const double budgets[] = {2.01, 3.01, 4.5, 7.5, 40};
+    for (size_t i = 0; i < COUNT(moduli); i++)
+        for (size_t j = 0; j < (at_full_size() ? COUNT(budgets) : 1); j++)
+            for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
+                end_party(NULL);
+                us = oracle_custom(moduli[i][0], moduli[i][1], budgets[j], strategies[strategy]);
+                describe("%s", strategies[strategy]);
+                for (tfhex_encoding encoding = TFHEX_UNSIGNED; encoding <= TFHEX_WIRES; encoding++, end_test(NULL))
+                    check_custom((tfhex_type){encoding, encoding == TFHEX_WIRES ? 5 : 12});
+            }
+}
+
+void weak_sets_take_the_blame(void **state) {
+    us = oracle_custom(2, 1, 5, "");
+    vector a = present(clear_random(UNSIGNED(8), 2), LOOKED_UP), b = present(clear_partners(a.values), LOOKED_UP);
+    REFUSED(RANGE, "a set of 2 bits or more", tfhex_integer_apply(us.stream, empty(), TFHEX_ADD, a.batch, b.batch));
+    end_party(NULL);
+    us = oracle_custom(4, 4, 1.5, "");
+    a = present(clear_random(UNSIGNED(8), 2), LOOKED_UP), b = present(clear_partners(a.values), LOOKED_UP);
+    REFUSED(NOISE, "a weight budget of 2 or more",
+            tfhex_integer_apply(us.stream, empty(), TFHEX_ADD, a.batch, b.batch));
 }

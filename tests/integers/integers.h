@@ -67,6 +67,8 @@ int end_party(void **state);
     X(edge_and_random_values)                                                                                          \
     X(the_greatest_widths)                                                                                             \
     X(other_sets)                                                                                                      \
+    X(custom_sets)                                                                                                     \
+    X(weak_sets_take_the_blame)                                                                                        \
     X(clear_operands)                                                                                                  \
     X(shift_amounts)                                                                                                   \
     X(casts)                                                                                                           \

@@ -23,7 +23,7 @@ tfhex_status tfhex_circuit_parse(tfhex_circuit **circuit, const char *text, size
     REQUIRE(length <= TFHEX_NETLIST_MAX_BYTES, TFHEX_ERROR_LIMIT, "the netlist is over the limit of %d MiB; split it",
             TFHEX_NETLIST_MAX_BYTES >> 20);
     char *decoded = NULL;
-    TRY(tfx_text_decode(&decoded, length ? text : "", length, TFHEX_ERROR_FOREIGN));
+    TRY(tfx_text_decode(&decoded, length ? text : "", length, 0, TFHEX_ERROR_FOREIGN));
     tfx_netlist netlist = {0};
     const tfhex_status status = read_text(&netlist, decoded);
     if (status == TFHEX_OK)

@@ -54,15 +54,17 @@ static bool compute_chunk(const lane *self, size_t count) {
         all[i] = from->shape.count == 1 ? from->file.ciphertext : slice_values(from, part.first, count);
     }
 
-    char message[MESSAGE_SIZE] = "", rank[32] = "";
+    char message[MESSAGE_SIZE] = "", rank[32] = "", from[48] = "";
     const tfhex_status status = self->rank ? other_ranks->compute(self->rank, &work->task, &part, message)
                                            : worker_compute(self->shared->local, &part);
     if (other_ranks)
         (void)snprintf(rank, sizeof rank, "rank %zu: ", self->rank);
+    if (part.first) /* the library counts rows from there */
+        (void)snprintf(from, sizeof from, "from value %zu on, ", part.first + 1);
     if (status == TFHEX_OK)
         store_keep(self->shared->results, &part);
     else if (status != TFHEX_ERROR_MEMORY || count <= self->shared->step)
-        fail("%sfrom value %zu on, %s", rank, part.first + 1, self->rank ? message : tfhex_last_error());
+        fail("%s%s%s", rank, from, self->rank ? message : tfhex_last_error());
     for (size_t i = 0; i < total; i++)
         if (i < work->in.count ? work->in.items[i].shape.count != 1 : status != TFHEX_OK)
             tfhex_ciphertext_free(all[i]);

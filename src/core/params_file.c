@@ -149,7 +149,7 @@ static tfhex_status read_lines(tfhex_params *params, char *text, const char *wan
 static tfhex_status read_set(tfhex_params *params, const char *bytes, size_t length, const char *wanted,
                              bool *answers) {
     char *text = NULL;
-    TRY(tfx_text_decode(&text, bytes, length, TFHEX_ERROR_PARAMS));
+    TRY(tfx_text_decode(&text, bytes, length, '?', TFHEX_ERROR_PARAMS)); /* stored sets have names spelt so */
     *params = defaults;
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);

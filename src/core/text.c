@@ -29,12 +29,19 @@ static unsigned next_character(reader *input) {
     }
     const unsigned unit = (unsigned)input->at[!input->big_endian] << 8 | input->at[input->big_endian];
     input->at += 2;
-    if (unit == NO_BREAK_SPACE)
-        return ' ';
-    return unit < 0x80 || unit == BYTE_ORDER_MARK ? unit : '?';
+    return unit == NO_BREAK_SPACE ? ' ' : unit;
 }
 
-tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, tfhex_status refusal) {
+/* Returns the number of bytes, 2 or 3. */
+static size_t put_utf8(char *to, unsigned unit) {
+    const size_t count = unit < 0x800 ? 2 : 3;
+    for (size_t i = count; i-- > 1; unit >>= 6)
+        to[i] = (char)(0x80 | (unit & 0x3F));
+    to[0] = (char)((count == 2 ? 0xC0 : 0xE0) | unit);
+    return count;
+}
+
+tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, char stand_in, tfhex_status refusal) {
     reader input = {(const unsigned char *)bytes, (const unsigned char *)bytes + length, false, false};
     if (length >= 2 && length % 2 == 0) {
         const unsigned first = input.at[0], second = input.at[1];
@@ -42,7 +49,7 @@ tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, tfhe
         input.wide = input.big_endian || second == 0 || (first == 0xFF && second == 0xFE);
     }
     char *decoded = NULL;
-    TRY(ALLOCATE(decoded, length + 1));
+    TRY(ALLOCATE(decoded, length + (input.wide ? length / 2 : 0) + 1));
     size_t count = 0;
     for (unsigned previous = 0, c = 0; input.at < input.end; previous = c) {
         c = next_character(&input);
@@ -50,7 +57,13 @@ tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, tfhe
             free(decoded);
             return FAIL(refusal, "this is not text, for it holds a zero byte; save it as UTF-8");
         }
-        if (c != BYTE_ORDER_MARK && !(c == '\n' && previous == '\r'))
+        if (c == BYTE_ORDER_MARK || (c == '\n' && previous == '\r'))
+            continue;
+        if (input.wide && c >= 0x80 && stand_in)
+            decoded[count++] = stand_in;
+        else if (input.wide && c >= 0x80)
+            count += put_utf8(decoded + count, c);
+        else
             decoded[count++] = (char)(c == '\r' ? '\n' : c);
     }
     *text = decoded;

@@ -8,10 +8,10 @@
 
 /*
  * Makes a string, for free(), from ASCII, UTF-8 or UTF-16 with or without a byte order mark. Lines end in '\n',
- * no-break spaces become spaces, and any other UTF-16 unit beyond ASCII becomes '?'. Bytes that are not text are
- * refused with `refusal`.
+ * no-break spaces become spaces, and any other UTF-16 unit beyond ASCII becomes `stand_in`, or UTF-8 if that is 0.
+ * Bytes that are not text are refused with `refusal`.
  */
-tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, tfhex_status refusal);
+tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, char stand_in, tfhex_status refusal);
 
 /* Cuts `*rest` at the first of `separators` and returns what came before, trimmed. `*rest` is null after the last. */
 char *tfx_text_cut(char **rest, const char *separators);

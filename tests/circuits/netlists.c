@@ -168,6 +168,9 @@ void faults_are_named_with_their_lines(void **state) {
                       __LINE__);
         assert_null(circuit);
     }
+    static const uint16_t greek[] = u".model m\n.inputs \u03B1\n.outputs y\n.names \u03B2\u20AC y\n1 1\n.end";
+    REFUSED(DAMAGED, "line 4: wire \u03B2\u20AC is undriven",
+            tfhex_circuit_parse(&circuit, (const char *)greek, sizeof greek - sizeof *greek));
     REFUSED(FOREIGN, "not text", tfhex_circuit_parse(&circuit, "1 2\0", 4));
     REFUSED(FILE, "/no/such.blif: ", tfhex_circuit_load(&circuit, "/no/such.blif"));
     REFUSED(FILE, "directory", tfhex_circuit_load(&circuit, "/"));

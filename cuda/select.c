@@ -51,11 +51,8 @@ tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, t
 }
 
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params) {
-    tfx_product_shape shape = external_product_shape(params, true);
-    const bool guarded = engine == TFX_ENGINE_CUFFT && shape.size > CUFFT_ACCURATE_SIZE;
-    if (engine != TFX_ENGINE_EXACT)
-        shape.limbs = guarded ? limbs_guarded(shape.limbs) : limbs_approximate();
-    return shape;
+    const bool inaccurate = engine == TFX_ENGINE_CUFFT && params->polynomial_size > CUFFT_ACCURATE_SIZE;
+    return step_shape(params, engine == TFX_ENGINE_EXACT, inaccurate);
 }
 
 bool tfx_select_usable(tfx_gpu_traits gpu, bool staged, size_t shared_bytes) {

@@ -36,6 +36,14 @@ static void fused_takes_only_its_shapes(void **state) {
     }
 }
 
+static void long_sums_get_a_guard_limb(void **state) {
+    tfhex_params *params = NULL;
+    OK(tfhex_params_find(&params, "4bit"));
+    for (params->bootstrap = (tfx_gadget){5, 7}; params->bootstrap.levels <= 8; params->bootstrap.levels++)
+        assert_int_equal(tfx_select_shape(TFX_ENGINE_CUFFT, params).limbs.count, params->bootstrap.levels - 6);
+    tfhex_params_free(params);
+}
+
 static void staged_kernels_need_hopper_and_its_shared_memory(void **state) {
     const tfx_gpu_traits others[] = {
         ampere, {89, 128, 99 << 10, false}, {120, 170, 99 << 10, false}, {90, 132, 227 << 10, true}};
@@ -141,6 +149,7 @@ int select_suite(void) {
         TEST(fused_takes_only_its_shapes),     TEST(a_wider_batch_never_costs_less),
         TEST(bundles_fit_their_scratch_space), TEST(staged_kernels_need_hopper_and_its_shared_memory),
         TEST(keyswitch_sums_fit_int32),        TEST(portions_are_even_and_within_budget),
+        TEST(long_sums_get_a_guard_limb),
     };
     return cmocka_run_group_tests_name("select", tests, NULL, NULL);
 }

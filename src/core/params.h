@@ -63,6 +63,19 @@ static inline tfx_product_shape external_product_shape(const tfhex_params *param
                         exact);
 }
 
+/*
+ * Of a blind rotation's steps. Approximate ones have a guard limb if asked, or if they need one: the model's error for
+ * a classic step is in proportion to its terms, but rounding in a long sum grows faster.
+ */
+static inline tfx_product_shape step_shape(const tfhex_params *params, bool exact, bool guarded) {
+    enum { LONG_SUM = 16 };
+    tfx_product_shape shape = external_product_shape(params, true);
+    const bool long_sum = params->grouping == 1 && product_terms(shape) >= LONG_SUM;
+    if (!exact)
+        shape.limbs = guarded || long_sum ? limbs_guarded(shape.limbs) : limbs_approximate();
+    return shape;
+}
+
 /* The field of that name if it is a whole number, or null. */
 const unsigned *tfx_params_count_field(const tfhex_params *params, const char *name);
 

@@ -155,16 +155,6 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     return TFHEX_OK;
 }
 
-/* The model's error for a classic step is in proportion to its terms, but rounding in a long sum grows faster. */
-static tfx_product_shape step_shape(const tfhex_params *params, bool exact) {
-    enum { LONG_SUM = 16 };
-    tfx_product_shape shape = external_product_shape(params, true);
-    const bool guarded = params->grouping == 1 && product_terms(shape) >= LONG_SUM;
-    if (!exact)
-        shape.limbs = guarded ? limbs_guarded(shape.limbs) : limbs_approximate();
-    return shape;
-}
-
 tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options) {
     const bool exact = options->engine == TFX_ENGINE_EXACT;
     const tfx_path *path = NULL;
@@ -179,7 +169,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
     cpu->base.threads = options->threads;
     cpu->base.cap = options->cap;
     cpu->base.first = options->first;
-    cpu->base.shape = step_shape(&key->owner.params, exact);
+    cpu->base.shape = step_shape(&key->owner.params, exact, false);
     cpu->base.wave = options->threads * tfx_cpu_group_rows(&cpu->base);
     describe(cpu);
     const tfhex_status status = prepare(cpu, key);

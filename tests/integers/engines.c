@@ -2,6 +2,7 @@
 #include "integers.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Runs the check in each set that suits the engine, and with each way to carry. Keys are made once. */
 static void for_each_context(void (*check)(bool tree)) {
@@ -63,10 +64,31 @@ static void check_wide(bool tree) {
     check_transfers(UNSIGNED(tree ? 256 : 64), tree ? 1 : 150);
 }
 
+/* Minutes on a GPU, nearly all of them in the widest divisions. */
+static void check_each_width(void) {
+    for (uint32_t bits = 8; bits <= 256; bits *= 2)
+        for (tfhex_encoding encoding = TFHEX_UNSIGNED; encoding <= TFHEX_SIGNED; encoding++) {
+            const vector a = present(clear_random((tfhex_type){encoding, bits}, bits < 128 ? 16 : 4), LOOKED_UP);
+            const vector b = present(clear_partners(a.values), LOOKED_UP);
+            vector out = blank(), second = blank();
+            for (tfhex_operation operation = 0; operation < OPERATIONS; operation++)
+                if (operation != TFHEX_DIVIDE && operation != TFHEX_REMAINDER)
+                    check_apply(&out, operation, a, b);
+            check_divide(&out, &second, a, b);
+            check_overflowing(&out, &second, TFHEX_ADD, a, b);
+            check_select(&out, second, a, b);
+            check_overflowing(&out, &second, TFHEX_SUBTRACT, a, b);
+            check_cast(&out, a, SIGNED(96));
+            check_sum(&out, a);
+        }
+}
+
 static void check_engine(bool tree) {
     if (!engine->exact) /* which is slow, and shares all but its products with the others */
         check_bytes(tree);
     check_dedicated_key();
+    if (engine->fused && getenv("TFHEX_TEST_LARGE"))
+        check_each_width();
     if (engine->fused)
         check_wide(tree);
     else

@@ -35,9 +35,11 @@ refused() {
 }
 
 # key_bytes FILE: the least memory cap under which ./eval opens on the CPU. It is too little to look up the FILE.
+# Once the key opens, the first line names the chosen device, and the pattern stops matching.
 key_bytes() {
     local cap=1 more='^tfhex: ([0-9]+) bytes more .* ([0-9]+) are in use'
-    while [[ $(tfhex lookup --device cpu --memory $cap --eval eval --table $squares --out out "$1" 2>&1) =~ $more ]]; do
+    local lookup=(lookup --eval eval --table "$squares" --out out "$1")
+    while [[ $(CUDA_VISIBLE_DEVICES='' tfhex "${lookup[@]}" --memory $cap 2>&1) =~ $more ]]; do
         cap=$((BASH_REMATCH[1] + BASH_REMATCH[2]))
     done
     echo $cap

@@ -243,7 +243,7 @@ static void the_default_is_the_widest_path_on_the_allowed_cores(void **state) {
     assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
     us = party_new(SMALL_SET(1, 1, 1, 512, 15, 1));
     assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
-    assert_non_null(strstr(tfhex_context_describe(us.context), ", 1 thread,"));
+    assert_non_null(strstr(tfhex_context_describe(us.context), ", 1 thread"));
     assert_non_null(strstr(tfhex_context_describe(us.context), path->name));
     party_free(&us);
 }

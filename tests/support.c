@@ -206,15 +206,20 @@ tfhex_status open_status(const char *set, const char *device, const char *option
     return status;
 }
 
-bool engine_takes(const char *set) {
-    tfhex_params *params = params_from(set);
+bool engine_takes_params(const tfhex_params *params) {
     const bool needs_clusters = engine->fused && (params->polynomial_size > 2048 || params->bootstrap.levels > 1);
-    tfhex_params_free(params);
     if (!needs_clusters ||
         open_status(SMALL_SET(1, 1, 1, 8192, 15, 2), engine->device, engine->options) != TFHEX_ERROR_UNSUPPORTED)
         return true;
     print_message("%s has no clusters here, and leaves a set of this shape to cufft\n", engine->name);
     return false;
+}
+
+bool engine_takes(const char *set) {
+    tfhex_params *params = params_from(set);
+    const bool takes = engine_takes_params(params);
+    tfhex_params_free(params);
+    return takes;
 }
 
 party party_new(const char *set) {

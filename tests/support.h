@@ -126,6 +126,7 @@ tfhex_status open_status(const char *set, const char *device, const char *option
 
 /* False, with a message, if the set's fused kernels need clusters and `engine` has none. */
 bool engine_takes(const char *set);
+bool engine_takes_params(const tfhex_params *params);
 
 /* Makes a list's devices seem equally fast and two rows wide, so that even a test's batches are split, in portions. */
 void split_eagerly(tfhex_context *context);

@@ -93,8 +93,8 @@ static void describe(tfx_cpu *cpu) {
     }
     if (info)
         (void)fclose(info);
-    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %zu thread%s, %s kernels", model,
-                   cpu->base.threads, cpu->base.threads == 1 ? "" : "s", cpu->path->name);
+    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %s kernels, %zu thread%s", model,
+                   cpu->path->name, cpu->base.threads, cpu->base.threads == 1 ? "" : "s");
 }
 
 static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tfx_role role) {

@@ -195,7 +195,7 @@ static void each_kind_of_key_computes(void **state) {
                                         "gpu_g3_2_2_client_key", "gpu_g4_2_2_client_key"};
     for (size_t i = 0; i < COUNT(names); i++) {
         OK(read_secret(over(sample(names[i]))));
-        if (!at_full_size())
+        if (!at_full_size() || !engine_takes_params(tfhex_secret_params(us.secret)))
             continue;
         OK(tfhex_evalkey_generate(&us.key, us.secret));
         party_open(&us, engine->device, engine->options);

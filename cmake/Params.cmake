@@ -30,7 +30,7 @@ endforeach()
 set(TFHEX_BUILTIN_PARAMS ${PROJECT_BINARY_DIR}/builtin_params.c)
 file(CONFIGURE OUTPUT ${TFHEX_BUILTIN_PARAMS} @ONLY CONTENT [[
 /* Generated from params/. */
-#include "core/security.h"
+#include "params/security.h"
 
 const char *const tfx_builtin_names[] = {@names@NULL};
 const char *const tfx_builtin_texts[] = {

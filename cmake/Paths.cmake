@@ -1,9 +1,9 @@
 # The CPU's kernels, once for each width of vector. Only these files get more than the baseline's instructions, and
-# src/cpu/paths.c calls them only on a processor that has those.
+# src/backend/cpu/paths.c calls them only on a processor that has those.
 
 function(add_path name)
-    target_sources(tfhex_server_objects PRIVATE src/cpu/vector/${name}.c)
-    set_source_files_properties(src/cpu/vector/${name}.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${ARGN}")
+    target_sources(tfhex_server_objects PRIVATE src/backend/cpu/vector/${name}.c)
+    set_source_files_properties(src/backend/cpu/vector/${name}.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${ARGN}")
 endfunction()
 
 add_path(portable)

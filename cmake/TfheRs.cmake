@@ -16,16 +16,15 @@ if(NOT TFHEX_HAS_TFHE_RS)
     return()
 endif()
 
-add_library(tfhex_tfhe_rs_server_objects OBJECT
-    src/tfhe_rs/ciphertext.c src/tfhe_rs/compact.c src/tfhe_rs/evalkey.c src/tfhe_rs/label.c src/tfhe_rs/reader.c
-    src/tfhe_rs/seeded.c src/tfhe_rs/sets.c src/tfhe_rs/upload.c src/tfhe_rs/write.c)
+tfhex_sources(tfhe_rs_sources src/format/tfhe_rs src/runtime/tfhe_rs)
+add_library(tfhex_tfhe_rs_server_objects OBJECT ${tfhe_rs_sources})
 target_link_libraries(tfhex_tfhe_rs_server_objects PUBLIC tfhex_internal PkgConfig::TFHEX_CRYPTO)
 
 tfhex_add_libraries(tfhex_tfhe_rs_server SHARED tfhe_rs_server STATIC tfhe_rs_server_static EXTENDS tfhex_server
     OBJECTS tfhex_tfhe_rs_server_objects tfhex_host_objects NEEDS PkgConfig::TFHEX_CRYPTO)
 
 if(TFHEX_CLIENT)
-    add_library(tfhex_tfhe_rs_client_objects OBJECT src/tfhe_rs/secret.c)
+    add_library(tfhex_tfhe_rs_client_objects OBJECT src/client/tfhe_rs/secret.c)
     target_link_libraries(tfhex_tfhe_rs_client_objects PUBLIC tfhex_internal)
     tfhex_add_libraries(tfhex_tfhe_rs SHARED tfhe_rs STATIC tfhe_rs_static EXTENDS tfhex
         OBJECTS tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects tfhex_host_objects tfhex_client_objects

@@ -1,5 +1,5 @@
 /* Stands for this folder in a build without the CUDA toolkit. */
-#include "server/backend.h"
+#include "backend/backend.h"
 
 size_t tfx_cuda_count(void) { return 0; }
 

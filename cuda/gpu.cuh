@@ -10,7 +10,7 @@
 #include <dlfcn.h>
 
 extern "C" {
-#include "core/memory.h"
+#include "base/memory.h"
 #include "select.h"
 }
 

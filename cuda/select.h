@@ -2,7 +2,7 @@
 #ifndef TFX_CUDA_SELECT_H
 #define TFX_CUDA_SELECT_H
 
-#include "server/backend.h"
+#include "backend/backend.h"
 
 typedef struct tfx_gpu_traits {
     unsigned capability; /* 90 for sm_90 */

@@ -3,7 +3,7 @@
 #include "gpu.cuh"
 
 extern "C" {
-#include "core/parallel.h"
+#include "base/parallel.h"
 }
 
 namespace tfx {

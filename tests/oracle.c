@@ -1,8 +1,8 @@
 #include "oracle.h"
 
 #include "client/secret.h"
-#include "core/noise.h"
-#include "server/handles.h"
+#include "params/noise.h"
+#include "runtime/handles.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "client/secret.h"
-#include "server/handles.h"
+#include "runtime/handles.h"
 
 #include <sodium.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef TFX_CIRCUIT_CIRCUIT_H
 #define TFX_CIRCUIT_CIRCUIT_H
 
+#include "base/memory.h"
 #include "circuit/truth.h"
-#include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Evaluation in the clear, straight from the cells. It shares nothing with the compiler, so each checks the other. */
 #include "circuit/circuit.h"
 
-#include "core/type.h"
+#include "objects/type.h"
 
 #include <inttypes.h>
 

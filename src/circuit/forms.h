@@ -9,8 +9,8 @@
 #define TFX_CIRCUIT_FORMS_H
 
 #include "circuit/truth.h"
-#include "plan/plan.h"
-#include "plan/pool.h"
+#include "program/plan.h"
+#include "program/pool.h"
 
 enum { TFX_MAX_CELLS = 16 };
 

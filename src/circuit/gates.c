@@ -1,6 +1,6 @@
 /* A batched gate is a circuit of one gate, with a row as an instance. */
 #include "circuit/mapping.h"
-#include "plan/schedule.h"
+#include "program/schedule.h"
 
 static tfhex_status build(tfhex_circuit *circuit, tfx_cell cell) {
     tfhex_wire out = 0;

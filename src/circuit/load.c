@@ -1,7 +1,7 @@
 /* From bytes or a file to the reader of their format. */
 #include "circuit/netlist.h"
 
-#include "core/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>

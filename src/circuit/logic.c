@@ -1,6 +1,6 @@
 #include "circuit/logic.h"
 
-#include "plan/pool.h"
+#include "program/pool.h"
 
 enum { NO = 0, YES = 1 };
 

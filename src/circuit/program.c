@@ -1,8 +1,8 @@
 #include "circuit/program.h"
 
 #include "circuit/mapping.h"
-#include "core/type.h"
-#include "plan/schedule.h"
+#include "objects/type.h"
+#include "program/schedule.h"
 
 #include <math.h>
 #include <stdio.h>

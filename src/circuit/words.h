@@ -5,7 +5,7 @@
 #ifndef TFX_CIRCUIT_WORDS_H
 #define TFX_CIRCUIT_WORDS_H
 
-#include "core/error.h"
+#include "base/error.h"
 
 #include <inttypes.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* From values to ciphertexts: checks, encoding and bounds. */
 #include "client/lists.h"
 
-#include "core/noise.h"
+#include "params/noise.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #include "tfhex/integer.h"
 
 #include "client/secret.h"
-#include "core/type.h"
+#include "objects/type.h"
 
 /* Encrypts with whichever key is not null. */
 static tfhex_status encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, const tfhex_publickey *key,

@@ -1,7 +1,7 @@
 /* The compact public key of TFHE-rs: making one, and encrypting with it. */
 #include "client/lists.h"
 
-#include "core/noise.h"
+#include "params/noise.h"
 
 #include <sodium.h>
 

@@ -1,6 +1,6 @@
 #include "client/random.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 void *tfx_guarded_allocate(size_t count, size_t size) {
     /* Every secret lives in this memory, so this is the first of libsodium that any path reaches. */

@@ -2,8 +2,8 @@
 #ifndef TFX_CLIENT_RANDOM_H
 #define TFX_CLIENT_RANDOM_H
 
-#include "core/params.h"
-#include "core/seed.h"
+#include "objects/seed.h"
+#include "params/params.h"
 
 #include <sodium.h>
 

@@ -1,7 +1,7 @@
 /* The cryptography of a row: body = mask * key + plaintext + noise. Products with the key are exact. */
 #include "client/secret.h"
 
-#include "core/parallel.h"
+#include "base/parallel.h"
 
 #include <sodium.h>
 

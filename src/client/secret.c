@@ -1,7 +1,7 @@
 /* Secret keys, and the evaluation keys made from them. */
 #include "client/secret.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 #include <sodium.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "client/declassify.h"
 #include "client/random.h"
-#include "core/objects.h"
+#include "objects/objects.h"
 #include "tfhex/client.h"
 
 struct tfhex_secret {

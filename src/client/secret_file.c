@@ -1,6 +1,6 @@
 /* Secret keys in our format. */
 #include "client/lists.h"
-#include "files/lists.h"
+#include "format/native/lists.h"
 
 static size_t packed_size(size_t bits) { return (bits + 7) / 8; }
 

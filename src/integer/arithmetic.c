@@ -1,7 +1,7 @@
 /* Sums, products and comparisons. */
 #include "integer/number.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,7 @@
 #ifndef TFX_INTEGER_NUMBER_H
 #define TFX_INTEGER_NUMBER_H
 
-#include "plan/plan.h"
+#include "program/plan.h"
 
 typedef struct tfx_radix {
     tfx_plan *plan;

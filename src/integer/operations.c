@@ -1,7 +1,7 @@
 /* The public operations on integers: their arguments, and the types of their results. */
-#include "core/type.h"
 #include "integer/recipes.h"
-#include "server/arithmetic.h"
+#include "objects/type.h"
+#include "ops/arithmetic.h"
 
 static const tfhex_type TRUTH = {TFHEX_WIRES, 1};
 

@@ -1,6 +1,6 @@
 #include "integer/recipes.h"
 
-#include "core/memory.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "integer/task.h"
 
-#include "core/noise.h"
-#include "core/type.h"
+#include "objects/type.h"
+#include "params/noise.h"
 
 /* A ripple's levels hold about one bootstrap an instance. Under this share of a wave, they are too idle to win. */
 enum { RIPPLE_SHARE = 32 };

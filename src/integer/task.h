@@ -3,7 +3,7 @@
 #define TFX_INTEGER_TASK_H
 
 #include "integer/number.h"
-#include "plan/schedule.h"
+#include "program/schedule.h"
 #include "tfhex/integer.h"
 
 enum { TFX_MOST_OPERANDS = 3, TFX_MOST_RESULTS = 2 };

@@ -5,7 +5,7 @@
 #ifndef TFX_SELFTEST_KNOWN_KEY_H
 #define TFX_SELFTEST_KNOWN_KEY_H
 
-#include "core/objects.h"
+#include "objects/objects.h"
 
 /* The self-test's known answers depend on all that these functions make. */
 typedef struct tfx_known_key {

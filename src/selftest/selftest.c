@@ -1,6 +1,6 @@
 /* Known answers through every kernel: which shapes run, and how wide. */
+#include "runtime/handles.h"
 #include "selftest/checks.h"
-#include "server/handles.h"
 
 #include <stdio.h>
 

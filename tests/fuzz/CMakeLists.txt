@@ -6,14 +6,15 @@ function(add_fuzzer name)
     else()
         add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${name}.c ${ARGN})
     endif()
+    target_include_directories(fuzz-${name} PRIVATE ..)
     target_link_libraries(fuzz-${name} PRIVATE tfhex_host_objects tfhex_server_objects tfhex_client_objects)
 endfunction()
 
 add_fuzzer(params)
 add_fuzzer(netlists)
 
-add_fuzzer(format figures.c objects.c ../files/seal.c)
-target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/files/format1")
+add_fuzzer(format figures.c objects.c ../unit/files/seal.c)
+target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/unit/files/format1")
 
 if(TFHEX_HAS_TFHE_RS)
     add_fuzzer(tfhe_rs figures.c objects.c)

@@ -1,6 +1,6 @@
 /* One object in our format, used with the frozen keys. Its checksums are mended first, unless it ends in a zero. */
-#include "../files/seal.h"
 #include "fuzz.h"
+#include "unit/files/seal.h"
 
 static party frozen;
 static tfhex_ciphertext *compact;

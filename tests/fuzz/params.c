@@ -1,5 +1,5 @@
 /* A parameter set. One that is accepted must come back the same from the text that files store. */
-#include "core/params.h"
+#include "params/params.h"
 #include "fuzz.h"
 
 #include <math.h>

@@ -1,0 +1,107 @@
+/*
+ * The CPU's inner loops. They are written once, in vector/, and compiled for each width of vector: a *path*.
+ *
+ * A path of L lanes keeps a spectrum as vectors of L real parts, each followed by its L imaginary parts. L such pairs
+ * are a *tile*. The transform is that of math/fft.h, but it leaves each tile transposed: lane l of pair v in tile t has
+ * position (t L + l) L + v. Products do not mind, so keys are laid out to match and nothing is ever sorted.
+ */
+#ifndef TFX_BACKEND_CPU_KERNELS_H
+#define TFX_BACKEND_CPU_KERNELS_H
+
+#include "backend/backend.h"
+
+enum {
+    TFX_LINE = 64, /* bytes in a line of the cache, and in the widest vector. Kernels want doubles aligned to it */
+    TFX_MAX_LANES = 8,
+    TFX_KEYSWITCH_ROWS = 32, /* the most that share a reading of the key */
+    TFX_MOST_STAGES = 3,     /* in a pass */
+    TFX_END_STAGES = 2       /* in the pass that reads or writes words */
+};
+
+typedef struct tfx_path tfx_path;
+
+/* A transform's tables, for one path. */
+typedef struct tfx_transform {
+    const tfx_path *path;
+    tfx_fft fft;
+    const double *roots;                   /* those of tfx_fft_roots */
+    const double *twists[TFX_MOST_STAGES]; /* for passes of s = 1, 2 and 3 stages: 2^s - 1 roots for each node */
+    const double *lane_twists;             /* the same for a tile after it is transposed: L - 1 pairs */
+    const double *lane_roots;              /* for bundles: a pair for each power below L^2, which turns each lane */
+} tfx_transform;
+
+/* Kernels call for the next piece of key as they go, so that memory and arithmetic are busy together. */
+typedef struct tfx_prefetch {
+    uintptr_t next;
+    size_t pace; /* the bytes from one call to the next */
+} tfx_prefetch;
+
+/* One row of a gadget product, as in math/product.h. */
+typedef struct tfx_operand {
+    uint64_t *out;
+    const uint64_t *in, *base;
+    const size_t *powers; /* one for each GGSW of the key */
+    double *work;         /* operand_work_doubles */
+} tfx_operand;
+
+/*
+ * What the rows of a gadget product share. Only in a blind rotation may a power be other than 0, or the key have one
+ * limb. There `in` is `out`, and so is `base` in a classic step, and each polynomial has room for a vector after it.
+ */
+typedef struct tfx_step {
+    const tfx_transform *transform;
+    tfx_product_shape shape;
+    size_t stride; /* in words, from one polynomial of an operand to the next */
+    size_t ggsws;  /* more than one make a bundle */
+    const double *key;
+    tfx_prefetch ahead;
+} tfx_step;
+
+struct tfx_path {
+    const char *name;
+    size_t lanes;
+    /* From the words of `ggsws` GGSWs to a step's key. `work` holds one spectrum. */
+    void (*prepare)(const tfx_step *step, double *key, const uint64_t *words, double *work);
+    void (*multiply)(tfx_step *step, const tfx_operand *row);
+    void (*multiply_by_bundles)(tfx_step *step, const tfx_operand *rows, size_t count);
+    /* Subtracts from each row of `out` its digits times the key, whose rows lie keyswitch_stride apart. */
+    void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
+};
+
+extern const tfx_path tfx_portable_path, tfx_avx2_path, tfx_avx512_path;
+
+/* The path that was asked for, or the widest that this processor runs. */
+tfhex_status tfx_path_choose(const tfx_path **path, tfx_kernels wanted);
+
+/* The widest path up to that one whose tiles fit polynomials of that size. Null for those too small for any. */
+const tfx_path *tfx_path_for_size(const tfx_path *widest, size_t size);
+
+size_t tfx_transform_doubles(size_t size);
+
+/* Fills `tables`, which must be aligned and outlive the result. With no path, only `fft` is of use. */
+tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size);
+
+/* The spectra that a product gives: one for each limb of each polynomial. */
+static inline size_t product_sums(tfx_product_shape shape) { return shape.polys * shape.limbs.count; }
+
+static inline size_t key_spectra(tfx_product_shape shape) { return product_terms(shape) * product_sums(shape); }
+
+/* The words from one row of a keyswitch key to the next. It keeps them aligned, where that costs under 3% of memory. */
+static inline size_t keyswitch_stride(tfx_keyswitch shape) {
+    return shape.width < 256 ? shape.width : divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
+}
+
+/* Sums take the place of terms. A spare pair of lines after each keeps them out of one another's sets in the cache. */
+static inline size_t spectrum_doubles(tfx_product_shape shape) { return shape.size + 2 * TFX_MAX_LANES; }
+
+static inline size_t operand_spectra(tfx_product_shape shape) {
+    return product_terms(shape) > product_sums(shape) ? product_terms(shape) : product_sums(shape);
+}
+
+/* The spectra, then a tile of each term, then a tile of a bundle. */
+static inline size_t operand_work_doubles(tfx_product_shape shape, size_t ggsws) {
+    const size_t tiles = product_terms(shape) + (ggsws > 1 ? key_spectra(shape) : 0);
+    return operand_spectra(shape) * spectrum_doubles(shape) + tiles * 2 * TFX_MAX_LANES * TFX_MAX_LANES;
+}
+
+#endif

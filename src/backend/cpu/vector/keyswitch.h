@@ -1,0 +1,47 @@
+/* The keyswitch. All rows take their turn at a few rows of the key, while the next few are on their way from memory. */
+#ifndef TFX_BACKEND_CPU_VECTOR_KEYSWITCH_H
+#define TFX_BACKEND_CPU_VECTOR_KEYSWITCH_H
+
+#include "backend/cpu/vector/lanes.h"
+
+enum { KEY_ROWS = 4 }; /* those of 4bit fit the first level of the cache */
+
+INLINE void subtract_multiples(uint64_t *out, const uint64_t *key, tfx_keyswitch shape, const uint64_t *digits,
+                               size_t count, tfx_prefetch *ahead) {
+    const size_t width = shape.width, stride = keyswitch_stride(shape);
+    size_t j = 0;
+    for (; j + LANES <= width; j += LANES) {
+        words sum = load(out + j);
+        UNROLLED for (size_t i = 0; i < count; i++) sum -= digits[i] * load(key + i * stride + j);
+        store(out + j, sum);
+        prefetch(ahead, count);
+    }
+    for (; j < width; j++)
+        for (size_t i = 0; i < count; i++)
+            out[j] -= digits[i] * key[i * stride + j];
+}
+
+static void keyswitch_rows(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key) {
+    const size_t all = keyswitch_digits(shape), width = shape.width, stride = keyswitch_stride(shape);
+    int64_t states[TFX_KEYSWITCH_ROWS];
+    for (size_t first = 0; first < all; first += KEY_ROWS, key += KEY_ROWS * stride) {
+        const size_t count = smaller(KEY_ROWS, all - first);
+        tfx_prefetch ahead = {(uintptr_t)key + KEY_ROWS * stride * sizeof *key, divide_up(TFX_LINE, rows)};
+        for (size_t row = 0; row < rows; row++) {
+            uint64_t digits[KEY_ROWS];
+            for (size_t i = 0; i < count; i++) {
+                if ((first + i) % shape.gadget.levels == 0)
+                    states[row] =
+                        gadget_round(shape.gadget, in[row * (shape.dimension + 1) + (first + i) / shape.gadget.levels]);
+                digits[i] = (uint64_t)gadget_next_digit(shape.gadget, &states[row]);
+            }
+            if (count == KEY_ROWS)
+                subtract_multiples(out + row * width, key, shape, digits, KEY_ROWS, &ahead);
+            else
+                for (size_t i = 0; i < count; i++)
+                    subtract_multiples(out + row * width, key + i * stride, shape, digits + i, 1, &ahead);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,42 @@
+#ifndef TFX_BASE_ERROR_H
+#define TFX_BASE_ERROR_H
+
+#include "tfhex/core.h"
+
+enum { TFX_MESSAGE_SIZE = 512 };
+
+/* Sets this thread's message. An argument may be tfhex_last_error() itself. */
+void tfx_set_message(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Evaluates to `status`, having set the message. */
+#define FAIL(status, ...) (tfx_set_message(__VA_ARGS__), (status))
+
+/* Returns from the calling function if `call` fails. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        const tfhex_status tried = (call);                                                                             \
+        if (tried != TFHEX_OK)                                                                                         \
+            return tried;                                                                                              \
+    } while (0)
+
+/* Returns from the calling function unless `condition` holds. */
+#define REQUIRE(condition, status, ...)                                                                                \
+    do {                                                                                                               \
+        if (!(condition))                                                                                              \
+            return FAIL(status, __VA_ARGS__);                                                                          \
+    } while (0)
+
+#define REQUIRE_GIVEN(pointer) REQUIRE(pointer, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer)
+
+/* An array may be null if it is empty. */
+#define REQUIRE_ARRAY(pointer, count)                                                                                  \
+    REQUIRE((pointer) || (count) == 0, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer)
+
+/* For the argument that receives a new object: it stays null unless the call succeeds. */
+#define CLEAR_OUTPUT(pointer)                                                                                          \
+    do {                                                                                                               \
+        REQUIRE_GIVEN(pointer);                                                                                        \
+        *(pointer) = NULL;                                                                                             \
+    } while (0)
+
+#endif

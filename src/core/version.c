@@ -1,3 +1,0 @@
-#include "core/version.h"
-
-const char *tfhex_version(void) { return TFX_VERSION; }

@@ -1,5 +1,0 @@
-/* Vectors of 128 bits, which every x86-64 and aarch64 has. Elsewhere the compiler takes them apart. */
-#define PATH tfx_portable_path
-#define PATH_NAME "portable"
-#define LANE_BITS 1
-#include "cpu/vector/path.h"

@@ -1,0 +1,21 @@
+/* The byte writer under every format. */
+#ifndef TFX_FORMAT_SINK_H
+#define TFX_FORMAT_SINK_H
+
+#include "base/error.h"
+#include "tfhex/files.h"
+
+/* Nothing is buffered, so gather small fields where there are many. After a failure the sink takes nothing more. */
+tfhex_status tfx_sink_write(tfhex_sink *sink, const void *bytes, size_t size);
+
+/* Writes a number, or an array, as it lies in memory. */
+#define WRITE_VALUE(sink, value) tfx_sink_write(sink, &(value), sizeof(value))
+
+/* To be called before a secret key is written. */
+tfhex_status tfx_sink_protect(tfhex_sink *sink);
+
+/* Ends the writing of an object that was begun: a failure spoils the sink, which then cannot commit. Returns `status`.
+ */
+tfhex_status tfx_sink_done(tfhex_sink *sink, tfhex_status status);
+
+#endif

@@ -1,0 +1,79 @@
+/*
+ * Lists: ciphertexts in which many values share a mask. A public key encrypts compact ones, and a server packs results.
+ *
+ * A list's words are the masks of its bins, then one body for each value. A bin has `size` values, but for the last.
+ * Value i of a compact bin is the LWE row (X^i * mask, body), as in TFHE-rs. A packed bin is a GLWE row.
+ */
+#ifndef TFX_PARAMS_LISTS_H
+#define TFX_PARAMS_LISTS_H
+
+#include "base/memory.h"
+#include "params/params.h"
+
+typedef struct tfx_list {
+    unsigned polys, size; /* of a mask. A compact one is one polynomial. */
+    unsigned bits;        /* only this many top bits of each word are in use, a multiple of 8: 64 if compact */
+    bool dedicated;       /* the secret is one of its own, as a packed list's always is, and not the large key */
+} tfx_list;
+
+static inline tfx_list compact_list(unsigned dimension, bool dedicated) {
+    const tfx_list list = {1, dimension, 64, dedicated};
+    return list;
+}
+
+TFX_INLINE size_t list_dimension(tfx_list list) { return (size_t)list.polys * list.size; }
+
+/* Where the bodies begin. Like the next, it is SIZE_MAX if that overflows. */
+static inline size_t list_mask_words(tfx_list list, size_t rows) {
+    return size_product(rows / list.size + (rows % list.size != 0), list_dimension(list));
+}
+
+static inline size_t list_words(tfx_list list, size_t rows) { return size_sum(list_mask_words(list, rows), rows); }
+
+/* Word i of the LWE row for one value of a compact list, whose bodies begin at word `masks`. */
+TFX_INLINE uint64_t compact_word(tfx_list list, const uint64_t *words, size_t masks, size_t row, size_t i) {
+    const size_t size = list.size;
+    return i == size ? words[masks + row] : rotated_coefficient(words + row / size * size, size, row % size, i);
+}
+
+/* Word i of the packed list for a GLWE row a value. A bin is the sum of X^r times its row r, rounded. */
+TFX_INLINE uint64_t packed_word(tfx_list list, const uint64_t *glwes, size_t rows, size_t masks, size_t i) {
+    const size_t size = list.size, dimension = list_dimension(list);
+    const size_t first = (i < masks ? i / dimension : (i - masks) / size) * size;
+    const uint64_t *poly = glwes + first * (dimension + size) + (i < masks ? i % dimension / size * size : dimension);
+    uint64_t sum = 0;
+    for (size_t r = 0; r < smaller(size, rows - first); r++)
+        sum += rotated_coefficient(poly + r * (dimension + size), size, r, i % size);
+    return torus_round(sum, UINT64_C(1) << (64 - list.bits));
+}
+
+/* A keyswitch from the secret of a dedicated public key. It has the noise of any encryption under its destination. */
+typedef struct tfx_cast {
+    unsigned dimension;
+    tfx_gadget gadget;
+    tfhex_kind destination; /* TFHEX_LWE or TFHEX_LWE_SMALL */
+} tfx_cast;
+
+/* A keyswitch from the large key to the GLWE key of packed lists. */
+typedef struct tfx_packing {
+    tfx_list list;
+    tfx_gadget gadget;
+    tfx_distribution noise;
+} tfx_packing;
+
+/* The dedicated public key of TFHE-rs, which is secure whatever the set. */
+enum { TFX_DEDICATED_DIMENSION = 2048, TFX_DEDICATED_BOUND_LOG = 17 };
+
+/* What the library generates for a set. Keys and lists carry these figures, so a later release may choose others. */
+tfx_cast tfx_default_cast(const tfhex_params *params, unsigned dimension, tfhex_kind destination);
+tfhex_status tfx_default_packing(tfx_packing *packing, const tfhex_params *params);
+
+/* For figures that come from a file. `kind` is TFHEX_COMPACT or TFHEX_PACKED. Each fails with TFHEX_ERROR_PARAMS. */
+tfhex_status tfx_check_list(const tfhex_params *params, tfhex_kind kind, tfx_list list);
+tfhex_status tfx_check_cast(const tfhex_params *params, tfx_cast cast);
+tfhex_status tfx_check_packing(const tfhex_params *params, tfx_packing packing);
+
+/* The same for a public key, whose noise must be secure unless the set admits that it is not. */
+tfhex_status tfx_check_public(const tfhex_params *params, tfx_list list, tfx_distribution noise);
+
+#endif

@@ -1,0 +1,99 @@
+#ifndef TFX_PARAMS_PARAMS_H
+#define TFX_PARAMS_PARAMS_H
+
+#include "base/error.h"
+#include "math/modulus_switch.h"
+#include "math/product.h"
+
+enum { TFX_NAME_SIZE = 64, TFX_MAX_SPACE_LOG = 32, TFX_MAX_BOUND_LOG = 62 };
+
+typedef struct tfx_distribution {
+    bool gaussian;
+    unsigned bound_log; /* TUniform: integers from -2^bound_log to 2^bound_log */
+    double deviation;   /* either kind: the standard deviation, as a fraction of 2^64 */
+} tfx_distribution;
+
+/* Holds no pointers: objects keep a copy by assignment. */
+struct tfhex_params {
+    char name[TFX_NAME_SIZE];
+    unsigned lwe_dimension, glwe_dimension, polynomial_size; /* n, k, N */
+    tfx_distribution lwe_noise, glwe_noise;
+    tfx_gadget bootstrap, keyswitch;
+    unsigned message_modulus, carry_modulus;
+    unsigned grouping;     /* key bits that a step of a blind rotation takes: 1 is classic, and more is multi-bit */
+    tfx_rounding rounding; /* of the modulus switch */
+    bool insecure;         /* the set admits that it is */
+    double failure_log2;   /* a lookup or decryption that could fail more often is refused */
+    double margin;         /* the same limit, as standard deviations between a value and its neighbour's territory */
+};
+
+/* kN, the dimension of the large key. */
+static inline size_t large_dimension(const tfhex_params *params) {
+    return (size_t)params->glwe_dimension * params->polynomial_size;
+}
+
+/* All that decides the layout and meaning of a key's words. Key ids hash it, so it can never change. */
+typedef struct tfx_key_shape {
+    uint32_t figures[8];
+} tfx_key_shape;
+
+static inline tfx_key_shape key_shape(const tfhex_params *p) {
+    const tfx_key_shape shape = {{p->lwe_dimension, p->glwe_dimension, p->polynomial_size, p->bootstrap.base_log,
+                                  p->bootstrap.levels, p->keyswitch.base_log, p->keyswitch.levels, p->grouping}};
+    return shape;
+}
+
+/* The step of a modulus-switched word, 2^64 / 2N. */
+static inline uint64_t switch_unit(const tfhex_params *params) { return torus_delta(params->polynomial_size); }
+
+static inline size_t rotation_steps(const tfhex_params *params) { return params->lwe_dimension / params->grouping; }
+
+/* A multi-bit step has a GGSW for each pattern of its key bits. */
+static inline size_t step_ggsws(const tfhex_params *params) {
+    return params->grouping == 1 ? 1 : (size_t)1 << params->grouping;
+}
+
+static inline size_t bootstrap_key_ggsws(const tfhex_params *params) {
+    return rotation_steps(params) * step_ggsws(params);
+}
+
+/* Of one GGSW. Exact limbs are narrow enough for the bundle of a whole step too. */
+static inline tfx_product_shape external_product_shape(const tfhex_params *params, bool exact) {
+    return bundle_shape(params->polynomial_size, params->glwe_dimension + 1, params->bootstrap, step_ggsws(params),
+                        exact);
+}
+
+/*
+ * Of a blind rotation's steps. Approximate ones have a guard limb if asked, or if they need one: the model's error for
+ * a classic step is in proportion to its terms, but rounding in a long sum grows faster.
+ */
+static inline tfx_product_shape step_shape(const tfhex_params *params, bool exact, bool guarded) {
+    enum { LONG_SUM = 16 };
+    tfx_product_shape shape = external_product_shape(params, true);
+    const bool long_sum = params->grouping == 1 && product_terms(shape) >= LONG_SUM;
+    if (!exact)
+        shape.limbs = guarded || long_sum ? limbs_guarded(shape.limbs) : limbs_approximate();
+    return shape;
+}
+
+/* The field of that name if it is a whole number, or null. */
+const unsigned *tfx_params_count_field(const tfhex_params *params, const char *name);
+
+/* Reads and validates a set. If `wanted` is given, `*answers` says whether that is the set's name or an alias. */
+tfhex_status tfx_params_read(tfhex_params *params, const char *bytes, size_t length, const char *wanted, bool *answers);
+
+enum { TFX_PARAMS_TEXT_SIZE = 1024, TFX_MAX_PARAMS_BYTES = 1 << 16 }; /* what is written, and what is read */
+
+/* The text that gives exactly this set. Fields at their defaults are left out, so that older releases can read it. */
+tfhex_status tfx_params_print(char text[TFX_PARAMS_TEXT_SIZE], const tfhex_params *params);
+
+/* Reads and validates such a text. An unknown field is taken to be from a newer release. */
+tfhex_status tfx_params_restore(tfhex_params *params, const char *bytes, size_t length);
+
+/* Checks what no single field shows, and derives `margin`. */
+tfhex_status tfx_params_validate(tfhex_params *params);
+
+/* The files of params/, in order, with null last. The build generates this. */
+extern const char *const tfx_builtin_names[], *const tfx_builtin_texts[];
+
+#endif

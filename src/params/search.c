@@ -1,0 +1,126 @@
+/* The search for a parameter set: every shape and gadget, each key with the least noise that keeps it secure. */
+#include "params/search.h"
+
+#include "../../cuda/select.h"
+#include "base/memory.h"
+#include "params/noise.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    MOST_BITS = TFX_MAX_SIZE_LOG - 1,
+    LEAST_DIMENSION = 450, /* the security curve was not fitted below it */
+    MOST_DIMENSION = 2048,
+    LEAST_SIZE = 256,
+    MOST_MASKS = 8,
+    MOST_LEVELS = 8,
+    MOST_BASE_LOG = 30,
+};
+
+static bool is_fused(const tfhex_params *params, bool portable) {
+    tfx_engine engine = TFX_ENGINE_AUTO;
+    const tfx_gpu_traits gpu = {.capability = 90, .shared_bytes = TFX_HOPPER_SHARED_BYTES, .portable = portable};
+    return tfx_select_engine(&engine, params, gpu) == TFHEX_OK && engine == TFX_ENGINE_FUSED;
+}
+
+/* A step takes time for each word that it transforms and each of its GGSW, at a rate that depends on the kernel. */
+static double rotation_cost(const tfhex_params *params) {
+    static const double cufft = 11e-12, block[] = {0.7e-12, 3.1e-12}, cluster[] = {2.5e-12, 5.4e-12};
+    const tfx_product_shape shape = external_product_shape(params, false);
+    const size_t words = (product_terms(shape) + shape.polys + product_key_polys(shape)) * shape.size;
+    const double rate =
+        !is_fused(params, false) ? cufft : (is_fused(params, true) ? block : cluster)[params->grouping > 1];
+    return rate * (double)(rotation_steps(params) * words);
+}
+
+static double keyswitch_cost(const tfhex_params *params) {
+    return 27e-15 * (double)(keyswitch_key_rows(params) * (params->lwe_dimension + 1));
+}
+
+double tfx_lookup_cost(const tfhex_params *params) { return rotation_cost(params) + keyswitch_cost(params); }
+
+typedef struct search {
+    double weight, limit; /* the variance at that weight may reach the limit */
+    tfhex_params best;
+    double cost, variance; /* of the best */
+} search;
+
+/* Only keyswitches that run on tensor cores. Of two sets that cost the same, the quieter wins. */
+static void try_keyswitches(search *s, tfhex_params set) {
+    for (unsigned levels = 1; levels <= 64; levels++)
+        for (unsigned base_log = 1; base_log * levels <= 64; base_log++) {
+            set.keyswitch = (tfx_gadget){base_log, levels};
+            const double cost = tfx_lookup_cost(&set);
+            if (cost > s->cost)
+                return;
+            if (!tfx_select_tensor_keyswitch(tfx_lookup_keyswitch(&set)))
+                break;
+            const double variance = tfx_lookup_variance(&set, s->weight);
+            if (variance <= s->limit && (cost < s->cost || variance < s->variance))
+                *s = (search){s->weight, s->limit, set, cost, variance};
+        }
+}
+
+/* Multi-bit steps have been timed only on the fused engine. */
+static void try_bootstraps(search *s, tfhex_params set) {
+    const double spare = s->limit - tfx_switch_variance(&set, set.rounding);
+    for (unsigned levels = 1; spare > 0 && levels <= MOST_LEVELS; levels++)
+        for (unsigned base_log = 1; base_log <= MOST_BASE_LOG && base_log * levels <= 64; base_log++) {
+            set.bootstrap = (tfx_gadget){base_log, levels};
+            if ((set.grouping == 1 || is_fused(&set, false)) && rotation_cost(&set) < s->cost &&
+                s->weight * s->weight * tfx_bootstrap_variance(&set) < spare &&
+                external_product_shape(&set, true).limbs.count)
+                try_keyswitches(s, set);
+        }
+}
+
+/* kN is a power of two, as a public key needs. */
+static void try_shapes(search *s, tfhex_params set) {
+    for (set.polynomial_size = LEAST_SIZE; set.polynomial_size <= 1U << TFX_MAX_SIZE_LOG; set.polynomial_size *= 2)
+        for (set.glwe_dimension = 1; set.glwe_dimension <= MOST_MASKS; set.glwe_dimension *= 2) {
+            set.glwe_noise = tfx_least_secure_noise(large_dimension(&set), false);
+            const bool grouped = set.grouping > 1 && tfx_switch_variance(&set, TFX_ROUNDING_GROUPED) <
+                                                         tfx_switch_variance(&set, TFX_ROUNDING_CENTRED);
+            set.rounding = grouped ? TFX_ROUNDING_GROUPED : TFX_ROUNDING_CENTRED;
+            if (large_dimension(&set) >= LEAST_DIMENSION && tfhex_params_space(&set) <= set.polynomial_size / 2)
+                try_bootstraps(s, set);
+        }
+}
+
+/* A longer small key is worth its cost only where it allows less noise. */
+static void try_small_keys(search *s, tfhex_params set) {
+    for (set.grouping = 1; set.grouping <= TFX_MAX_GROUPING; set.grouping++) {
+        set.lwe_noise = tfx_tuniform(TFX_MAX_BOUND_LOG);
+        for (set.lwe_dimension = LEAST_DIMENSION; set.lwe_dimension <= MOST_DIMENSION; set.lwe_dimension++) {
+            const tfx_distribution noise = tfx_least_secure_noise(set.lwe_dimension, false);
+            if (set.lwe_dimension % set.grouping == 0 && noise.bound_log < set.lwe_noise.bound_log) {
+                set.lwe_noise = noise;
+                try_shapes(s, set);
+            }
+        }
+    }
+}
+
+tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t weight, double failure_log2) {
+    CLEAR_OUTPUT(params);
+    REQUIRE(bits >= 1 && bits <= MOST_BITS, TFHEX_ERROR_ARGUMENT, "the bits must be from 1 to %d", MOST_BITS);
+    REQUIRE(weight >= 1, TFHEX_ERROR_ARGUMENT, "the weight must be at least 1");
+    REQUIRE(failure_log2 >= -1000 && failure_log2 <= -1, TFHEX_ERROR_ARGUMENT,
+            "the failure limit is an exponent of 2, from -1000 to -1");
+    tfhex_params set = {.message_modulus = 1U << (bits - bits / 2),
+                        .carry_modulus = 1U << bits / 2,
+                        .failure_log2 = failure_log2,
+                        .margin = tfx_margin_for(failure_log2)};
+    (void)snprintf(set.name, sizeof set.name, "%" PRIu32 "bit-weight%" PRIu64, bits, weight);
+    search s = {.weight = (double)weight, .limit = tfx_variance_limit(&set, UINT64_C(1) << bits), .cost = INFINITY};
+    try_small_keys(&s, set);
+    REQUIRE(isfinite(s.cost), TFHEX_ERROR_PARAMS,
+            "no secure set of %" PRIu32 " bits fails as rarely as 2^%g at weight %" PRIu64
+            "; ask for fewer bits or less weight",
+            bits, failure_log2, weight);
+    TRY(tfx_params_validate(&s.best));
+    TRY(ALLOCATE(*params, 1));
+    **params = s.best;
+    return TFHEX_OK;
+}

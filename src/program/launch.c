@@ -1,0 +1,132 @@
+/* The host only describes rows, and never waits for any. */
+#include "program/launch.h"
+
+#include "program/workspace.h"
+
+#include <stdlib.h>
+
+typedef struct launch {
+    tfx_call *call;
+    const tfx_schedule *schedule;
+    const tfx_input *operands;
+    size_t width;
+    tfx_workspace work;
+    uint64_t **results;  /* where each is written */
+    size_t first, count; /* the instances of the portion */
+} launch;
+
+/* Queues the `rows` sums in `arguments`, and the addends that follow them. */
+static tfhex_status queue_sums(const launch *job, size_t rows, size_t addends, size_t width, size_t body) {
+    if (rows == 0)
+        return TFHEX_OK;
+    TRY(tfx_call_publish(job->call, job->work.arguments, rows * sizeof(tfx_sum) + addends * sizeof(tfx_addend)));
+    const tfx_sum *sums = job->call->stream->arguments.data;
+    return job->call->backend->linear(job->call->queue,
+                                      &(tfx_linear){sums, (const void *)(sums + rows), rows, width, body});
+}
+
+static tfhex_status draw_tables(const launch *job) {
+    const tfhex_params *params = job->call->params;
+    const size_t space = tfhex_params_space(params), box = params->polynomial_size / space, boxes = table_boxes(params);
+    const size_t count = job->schedule->tables.ends.count * boxes;
+    tfx_sum *sums = job->work.arguments;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t *words = pool_list(&job->schedule->tables, (uint32_t)(i / boxes));
+        sums[i] =
+            (tfx_sum){job->work.tables + i * box, 0, 0, i % boxes < boxes - space ? 0 : (uint64_t)words[i % space]};
+    }
+    return queue_sums(job, count, 0, box, 0);
+}
+
+static uint64_t *slot_of(const launch *job, size_t instance, size_t slot) {
+    return job->work.slots + (instance * job->schedule->slots + slot) * job->width;
+}
+
+static const uint64_t *source_of(const launch *job, size_t instance, tfx_read read) {
+    if (read.operand == TFX_SLOTS)
+        return slot_of(job, instance, read.row);
+    const tfx_input operand = job->operands[read.operand];
+    const size_t first = operand.batch->rows == operand.rows ? 0 : (job->first + instance) * operand.rows;
+    return tfx_call_words(job->call, operand.batch, first + read.row);
+}
+
+static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
+    const tfx_port port = job->schedule->outputs[output];
+    const size_t rows = job->schedule->result_rows.at[port.batch];
+    return job->results[port.batch] + ((job->first + instance) * rows + port.row) * job->width;
+}
+
+/* The sums of a level, or after the last, the outputs. */
+static tfhex_status queue_map(const launch *job, size_t level) {
+    const tfx_schedule *schedule = job->schedule;
+    const size_t first = schedule->levels[level], steps = schedule->levels[level + 1] - first;
+    tfx_sum *sums = job->work.arguments;
+    tfx_addend *addends = (void *)(sums + steps * job->count);
+    size_t used = 0;
+    for (size_t instance = 0, row = 0; instance < job->count; instance++)
+        for (size_t i = 0; i < steps; i++, row++) {
+            const tfx_step *step = &schedule->steps[first + i];
+            uint64_t *out =
+                level < schedule->figures.levels ? job->work.sums + row * job->width : result_of(job, instance, i);
+            sums[row] = (tfx_sum){out, used, used + step->end - step->first, step->constant};
+            for (size_t j = step->first; j < step->end; j++)
+                addends[used++] =
+                    (tfx_addend){source_of(job, instance, schedule->reads.at[j]), schedule->reads.at[j].weight};
+        }
+    return queue_sums(job, steps * job->count, used, job->width, job->width - 1);
+}
+
+static tfhex_status queue_lookups(const launch *job, size_t level) {
+    const tfx_schedule *schedule = job->schedule;
+    const size_t table_words = tfhex_params_row_words(job->call->params, TFHEX_GLWE);
+    tfx_rotation *rotations = job->work.arguments;
+    size_t rows = 0;
+    for (size_t instance = 0; instance < job->count; instance++)
+        for (size_t i = schedule->levels[level]; i < schedule->levels[level + 1]; i++, rows++) {
+            rotations[rows] = schedule->steps[i].rotation;
+            rotations[rows].table = job->work.tables + schedule->steps[i].table * table_words;
+            rotations[rows].out = slot_of(job, instance, schedule->steps[i].slot);
+        }
+    return tfx_call_rotate(job->call, rotations, TFHEX_LWE, job->work.sums, rows);
+}
+
+static size_t staged_words(const tfx_call *result) { return result->grown.data ? 0 : result->rows * result->width; }
+
+static tfhex_status place_results(launch *job, const tfx_call *results, size_t instances) {
+    const size_t count = job->schedule->result_rows.count;
+    size_t staged = 0;
+    for (size_t i = 0; i < count; i++)
+        staged += staged_words(&results[i]);
+    TRY(ALLOCATE(job->results, count));
+    TRY(tfx_workspace_take(&job->work, job->call, job->schedule, instances, staged));
+    uint64_t *next = job->work.staged;
+    for (size_t i = 0; i < count; next += staged_words(&results[i++]))
+        job->results[i] = staged_words(&results[i]) ? next : results[i].words;
+    return TFHEX_OK;
+}
+
+static tfhex_status queue_all(launch *job, const tfx_call *results, size_t instances) {
+    TRY(place_results(job, results, instances));
+    TRY(draw_tables(job));
+    for (; job->first < instances; job->first += job->count) {
+        job->count = smaller(job->work.portion, instances - job->first);
+        for (size_t level = 0; level < job->schedule->figures.levels; level++) {
+            TRY(queue_map(job, level));
+            TRY(queue_lookups(job, level));
+        }
+        TRY(queue_map(job, job->schedule->figures.levels));
+    }
+    for (size_t i = 0; i < job->schedule->result_rows.count; i++)
+        if (staged_words(&results[i]))
+            TRY(job->call->backend->copy(job->call->queue, results[i].words, job->results[i],
+                                         staged_words(&results[i]) * sizeof(uint64_t)));
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_launch(tfx_call *call, const tfx_call *results, const tfx_schedule *schedule,
+                        const tfx_input *operands, size_t instances) {
+    launch job = {call, schedule, operands, .width = tfhex_params_row_words(call->params, TFHEX_LWE)};
+    const tfhex_status status = instances ? queue_all(&job, results, instances) : TFHEX_OK;
+    free((void *)job.results);
+    return status;
+}

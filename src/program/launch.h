@@ -1,0 +1,12 @@
+/* Queues a schedule's steps, once all has been checked. */
+#ifndef TFX_PROGRAM_LAUNCH_H
+#define TFX_PROGRAM_LAUNCH_H
+
+#include "program/steps.h"
+#include "runtime/call.h"
+
+/* `results` has a call for each, with its storage taken. They are written last, so they may be operands. */
+tfhex_status tfx_launch(tfx_call *call, const tfx_call *results, const tfx_schedule *schedule,
+                        const tfx_input *operands, size_t instances);
+
+#endif

@@ -1,0 +1,152 @@
+/* List scheduling: each level takes the turns that cannot wait, and then the most urgent of the others. */
+#include "program/levels.h"
+
+#include <stdlib.h>
+
+static void mark_needed(tfx_levels *levels, tfx_terms terms) {
+    for (size_t i = 0; i < terms.count; i++)
+        levels->origins[term_atom(terms, i)].needed = true;
+}
+
+/* `latest` has room for the latest turn of each value, plus one. */
+static void find_turns(tfx_levels *levels, const tfx_plan *plan, uint32_t *latest) {
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        mark_needed(levels, plan_terms(plan, plan->outputs.at[i].value));
+    for (size_t atom = plan->atoms.count; atom-- > 0;)
+        if (levels->origins[atom].needed)
+            mark_needed(levels, plan_terms(plan, plan->atoms.at[atom].in));
+
+    for (uint32_t number = 0; number < plan->atoms.count; number++) {
+        const tfx_atom atom = plan->atoms.at[number];
+        if (!levels->origins[number].needed || atom.facts.level == 0)
+            continue;
+        const tfx_facts in = plan->facts.at[atom.in];
+        if (!latest[atom.in] ||
+            (levels->turns[latest[atom.in] - 1].functions + 1) * table_entries(in) > table_cells(plan, in))
+            latest[atom.in] = ++levels->count;
+        tfx_turn *turn = &levels->turns[latest[atom.in] - 1];
+        levels->origins[number] = (tfx_origin){true, latest[atom.in] - 1, turn->functions++, turn->last};
+        turn->in = atom.in;
+        turn->last = number;
+        levels->depth = atom.facts.level > levels->depth ? atom.facts.level : levels->depth;
+    }
+}
+
+typedef struct agenda {
+    tfx_levels *levels;
+    size_t *ends; /* turn t is read by readers[ends[t]] up to readers[ends[t + 1]], once for each term */
+    uint32_t *readers;
+    uint32_t *waits; /* each turn's terms that are not made yet */
+    uint64_t *heap;  /* the deadline and number of each turn that is ready */
+    size_t ready;
+} agenda;
+
+/* Sets the deadlines too: the last levels at which turns can run without delaying the results. */
+static tfhex_status find_readers(agenda *work, const tfx_plan *plan) {
+    tfx_levels *levels = work->levels;
+    for (uint32_t turn = 0; turn < levels->count; turn++)
+        levels->turns[turn].deadline = levels->depth;
+    for (uint32_t turn = levels->count; turn-- > 0;) {
+        const tfx_terms terms = plan_terms(plan, levels->turns[turn].in);
+        for (size_t i = 0; i < terms.count; i++) {
+            const uint32_t source = term_turn(levels, plan, terms, i);
+            if (source == TFX_NO_TURN)
+                continue;
+            uint32_t *deadline = &levels->turns[source].deadline;
+            *deadline = (uint32_t)smaller(*deadline, levels->turns[turn].deadline - 1);
+            work->ends[source]++;
+            work->waits[turn]++;
+        }
+    }
+    for (uint32_t turn = 0; turn < levels->count; turn++)
+        work->ends[turn + 1] += work->ends[turn];
+    TRY(ALLOCATE(work->readers, work->ends[levels->count]));
+    for (uint32_t turn = 0; turn < levels->count; turn++) {
+        const tfx_terms terms = plan_terms(plan, levels->turns[turn].in);
+        for (size_t i = 0; i < terms.count; i++)
+            if (term_turn(levels, plan, terms, i) != TFX_NO_TURN)
+                work->readers[--work->ends[term_turn(levels, plan, terms, i)]] = turn;
+    }
+    return TFHEX_OK;
+}
+
+static void push(agenda *work, uint32_t turn) {
+    const uint64_t key = (uint64_t)work->levels->turns[turn].deadline << 32 | turn;
+    size_t at = work->ready++;
+    for (; at > 0 && work->heap[(at - 1) / 2] > key; at = (at - 1) / 2)
+        work->heap[at] = work->heap[(at - 1) / 2];
+    work->heap[at] = key;
+}
+
+static uint32_t pop(agenda *work) {
+    uint64_t *heap = work->heap;
+    const uint64_t first = heap[0], key = heap[--work->ready];
+    size_t at = 0;
+    for (size_t child = 1; child < work->ready; at = child, child = 2 * at + 1) {
+        child += child + 1 < work->ready && heap[child + 1] < heap[child];
+        if (heap[child] >= key)
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = key;
+    return (uint32_t)first;
+}
+
+/* How much longer a lookup takes than its rows' share of a full wave. */
+static double waste(const tfhex_context *context, size_t rows) {
+    const size_t wave = context_wave(context);
+    return context_cost(context, rows) - context_cost(context, wave) * (double)rows / (double)wave;
+}
+
+/* Time rises in steps, at a wave and at its halves. Taking no more than fills one keeps few rows alive. */
+static size_t choose_width(const tfhex_context *context, size_t instances, size_t due, size_t ready) {
+    size_t best = due, tried = due;
+    for (size_t stair = context_wave(context); stair > instances && ready > due; stair /= 2) {
+        const size_t width = smaller(ready, divide_up(due * instances, stair) * stair / instances);
+        if (width != tried && waste(context, width * instances) < waste(context, best * instances))
+            best = width;
+        tried = width;
+    }
+    return best;
+}
+
+static tfhex_status fill_levels(agenda *work, const tfx_plan *plan, const tfhex_context *context, size_t instances) {
+    tfx_levels *levels = work->levels;
+    TRY(ALLOCATE(work->ends, levels->count + 1));
+    TRY(ALLOCATE(work->waits, levels->count));
+    TRY(ALLOCATE(work->heap, levels->count));
+    TRY(find_readers(work, plan));
+    for (uint32_t turn = 0; turn < levels->count; turn++)
+        if (!work->waits[turn])
+            push(work, turn);
+    for (size_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
+        while (work->ready && work->heap[0] >> 32 == level)
+            levels->order[end++] = pop(work);
+        const size_t width = choose_width(context, instances, end - first, end - first + work->ready);
+        while (end - first < width)
+            levels->order[end++] = pop(work);
+        for (; first < end; first++) {
+            const uint32_t turn = levels->order[first];
+            levels->turns[turn].level = (uint32_t)level;
+            for (size_t i = work->ends[turn]; i < work->ends[turn + 1]; i++)
+                if (--work->waits[work->readers[i]] == 0)
+                    push(work, work->readers[i]);
+        }
+    }
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_plan *plan, const tfhex_context *context, size_t instances) {
+    uint32_t *latest = NULL;
+    TRY(ALLOCATE(levels->origins, plan->atoms.count));
+    TRY(ALLOCATE(levels->turns, plan->atoms.count));
+    TRY(ALLOCATE(levels->order, plan->atoms.count));
+    TRY(ALLOCATE(latest, plan->facts.count));
+    find_turns(levels, plan, latest);
+    agenda work = {.levels = levels};
+    const tfhex_status status = fill_levels(&work, plan, context, instances ? instances : 1);
+    FREE_ALL(latest, work.ends, work.readers, work.waits, work.heap);
+    return status;
+}
+
+void tfx_levels_free(tfx_levels *levels) { FREE_ALL(levels->origins, levels->turns, levels->order); }

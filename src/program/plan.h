@@ -1,0 +1,104 @@
+/*
+ * A plan: the linear maps and lookups that turn one instance of some operands into its results. Integers and circuits
+ * are both written as plans, which schedule.h groups into levels and runs.
+ *
+ * A value is a weighted sum of inputs and of lookups' results, plus a constant, modulo twice the message space. Sums
+ * cost nothing until they are looked up. The plan knows each value's range and noise, and refuses a lookup that could
+ * be wrong. It also takes care of what can be saved without knowing the algorithm:
+ *
+ * - Equal values are one value, and what no result needs is dropped.
+ * - A lookup is free if its table is constant, or only shifts or mirrors a value that is no noisier than a lookup.
+ * - A lookup of a lookup's result is composed with it, so rescaling such a result adds no level.
+ * - Lookups of one value share a blind rotation while their tables fit side by side.
+ *
+ * Errors stick. After the first, every call gives TFX_ZERO, and tfx_plan_status reports it.
+ */
+#ifndef TFX_PROGRAM_PLAN_H
+#define TFX_PROGRAM_PLAN_H
+
+#include "params/params.h"
+
+typedef struct tfx_plan tfx_plan;
+
+typedef uint32_t tfx_value;
+
+enum { TFX_ZERO = 0 };
+
+tfhex_status tfx_plan_new(tfx_plan **plan, const tfhex_params *params);
+
+void tfx_plan_free(tfx_plan *plan);
+
+tfhex_status tfx_plan_status(const tfx_plan *plan);
+
+/* Makes a failure the plan's, unless it has had one. Says whether `status` is TFHEX_OK. */
+bool tfx_plan_note(tfx_plan *plan, tfhex_status status);
+
+/* `count` zeros that last as long as the plan, or null after an error. */
+tfx_value *tfx_plan_array(tfx_plan *plan, size_t count);
+
+/* What is known of a value. */
+typedef struct tfx_facts {
+    int64_t min, max;
+    int64_t step;   /* a power of two, at most the space, that divides the value less `min` */
+    double weight;  /* its noise, in units of a lookup's */
+    uint32_t level; /* the most lookups on a path to it */
+} tfx_facts;
+
+tfx_facts tfx_plan_facts(const tfx_plan *plan, tfx_value value);
+
+/* The greatest weight that a value of that step may have when it is looked up. Wider steps bear more noise. */
+double tfx_plan_budget(const tfx_plan *plan, int64_t step);
+
+/* Whether the range and the noise of a value allow any function of it to be looked up. */
+bool tfx_plan_fits(const tfx_plan *plan, tfx_value value);
+
+/* Whether a value is no noisier than the result of a lookup. */
+bool tfx_plan_is_clean(const tfx_plan *plan, tfx_value value);
+
+/* A row of each instance of an operand. A run refuses rows outside this range, or of greater weight. */
+tfx_value tfx_plan_input(tfx_plan *plan, size_t operand, size_t row, int64_t min, int64_t max, double weight);
+
+/* Appends a row to each instance of a result. */
+void tfx_plan_output(tfx_plan *plan, size_t result, tfx_value value);
+
+typedef struct tfx_part {
+    int64_t weight;
+    tfx_value value;
+} tfx_part;
+
+/* Terms that cancel or repeat are merged, so that the noise is that of the sum as a whole. */
+tfx_value tfx_plan_sum(tfx_plan *plan, int64_t constant, const tfx_part *parts, size_t count);
+
+/* PLAN_SUM(plan, 3, {1, a}, {-1, b}) is 3 + a - b. */
+#define PLAN_SUM(plan, constant, ...)                                                                                  \
+    tfx_plan_sum(plan, constant, (tfx_part[]){__VA_ARGS__}, sizeof((tfx_part[]){__VA_ARGS__}) / sizeof(tfx_part))
+
+static inline tfx_value plan_constant(tfx_plan *plan, int64_t constant) {
+    return tfx_plan_sum(plan, constant, NULL, 0);
+}
+
+/* The same value, which the caller knows to lie from `min` to `max`. */
+tfx_value tfx_plan_assume(tfx_plan *plan, tfx_value value, int64_t min, int64_t max);
+
+/* Room for a table of `value`, with an entry for min, min + step, ... max. It is null after an error. */
+int64_t *tfx_plan_entries(tfx_plan *plan, tfx_value value);
+
+/*
+ * Looks `value` up in those entries. If its range is wider than the space, the padding bit negates, so f(x) and
+ * f(x + space) must have the same sum for every x. The parity of a sum of bits that are scaled by the space is such a
+ * function, and so is the sign of a value that spans twice the space.
+ */
+tfx_value tfx_plan_lookup(tfx_plan *plan, tfx_value value);
+
+/* PLAN_LOOKUP(plan, x, sum, x % 4) is the lookup of sum modulo 4. The expression may not use the plan. */
+#define PLAN_LOOKUP(plan, x, value, ...)                                                                               \
+    __extension__({                                                                                                    \
+        const tfx_value x##_value = (value);                                                                           \
+        const tfx_facts x##_facts = tfx_plan_facts(plan, x##_value);                                                   \
+        int64_t *x##_entry = tfx_plan_entries(plan, x##_value);                                                        \
+        for (int64_t x = x##_facts.min; x##_entry && (x) <= x##_facts.max; (x) += x##_facts.step)                      \
+            *x##_entry++ = (__VA_ARGS__);                                                                              \
+        tfx_plan_lookup(plan, x##_value);                                                                              \
+    })
+
+#endif

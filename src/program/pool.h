@@ -1,0 +1,33 @@
+/* Lists of words, each stored once. They are numbered from 0 in the order in which they first came. */
+#ifndef TFX_PROGRAM_POOL_H
+#define TFX_PROGRAM_POOL_H
+
+#include "base/memory.h"
+
+/* It starts zeroed, which means empty. */
+typedef struct tfx_pool {
+    TFX_ARRAY(int64_t) words;
+    TFX_ARRAY(size_t) ends;
+    uint32_t *slots; /* a hash table of numbers plus one, at most half full */
+    size_t slot_count;
+} tfx_pool;
+
+/* Gives the number of a list, which may not lie in the pool itself. */
+tfhex_status tfx_pool_add(uint32_t *number, tfx_pool *pool, const int64_t *words, size_t count);
+
+static inline size_t pool_first(const tfx_pool *pool, uint32_t number) {
+    return number ? pool->ends.at[number - 1] : 0;
+}
+
+/* It stays where it is until the next list is added. */
+static inline const int64_t *pool_list(const tfx_pool *pool, uint32_t number) {
+    return pool->words.at + pool_first(pool, number);
+}
+
+static inline size_t pool_length(const tfx_pool *pool, uint32_t number) {
+    return pool->ends.at[number] - pool_first(pool, number);
+}
+
+void tfx_pool_free(tfx_pool *pool);
+
+#endif

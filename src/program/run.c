@@ -1,0 +1,113 @@
+/* Running a schedule as an operation on a stream: one call frame reads the operands, and one writes each result. */
+#include "params/noise.h"
+#include "program/launch.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, size_t count) {
+    const char *decided = NULL;
+    *instances = 1;
+    for (const tfx_input *operand = operands; count && operand < operands + count; operand++) {
+        REQUIRE(operand->batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", operand->name);
+        TRY(tfx_check_kind(operand->batch->kind, TFX_LWE, operand->name));
+        const size_t rows = operand->batch->rows;
+        if (rows == operand->rows)
+            continue;
+        REQUIRE(operand->rows && rows % operand->rows == 0, TFHEX_ERROR_ARGUMENT,
+                "`%s` has %zu rows, but each of its values takes %zu", operand->name, rows, operand->rows);
+        REQUIRE(!decided || rows / operand->rows == *instances, TFHEX_ERROR_ARGUMENT,
+                "`%s` has %zu values and `%s` has %zu; give each the same number, or one for all", decided, *instances,
+                operand->name, rows / operand->rows);
+        *instances = rows / operand->rows;
+        decided = operand->name;
+    }
+    return TFHEX_OK;
+}
+
+static tfhex_status check_input(const tfhex_params *params, tfx_input operand, tfx_port port, double unit) {
+    for (size_t row = port.row; row < operand.batch->rows; row += operand.rows) {
+        const tfhex_bounds bounds = operand.batch->bounds[row];
+        REQUIRE(bounds.space == tfhex_params_space(params), TFHEX_ERROR_RANGE,
+                "row %zu of `%s` is in the message space %" PRIu64 ", not the set's %" PRIu64
+                "; move it with a table from tfhex_table_new_with",
+                row, operand.name, bounds.space, tfhex_params_space(params));
+        REQUIRE(bounds.min >= port.facts.min && bounds.max <= port.facts.max, TFHEX_ERROR_RANGE,
+                "row %zu of `%s` ranges from %" PRId64 " to %" PRId64 ", but must lie from %" PRId64 " to %" PRId64
+                "; encrypt it with that maximum, or reduce it with a lookup",
+                row, operand.name, bounds.min, bounds.max, port.facts.min, port.facts.max);
+        REQUIRE(bounds.noise / unit <= port.facts.weight, TFHEX_ERROR_NOISE,
+                "row %zu of `%s` has %.3g times the noise of a lookup's result, and may have %.3g; refresh it with a "
+                "lookup, or with tfhex_integer_cast",
+                row, operand.name, bounds.noise / unit, port.facts.weight);
+    }
+    return TFHEX_OK;
+}
+
+typedef struct request {
+    const tfx_output *results;
+    size_t result_count;
+    const tfx_schedule *schedule;
+    const tfx_input *operands;
+    size_t operand_count;
+
+    size_t instances;
+    double unit; /* the noise of a lookup's result */
+} request;
+
+static tfhex_status read_operands(tfx_call *call, request *ask) {
+    TRY(tfx_call_begin(call, false));
+    TRY(tfx_count_instances(&ask->instances, ask->operands, ask->operand_count));
+    for (size_t i = 0; i < ask->operand_count; i++)
+        TRY(tfx_call_read(call, ask->operands[i].batch, TFX_LWE, ask->operands[i].name));
+    ask->unit = sqrt(tfx_bootstrap_variance(call->params));
+    for (size_t i = 0; i < ask->schedule->input_count; i++) {
+        const tfx_port port = ask->schedule->inputs[i];
+        TRY(check_input(call->params, ask->operands[port.batch], port, ask->unit));
+    }
+    return TFHEX_OK;
+}
+
+static tfhex_status shape_results(tfx_call *call, tfx_call *results, const request *ask) {
+    const tfx_schedule *schedule = ask->schedule;
+    tfhex_bounds *bounds = NULL;
+    TRY(CALL_SCRATCH(call, bounds, size_product(ask->instances, schedule->output_count)));
+    for (size_t i = 0; i < ask->result_count; i++) {
+        const size_t rows = i < schedule->result_rows.count ? ask->instances * schedule->result_rows.at[i] : 0;
+        for (size_t j = 0; j < i; j++)
+            REQUIRE(ask->results[j].batch != ask->results[i].batch, TFHEX_ERROR_ARGUMENT,
+                    "outputs %zu and %zu are one batch; give each its own", j, i);
+        results[i] = (tfx_call){call->stream, ask->results[i].batch, .type = ask->results[i].type, .bounds = bounds};
+        bounds += rows;
+        TRY(tfx_call_begin(&results[i], true));
+        TRY(tfx_call_rows(&results[i], TFHEX_LWE, rows));
+        TRY(tfx_call_storage(&results[i], false));
+    }
+    for (const tfx_port *port = schedule->outputs; port < schedule->outputs + schedule->output_count; port++)
+        for (size_t row = port->row; row < results[port->batch].rows; row += schedule->result_rows.at[port->batch])
+            results[port->batch].bounds[row] = (tfhex_bounds){.min = port->facts.min,
+                                                              .max = port->facts.max,
+                                                              .space = tfhex_params_space(call->params),
+                                                              .noise = port->facts.weight * ask->unit};
+    return TFHEX_OK;
+}
+
+static tfhex_status run(tfx_call *call, request *ask) {
+    tfx_call *results = NULL;
+    TRY(read_operands(call, ask));
+    TRY(ALLOCATE(results, ask->result_count));
+    tfhex_status status = shape_results(call, results, ask);
+    if (status == TFHEX_OK)
+        status = tfx_launch(call, results, ask->schedule, ask->operands, ask->instances);
+    for (size_t i = 0; i < ask->result_count && results[i].stream; i++)
+        status = tfx_call_end(&results[i], status);
+    free(results);
+    return status;
+}
+
+tfhex_status tfx_schedule_run(tfhex_stream *stream, const tfx_output *results, size_t result_count,
+                              const tfx_schedule *schedule, const tfx_input *operands, size_t operand_count) {
+    request ask = {results, result_count, schedule, operands, .operand_count = operand_count};
+    tfx_call call = {.stream = stream};
+    return CALL_RUN(&call, run(&call, &ask));
+}

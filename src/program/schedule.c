@@ -1,0 +1,187 @@
+/* From a plan's levels to steps: tables as words, results in slots, and sums as reads of those. */
+#include "program/levels.h"
+#include "program/workspace.h"
+
+#include <stdlib.h>
+
+/* The slots of a turn's results. Once nothing will read them, they go to the next turn that has as many. */
+typedef struct block {
+    uint32_t slot;
+    uint32_t last_level; /* that reads it */
+    uint32_t next_free;  /* a turn, plus one */
+} block;
+
+typedef struct writer {
+    tfx_schedule *schedule;
+    const tfx_plan *plan;
+    tfx_levels levels;
+    block *blocks;   /* of each turn */
+    uint32_t *spare; /* for each number of functions, a list of free blocks */
+    int64_t *words;  /* of a table */
+} writer;
+
+/* The word that encodes half of 1. */
+static uint64_t half_delta(const tfx_plan *plan) { return torus_delta(2 * (uint64_t)plan->space); }
+
+static void note_reads(writer *with, tfx_value value, uint32_t level) {
+    const tfx_terms terms = plan_terms(with->plan, value);
+    for (size_t i = 0; i < terms.count; i++) {
+        const uint32_t turn = term_turn(&with->levels, with->plan, terms, i);
+        if (turn != TFX_NO_TURN)
+            with->blocks[turn].last_level = level;
+    }
+}
+
+/* Writes the sum of `value` less `offset`, and frees the blocks that no later level reads. */
+static tfhex_status write_sum(tfx_step *step, writer *with, tfx_value value, int64_t offset, uint32_t level) {
+    const tfx_terms terms = plan_terms(with->plan, value);
+    uint64_t halves = 2 * (uint64_t)(terms.constant - offset);
+    step->first = with->schedule->reads.count;
+    step->end = step->first + terms.count;
+    for (size_t i = 0; i < terms.count; i++) {
+        const tfx_atom atom = with->plan->atoms.at[term_atom(terms, i)];
+        const tfx_origin origin = with->levels.origins[term_atom(terms, i)];
+        tfx_read read = {atom.operand, atom.row, (uint64_t)term_weight(terms, i)};
+        halves += read.weight * (uint64_t)atom.fold;
+        if (atom.facts.level) {
+            block *source = &with->blocks[origin.turn];
+            read = (tfx_read){TFX_SLOTS, source->slot + origin.function, read.weight};
+            if (source->last_level == level) {
+                uint32_t *spare = &with->spare[with->levels.turns[origin.turn].functions];
+                *source = (block){source->slot, 0, *spare};
+                *spare = origin.turn + 1;
+            }
+        }
+        TRY(APPEND(with->schedule->reads, read));
+    }
+    step->constant = halves * half_delta(with->plan);
+    return TFHEX_OK;
+}
+
+/* The turn's functions lie side by side, and each entry spans as many values as the input's step. */
+static tfhex_status write_table(tfx_step *step, writer *with, tfx_turn turn) {
+    const tfx_plan *plan = with->plan;
+    const tfx_facts in = plan->facts.at[turn.in];
+    const size_t span = (size_t)in.step, length = smaller(table_entries(in), table_cells(plan, in)) * span;
+    const size_t space = (size_t)plan->space, box = plan->params.polynomial_size / space;
+    memset(with->words, 0, space * sizeof *with->words);
+    for (uint32_t function = turn.functions, number = turn.last; function-- > 0;) {
+        const tfx_atom atom = plan->atoms.at[number];
+        const int64_t *entries = pool_list(&plan->tables, atom.table);
+        for (size_t i = 0; i < length; i++)
+            with->words[function * length + i] =
+                (int64_t)((uint64_t)(2 * entries[i / span] - atom.fold) * half_delta(plan));
+        number = with->levels.origins[number].previous;
+    }
+    step->rotation = (tfx_rotation){
+        .shift = (uint32_t)(span * box / 2), .samples = turn.functions, .stride = (uint32_t)(length * box)};
+    return tfx_pool_add(&step->table, &with->schedule->tables, with->words, space);
+}
+
+static uint32_t take_block(writer *with, uint32_t turn) {
+    const uint32_t size = with->levels.turns[turn].functions, found = with->spare[size];
+    if (found)
+        with->spare[size] = with->blocks[found - 1].next_free;
+    else
+        with->schedule->slots += size;
+    return with->blocks[turn].slot = found ? with->blocks[found - 1].slot : (uint32_t)with->schedule->slots - size;
+}
+
+/* A level takes all its sums before it writes any result, so its results can replace what it reads. */
+static tfhex_status write_lookups(writer *with) {
+    tfx_schedule *schedule = with->schedule;
+    const tfx_levels *levels = &with->levels;
+    for (uint32_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
+        for (; end < levels->count && levels->turns[levels->order[end]].level == level; end++) {
+            const tfx_turn turn = levels->turns[levels->order[end]];
+            TRY(write_sum(&schedule->steps[end], with, turn.in, with->plan->facts.at[turn.in].min, level));
+            TRY(write_table(&schedule->steps[end], with, turn));
+        }
+        schedule->levels[level] = end;
+        for (; first < end; first++)
+            schedule->steps[first].slot = take_block(with, levels->order[first]);
+    }
+    return TFHEX_OK;
+}
+
+static tfhex_status write_ports(writer *with) {
+    tfx_schedule *schedule = with->schedule;
+    const tfx_plan *plan = with->plan;
+    TRY(ALLOCATE(schedule->inputs, schedule->input_count = plan->inputs.count));
+    TRY(ALLOCATE(schedule->outputs, schedule->output_count = plan->outputs.count));
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        schedule->inputs[i] = plan->inputs.at[i];
+    for (size_t i = 0; i < plan->outputs.count; i++) {
+        tfx_port port = plan->outputs.at[i];
+        while (schedule->result_rows.count <= port.batch)
+            TRY(APPEND(schedule->result_rows, 0));
+        port.row = (uint32_t)schedule->result_rows.at[port.batch]++;
+        schedule->outputs[i] = port;
+        TRY(write_sum(&schedule->steps[with->levels.count + i], with, port.value, 0, with->levels.depth + 1));
+    }
+    schedule->levels[with->levels.depth + 1] = with->levels.count + plan->outputs.count;
+    return TFHEX_OK;
+}
+
+static tfhex_status write_steps(writer *with) {
+    const tfx_plan *plan = with->plan;
+    const tfx_levels *levels = &with->levels;
+    TRY(ALLOCATE(with->blocks, levels->count));
+    TRY(ALLOCATE(with->spare, (size_t)plan->space + 1));
+    TRY(ALLOCATE(with->words, (size_t)plan->space));
+    TRY(ALLOCATE(with->schedule->steps, levels->count + plan->outputs.count));
+    TRY(ALLOCATE(with->schedule->levels, levels->depth + 2));
+    for (size_t i = 0; i < levels->count; i++)
+        note_reads(with, levels->turns[levels->order[i]].in, levels->turns[levels->order[i]].level);
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        note_reads(with, plan->outputs.at[i].value, levels->depth + 1);
+    TRY(write_lookups(with));
+    return write_ports(with);
+}
+
+static void find_figures(tfx_schedule *schedule, const tfx_levels *levels, const tfhex_context *context,
+                         size_t instances) {
+    tfx_figures *figures = &schedule->figures;
+    *figures = (tfx_figures){.bootstraps = levels->count, .levels = levels->depth};
+    for (size_t level = 0; level <= levels->depth; level++) {
+        const size_t first = schedule->levels[level], end = schedule->levels[level + 1];
+        if (first < end)
+            schedule->most_reads =
+                larger(schedule->most_reads, schedule->steps[end - 1].end - schedule->steps[first].first);
+        if (level < levels->depth)
+            figures->widest = larger(figures->widest, end - first);
+    }
+    figures->rows = schedule->slots + figures->widest;
+    const size_t portion = tfx_portion(schedule, context, instances, SIZE_MAX);
+    for (size_t level = 0; instances && level < levels->depth; level++)
+        figures->cost += context_cost(context, portion * (schedule->levels[level + 1] - schedule->levels[level])) *
+                         (double)instances / (double)portion;
+}
+
+tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_plan *plan, const tfhex_context *context,
+                              size_t instances) {
+    *schedule = NULL;
+    TRY(plan->status);
+    writer with = {.plan = plan};
+    TRY(ALLOCATE(with.schedule, 1));
+    tfhex_status status = tfx_levels_find(&with.levels, plan, context, instances);
+    if (status == TFHEX_OK)
+        status = write_steps(&with);
+    if (status == TFHEX_OK)
+        find_figures(*schedule = with.schedule, &with.levels, context, instances);
+    else
+        tfx_schedule_free(with.schedule);
+    tfx_levels_free(&with.levels);
+    FREE_ALL(with.blocks, with.spare, with.words);
+    return status;
+}
+
+void tfx_schedule_free(tfx_schedule *schedule) {
+    if (!schedule)
+        return;
+    tfx_pool_free(&schedule->tables);
+    FREE_ALL(schedule->reads.at, schedule->steps, schedule->levels, schedule->inputs, schedule->outputs,
+             schedule->result_rows.at, schedule);
+}
+
+tfx_figures tfx_schedule_figures(const tfx_schedule *schedule) { return schedule->figures; }

@@ -1,0 +1,55 @@
+/*
+ * A plan, grouped into levels for a device. Each level is one linear map and one lookup for all instances together.
+ * Rows that are no longer needed are reused. A schedule never changes, and outlives its plan.
+ */
+#ifndef TFX_PROGRAM_SCHEDULE_H
+#define TFX_PROGRAM_SCHEDULE_H
+
+#include "program/plan.h"
+#include "runtime/handles.h"
+
+typedef struct tfx_schedule tfx_schedule;
+
+/* It suits that many instances best, and runs any number. This reports the plan's error if it has one. */
+tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_plan *plan, const tfhex_context *context,
+                              size_t instances);
+
+void tfx_schedule_free(tfx_schedule *schedule);
+
+typedef struct tfx_figures {
+    size_t bootstraps; /* of one instance */
+    size_t levels;
+    size_t widest; /* the most bootstraps of one instance in a level */
+    size_t rows;   /* that one instance holds at once, apart from its operands and results */
+    double cost;   /* of the instances that it was made for, in the units of the backend's lookup_cost */
+} tfx_figures;
+
+tfx_figures tfx_schedule_figures(const tfx_schedule *schedule);
+
+/* The most that a run on a new stream, into empty batches, adds to tfhex_context_memory. */
+size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances);
+
+/* TFHEX_LWE rows: `rows` for each instance, or `rows` for all. `name` is the argument's. */
+typedef struct tfx_input {
+    const tfhex_batch *batch;
+    size_t rows;
+    const char *name;
+} tfx_input;
+
+/* It takes this type, which may be none, and may be an operand. */
+typedef struct tfx_output {
+    tfhex_batch *batch;
+    tfhex_type type;
+} tfx_output;
+
+/* Checks the operands' kinds and numbers of rows, and finds how many instances they hold. With none, there is one. */
+tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, size_t count);
+
+/*
+ * Queues the whole schedule, with the guarantees of any operation on a stream. Instances go through in portions if
+ * their rows would take much memory.
+ */
+tfhex_status tfx_schedule_run(tfhex_stream *stream, const tfx_output *results, size_t result_count,
+                              const tfx_schedule *schedule, const tfx_input *operands, size_t operand_count);
+
+#endif

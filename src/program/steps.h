@@ -1,0 +1,37 @@
+/* What a schedule is made of. It describes one instance, whose lookups' results lie in numbered slots of one row. */
+#ifndef TFX_PROGRAM_STEPS_H
+#define TFX_PROGRAM_STEPS_H
+
+#include "program/graph.h"
+#include "program/schedule.h"
+
+enum { TFX_SLOTS = INT32_MAX };
+
+typedef struct tfx_read {
+    uint32_t operand, row; /* or TFX_SLOTS, and a slot */
+    uint64_t weight;
+} tfx_read;
+
+/* A sum of reads, which is then looked up, or is a row of a result. */
+typedef struct tfx_step {
+    size_t first, end; /* its reads */
+    uint64_t constant;
+    uint32_t table, slot;
+    tfx_rotation rotation; /* without its pointers */
+} tfx_step;
+
+struct tfx_schedule {
+    tfx_figures figures;
+    TFX_ARRAY(tfx_read) reads;
+    tfx_step *steps; /* the lookups of each level in turn, and then the outputs */
+    size_t *levels;  /* the first step of each level, then the first output, and then the end */
+    tfx_pool tables; /* a word for each value of the message space */
+    size_t slots;
+    size_t most_reads; /* in a level, or for the outputs */
+
+    tfx_port *inputs, *outputs;
+    size_t input_count, output_count;
+    TFX_ARRAY(size_t) result_rows; /* in an instance of each result */
+};
+
+#endif

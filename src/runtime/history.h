@@ -1,0 +1,22 @@
+/*
+ * Orders the queues that use one batch, so that no queue sees half-written rows. A read waits for the last write,
+ * and a write for every earlier use. The waiting is done on the device, and queues that only read run side by side.
+ */
+#ifndef TFX_RUNTIME_HISTORY_H
+#define TFX_RUNTIME_HISTORY_H
+
+#include "runtime/handles.h"
+
+typedef struct tfx_history tfx_history;
+
+tfhex_status tfx_history_new(tfx_history **history);
+
+void tfx_history_free(tfx_history *history, tfx_device *device);
+
+/* Before queueing work that uses the batch. */
+tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool writes);
+
+/* After queueing it. This needs no memory. */
+tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote);
+
+#endif

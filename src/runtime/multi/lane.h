@@ -1,0 +1,55 @@
+/*
+ * A stream's hold on a device other than the first, and that device's share of a lookup.
+ *
+ * One queue copies while another computes. The portions of the share take two slots in turn:
+ *
+ *     copies   tables, in 0 | in 1     | out 0, in 2 | out 1    | out 2
+ *     work                  | rotate 0 | rotate 1    | rotate 2 |
+ */
+#ifndef TFX_RUNTIME_MULTI_LANE_H
+#define TFX_RUNTIME_MULTI_LANE_H
+
+#include "runtime/multi/needs.h"
+#include "runtime/rotate.h"
+
+/* A queue and its event, which is null if its operations are done when they return. */
+typedef struct tfx_track {
+    tfx_queue *queue;
+    void *event;
+} tfx_track;
+
+/* Makes whichever of the two is missing. */
+tfhex_status tfx_track_open(tfx_track *track, tfhex_context *context, tfx_device *device);
+
+tfhex_status tfx_track_mark(const tfx_track *track);
+
+/* Makes `queue` wait for the track's latest mark. */
+tfhex_status tfx_track_follow(tfx_queue *queue, const tfx_track *track);
+
+/* It starts zeroed, but for its device. */
+typedef struct tfx_lane {
+    tfx_device *device;
+    tfx_track work, copies;
+    tfx_buffer buffers[TFX_USES];
+    tfx_scratch rotations; /* the share's, with this device's addresses */
+
+    tfx_lookup share;        /* on the first device, where its outputs lie in order, with no gaps */
+    const uint64_t **tables; /* the distinct ones that it uses, by address */
+    size_t table_count;
+    const uint64_t *gathered; /* a copy of those, in one piece on the first device */
+} tfx_lane;
+
+/* Makes what is missing: its queues, and buffers of these sizes. */
+tfhex_status tfx_lane_reserve(tfx_lane *lane, tfhex_context *context, const size_t bytes[TFX_USES]);
+
+void tfx_lane_trim(tfx_lane *lane);
+
+void tfx_lane_close(tfx_lane *lane);
+
+/* Sets `tables` from the share. `room` has an element for each row. */
+void tfx_lane_list_tables(tfx_lane *lane, const uint64_t **room);
+
+/* Queues the share of that load, after the mark of `start`, and marks its end on `copies`. A failure leaves no work. */
+tfhex_status tfx_lane_run(tfx_lane *lane, tfx_load load, const tfx_track *start);
+
+#endif

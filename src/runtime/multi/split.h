@@ -1,0 +1,23 @@
+/*
+ * A lookup over the devices of a list. Each takes a stretch of the rows, on a host thread of its own, and leaves their
+ * results in scratch space on the first device. Only then does one linear map move them to the outputs. So an output
+ * may be an input, a failure on any device changes nothing, and the stream's own queue orders it all.
+ */
+#ifndef TFX_RUNTIME_MULTI_SPLIT_H
+#define TFX_RUNTIME_MULTI_SPLIT_H
+
+#include "runtime/multi/needs.h"
+#include "runtime/rotate.h"
+
+typedef struct tfx_split tfx_split;
+
+tfhex_status tfx_split_rotate(tfx_call *call, tfx_lookup lookup, const tfx_shares *shares);
+
+/* Takes the buffers now, on every device, so that none grows between the lookups of one call. */
+tfhex_status tfx_split_reserve(tfhex_stream *stream, const tfx_needs *needs);
+
+/* Both take null. */
+void tfx_split_trim(tfx_split *split);
+void tfx_split_free(tfx_split *split);
+
+#endif

@@ -197,7 +197,7 @@ tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_r
         return TFHEX_OK;
     const Shape shape(queue, role);
     tfx_buffer &prepared = gpu.keyswitch_keys[role];
-    if (!tfx_select_tensor_keyswitch(shape)) {
+    if (!is_tensor_keyswitch(shape.gadget)) {
         TRY(tfx_buffer_reserve(&gpu, &prepared, keyswitch_digits(shape) * shape.width, sizeof *words));
         return copy(queue, prepared.data, words, prepared.bytes);
     }
@@ -207,13 +207,13 @@ tfhex_status prepare_keyswitch(tfx_queue *queue, const tfhex_evalkey *key, tfx_r
 }
 
 size_t keyswitch_bytes(tfx_keyswitch shape, size_t rows, size_t room) {
-    return tfx_select_tensor_keyswitch(shape) ? tfx_select_keyswitch_rows(shape, rows, room) * keyswitch_digits(shape)
-                                              : 0;
+    return is_tensor_keyswitch(shape.gadget) ? tfx_select_keyswitch_rows(shape, rows, room) * keyswitch_digits(shape)
+                                             : 0;
 }
 
 tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {
     const Shape shape(queue, role);
-    if (!tfx_select_tensor_keyswitch(shape))
+    if (!is_tensor_keyswitch(shape.gadget))
         return wide_keyswitch(queue, role, out, in, rows);
     const size_t portion = tfx_select_keyswitch_rows(shape, rows, tfx_queue_room(queue));
     TRY(tfx_buffer_reserve(queue->device, &queue_of(queue).scratch, portion, keyswitch_digits(shape)));

@@ -3,45 +3,19 @@
 static const size_t BUNDLE_BYTES = (size_t)2 << 30;
 
 enum {
-    FUSED_LEAST_BASE_LOG = 4, /* so that fewer than 32 of the accumulator's bits lie below its digits */
-    LEAST_LEG = 60,           /* steps: a shorter one spends its time starting and stopping */
-    CRAMPED_LEG = 8,          /* the same, under a memory cap */
+    LEAST_LEG = 60,  /* steps: a shorter one spends its time starting and stopping */
+    CRAMPED_LEG = 8, /* the same, under a memory cap */
     FIRST_LEG_SHARE = 12,
     LEG_GROWTH = 2,
     /* Larger transforms can be less accurate than the noise model allows: 2.3 times its variance for N = 8192. */
     CUFFT_ACCURATE_SIZE = 2048,
-    INT8_MAX_BASE_LOG = 7, /* digits reach B/2, both signs */
     DIGIT_BYTES = 32 << 20,
     MAX_DEPTH = 1 << 17, /* 2^17 * 64 * 255 < 2^31 */
     MIN_DEPTH = 512,     /* shallower blocks spend their time filling the pipeline */
 };
 
-/*
- * The shapes of fused/shape.cuh. Kernels convert sums to int64, which a sum's 16 deviations must fit: that bounds the
- * bits of a digit, plus half a bit for each key bit of a bundle.
- */
-static const struct {
-    unsigned size, glwe_dimension, levels, sum_bits, min_grouping, max_grouping;
-    bool clusters; /* one block cannot hold it */
-} FUSED[] = {
-    {512, 4, 1, 24, 1, 1, false}, {2048, 1, 1, 24, 1, 5, false}, {2048, 1, 2, 16, 2, 4, true},
-    {4096, 1, 1, 23, 2, 4, true}, {8192, 1, 2, 16, 1, 4, true},
-};
-
-static bool has_fused_kernel(const tfhex_params *params, tfx_gpu_traits gpu) {
-    const unsigned grouping = params->grouping;
-    for (size_t i = 0; i < sizeof FUSED / sizeof *FUSED; i++)
-        if (params->polynomial_size == FUSED[i].size && params->glwe_dimension == FUSED[i].glwe_dimension &&
-            params->bootstrap.levels == FUSED[i].levels)
-            return grouping >= FUSED[i].min_grouping && grouping <= FUSED[i].max_grouping &&
-                   params->bootstrap.base_log >= FUSED_LEAST_BASE_LOG &&
-                   params->bootstrap.base_log + divide_up(grouping, 2) <= FUSED[i].sum_bits &&
-                   (!FUSED[i].clusters || tfx_select_usable(gpu, true, TFX_HOPPER_SHARED_BYTES));
-    return false;
-}
-
 tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, tfx_gpu_traits gpu) {
-    const bool fits = has_fused_kernel(params, gpu);
+    const bool fits = tfx_is_fused(params, tfx_select_usable(gpu, true, TFX_HOPPER_SHARED_BYTES));
     REQUIRE(fits || *engine != TFX_ENGINE_FUSED, TFHEX_ERROR_UNSUPPORTED,
             "the fused engine has no kernel for %s on this GPU (docs/api.md lists its shapes); use engine=cufft",
             params->name);
@@ -106,8 +80,6 @@ size_t tfx_select_leg(const tfhex_params *params, tfx_pass pass, size_t done, bo
         return smaller(left, LEG_GROWTH * done + divide_up(steps, FIRST_LEG_SHARE));
     return tfx_select_portion(left, pass.rows * bundle_bytes(params), pass.budget, 1);
 }
-
-bool tfx_select_tensor_keyswitch(tfx_keyswitch shape) { return shape.gadget.base_log <= INT8_MAX_BASE_LOG; }
 
 size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows, size_t room) {
     return tfx_select_portion(rows, keyswitch_digits(shape), smaller(DIGIT_BYTES, room), TFX_KS_ROWS);

@@ -3,6 +3,7 @@
 #define TFX_CUDA_SELECT_H
 
 #include "backend/backend.h"
+#include "params/gpu_shapes.h"
 
 typedef struct tfx_gpu_traits {
     unsigned capability; /* 90 for sm_90 */
@@ -59,9 +60,6 @@ size_t tfx_select_leg(const tfhex_params *params, tfx_pass pass, size_t done, bo
 
 /* A block of the tensor-core keyswitch makes this many rows and words of output, this many digits at a time. */
 enum { TFX_KS_ROWS = 128, TFX_KS_WORDS = 32, TFX_KS_DEPTH = 64 };
-
-/* Whether the digits fit int8. */
-bool tfx_select_tensor_keyswitch(tfx_keyswitch shape);
 
 /* How many rows to decompose at a time: a multiple of TFX_KS_ROWS, whose digits fit `room` if any do. */
 size_t tfx_select_keyswitch_rows(tfx_keyswitch shape, size_t rows, size_t room);

@@ -1,8 +1,8 @@
 /* The search for a parameter set: every shape and gadget, each key with the least noise that keeps it secure. */
 #include "params/search.h"
 
-#include "../../cuda/select.h"
 #include "base/memory.h"
+#include "params/gpu_shapes.h"
 #include "params/noise.h"
 
 #include <inttypes.h>
@@ -18,24 +18,18 @@ enum {
     MOST_BASE_LOG = 30,
 };
 
-static bool is_fused(const tfhex_params *params, bool portable) {
-    tfx_engine engine = TFX_ENGINE_AUTO;
-    const tfx_gpu_traits gpu = {.capability = 90, .shared_bytes = TFX_HOPPER_SHARED_BYTES, .portable = portable};
-    return tfx_select_engine(&engine, params, gpu) == TFHEX_OK && engine == TFX_ENGINE_FUSED;
-}
-
 /* A step takes time for each word that it transforms and each of its GGSW, at a rate that depends on the kernel. */
 static double rotation_cost(const tfhex_params *params) {
     static const double cufft = 11e-12, block[] = {0.7e-12, 3.1e-12}, cluster[] = {2.5e-12, 5.4e-12};
     const tfx_product_shape shape = external_product_shape(params, false);
     const size_t words = (product_terms(shape) + shape.polys + product_key_polys(shape)) * shape.size;
     const double rate =
-        !is_fused(params, false) ? cufft : (is_fused(params, true) ? block : cluster)[params->grouping > 1];
+        !tfx_is_fused(params, true) ? cufft : (tfx_is_fused(params, false) ? block : cluster)[params->grouping > 1];
     return rate * (double)(rotation_steps(params) * words);
 }
 
 static double keyswitch_cost(const tfhex_params *params) {
-    return 27e-15 * (double)(keyswitch_key_rows(params) * (params->lwe_dimension + 1));
+    return 27e-15 * (double)(large_dimension(params) * params->keyswitch.levels * (params->lwe_dimension + 1));
 }
 
 double tfx_lookup_cost(const tfhex_params *params) { return rotation_cost(params) + keyswitch_cost(params); }
@@ -54,7 +48,7 @@ static void try_keyswitches(search *s, tfhex_params set) {
             const double cost = tfx_lookup_cost(&set);
             if (cost > s->cost)
                 return;
-            if (!tfx_select_tensor_keyswitch(tfx_lookup_keyswitch(&set)))
+            if (!is_tensor_keyswitch(set.keyswitch))
                 break;
             const double variance = tfx_lookup_variance(&set, s->weight);
             if (variance <= s->limit && (cost < s->cost || variance < s->variance))
@@ -68,7 +62,7 @@ static void try_bootstraps(search *s, tfhex_params set) {
     for (unsigned levels = 1; spare > 0 && levels <= MOST_LEVELS; levels++)
         for (unsigned base_log = 1; base_log <= MOST_BASE_LOG && base_log * levels <= 64; base_log++) {
             set.bootstrap = (tfx_gadget){base_log, levels};
-            if ((set.grouping == 1 || is_fused(&set, false)) && rotation_cost(&set) < s->cost &&
+            if ((set.grouping == 1 || tfx_is_fused(&set, true)) && rotation_cost(&set) < s->cost &&
                 s->weight * s->weight * tfx_bootstrap_variance(&set) < spare &&
                 external_product_shape(&set, true).limbs.count)
                 try_keyswitches(s, set);

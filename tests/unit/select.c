@@ -123,7 +123,7 @@ static void keyswitch_sums_fit_int32(void **state) {
     for (size_t set = 0; tfhex_params_builtin(set); set++) {
         tfhex_params *params = params_from(tfhex_params_builtin(set));
         tfx_keyswitch shape = tfx_lookup_keyswitch(params);
-        assert_true(tfx_select_tensor_keyswitch(shape));
+        assert_true(is_tensor_keyswitch(shape.gadget));
         for (size_t rows = 1; rows < 100000; rows = 3 * rows + 1) {
             const size_t portion = tfx_select_keyswitch_rows(shape, rows, SIZE_MAX);
             assert_int_equal(tfx_select_keyswitch_rows(shape, rows, 0), TFX_KS_ROWS);
@@ -132,7 +132,7 @@ static void keyswitch_sums_fit_int32(void **state) {
             assert_true(depth > 0 && depth % TFX_KS_DEPTH == 0 && depth * 64 * 255 <= INT32_MAX);
         }
         shape.gadget.base_log = 8;
-        assert_false(tfx_select_tensor_keyswitch(shape));
+        assert_false(is_tensor_keyswitch(shape.gadget));
         tfhex_params_free(params);
     }
 }

@@ -15,7 +15,7 @@ size_t tfx_core_count(void) {
 }
 
 typedef struct loop {
-    tfx_task *task;
+    tfx_parallel_task *task;
     const void *job;
     size_t count;
     atomic_size_t next_index, next_worker;
@@ -29,7 +29,7 @@ static void *work(void *shared) {
     return NULL;
 }
 
-void tfx_parallel_for(size_t threads, size_t count, tfx_task *task, const void *job) {
+void tfx_parallel_for(size_t threads, size_t count, tfx_parallel_task *task, const void *job) {
     loop shared = {.task = task, .job = job, .count = count};
     pthread_t helpers[TFX_MAX_THREADS];
     size_t started = 0;

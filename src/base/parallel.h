@@ -9,12 +9,12 @@ enum { TFX_MAX_THREADS = 1024 };
 size_t tfx_core_count(void);
 
 /* `worker` is below the number of threads, and no two running tasks share one: use it to index scratch space. */
-typedef void tfx_task(const void *job, size_t index, size_t worker);
+typedef void tfx_parallel_task(const void *job, size_t index, size_t worker);
 
 /*
  * Runs `task` for every index below `count`, on up to `threads` threads of which the caller's is one. It cannot fail:
  * the work of a thread that does not start goes to the others. No thread outlives the call, so fork() stays safe.
  */
-void tfx_parallel_for(size_t threads, size_t count, tfx_task *task, const void *job);
+void tfx_parallel_for(size_t threads, size_t count, tfx_parallel_task *task, const void *job);
 
 #endif

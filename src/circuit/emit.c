@@ -1,4 +1,4 @@
-/* Writing the chosen options as a plan, which checks each lookup's range and noise once more. */
+/* Writing the chosen options as a graph, which checks each lookup's range and noise once more. */
 #include "circuit/mapping.h"
 
 /* A longer sum is looked up in part even if its noise allows more, for each of its readers would add it up again. */
@@ -11,7 +11,7 @@ typedef struct parity {
 } parity;
 
 typedef struct writer {
-    tfx_plan *plan;
+    tfx_graph *graph;
     const tfx_mapping *mapping;
     int64_t space;
     tfx_value *bits;           /* of each node; times the space if only its parity reads it */
@@ -31,24 +31,24 @@ static tfx_value look_up_parity(writer *w, const tfx_value *rows, size_t count, 
     const int64_t space = w->space;
     for (size_t i = 0; i < count; i++)
         w->parts[i] = (tfx_part){1, rows[i]};
-    return PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, count), scale * (x / space & 1));
+    return GRAPH_LOOKUP(w->graph, x, tfx_graph_sum(w->graph, 0, w->parts, count), scale * (x / space & 1));
 }
 
 static int by_number(const void *a, const void *b) {
     return (*(const tfx_value *)a > *(const tfx_value *)b) - (*(const tfx_value *)a < *(const tfx_value *)b);
 }
 
-static int by_level(const void *a, const void *b, void *plan) {
-    const uint32_t x = tfx_plan_facts(plan, *(const tfx_value *)a).level;
-    const uint32_t y = tfx_plan_facts(plan, *(const tfx_value *)b).level;
+static int by_level(const void *a, const void *b, void *graph) {
+    const uint32_t x = tfx_graph_bounds(graph, *(const tfx_value *)a).level;
+    const uint32_t y = tfx_graph_bounds(graph, *(const tfx_value *)b).level;
     return x == y ? by_number(a, b) : x < y ? -1 : 1;
 }
 
 /* How many of the rows one lookup takes. */
 static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) {
-    double spare = tfx_plan_budget(w->plan, w->space);
+    double spare = tfx_graph_budget(w->graph, w->space);
     uint32_t taken = 0;
-    while (taken < count && taken < MOST_ROWS && (spare -= tfx_plan_facts(w->plan, rows[taken]).weight) >= 0)
+    while (taken < count && taken < MOST_ROWS && (spare -= tfx_graph_bounds(w->graph, rows[taken]).weight) >= 0)
         taken++;
     return taken;
 }
@@ -58,9 +58,9 @@ static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) 
 static void shorten(writer *w, parity *own) {
     tfx_value *rows = w->rows.at + own->first;
     while (fitting(w, rows, own->count) < own->count) {
-        qsort_r(rows, own->count, sizeof *rows, by_level, w->plan);
+        qsort_r(rows, own->count, sizeof *rows, by_level, w->graph);
         uint32_t taken = fitting(w, rows, own->count);
-        taken = taken < 2 ? 2 : taken; /* the plan refuses them, if need be */
+        taken = taken < 2 ? 2 : taken; /* the graph refuses them, if need be */
         rows[0] = look_up_parity(w, rows, taken, w->space);
         memmove(rows + 1, rows + taken, (own->count - taken) * sizeof *rows);
         own->count -= taken - 1;
@@ -98,8 +98,8 @@ static tfhex_status write_bit(writer *w, uint32_t node) {
     }
     for (unsigned i = 0; i < recipe->count; i++)
         w->parts[i] = (tfx_part){step * recipe->form.weights[i], w->bits[recipe->leaves[i] / 2]};
-    w->bits[node] = PLAN_LOOKUP(w->plan, x, tfx_plan_sum(w->plan, 0, w->parts, recipe->count),
-                                scale * form_value(&recipe->form, option.table, x / step));
+    w->bits[node] = GRAPH_LOOKUP(w->graph, x, tfx_graph_sum(w->graph, 0, w->parts, recipe->count),
+                                 scale * form_value(&recipe->form, option.table, x / step));
     return TFHEX_OK;
 }
 
@@ -107,7 +107,7 @@ static tfhex_status write_parity(writer *w, uint32_t node) {
     const tfx_recipe *recipe = &w->mapping->recipes.at[w->mapping->best[parity_term(node)].recipe];
     if (recipe->method == TFX_SCALE) {
         w->parities[node] = (parity){w->rows.count, 1};
-        const tfx_value row = PLAN_SUM(w->plan, 0, {is_scaled(w->mapping, node) ? 1 : w->space, w->bits[node]});
+        const tfx_value row = GRAPH_SUM(w->graph, 0, {is_scaled(w->mapping, node) ? 1 : w->space, w->bits[node]});
         return APPEND(w->rows, row);
     }
     TRY(add_parities(&w->parities[node], w, recipe));
@@ -122,24 +122,24 @@ static tfhex_status write_all(writer *w, const tfhex_circuit *circuit) {
     TRY(ALLOCATE(w->rows.at, w->rows.capacity = MOST_ROWS));
     for (size_t value = 0, node = 1; value < circuit->inputs.ports.count; value++)
         for (size_t bit = 0; bit < circuit->inputs.ports.at[value].bits; bit++)
-            w->bits[node++] = tfx_plan_input(w->plan, value, bit, 0, 1, 1);
+            w->bits[node++] = tfx_graph_input(w->graph, value, bit, 0, 1, 1);
     for (uint32_t node = 1; node < logic->nodes.count; node++) {
         if (node >= logic->first_gate && w->mapping->uses[bit_term(node)])
             TRY(write_bit(w, node));
         if (w->mapping->uses[parity_term(node)])
             TRY(write_parity(w, node));
-        TRY(tfx_plan_status(w->plan));
+        TRY(tfx_graph_status(w->graph));
     }
     const tfx_literal *output = logic->outputs;
     for (size_t value = 0; value < circuit->outputs.ports.count; value++)
         for (size_t bit = 0; bit < circuit->outputs.ports.at[value].bits; bit++, output++)
-            tfx_plan_output(w->plan, value,
-                            PLAN_SUM(w->plan, *output & 1, {*output & 1 ? -1 : 1, w->bits[*output / 2]}));
-    return tfx_plan_status(w->plan);
+            tfx_graph_output(w->graph, value,
+                             GRAPH_SUM(w->graph, *output & 1, {*output & 1 ? -1 : 1, w->bits[*output / 2]}));
+    return tfx_graph_status(w->graph);
 }
 
-tfhex_status tfx_emit_cover(tfx_plan *plan, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space) {
-    writer w = {.plan = plan, .mapping = mapping, .space = space};
+tfhex_status tfx_emit_cover(tfx_graph *graph, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space) {
+    writer w = {.graph = graph, .mapping = mapping, .space = space};
     const tfhex_status status = write_all(&w, circuit);
     FREE_ALL(w.bits, w.parities, w.rows.at);
     return status;

@@ -71,7 +71,7 @@ static void try_weights(search *s, const residues *known, unsigned variable, int
 
 /* The most that the sizes of the weights may add up to. */
 static int weight_limit(const tfx_forms *forms, int64_t step) {
-    const double limit = tfx_plan_budget(forms->plan, step) / (double)step;
+    const double limit = tfx_graph_budget(forms->graph, step) / (double)step;
     return (int)fmin(limit, (double)HEAVIEST);
 }
 

@@ -9,7 +9,7 @@
 #define TFX_CIRCUIT_FORMS_H
 
 #include "circuit/truth.h"
-#include "program/plan.h"
+#include "program/graph.h"
 #include "program/pool.h"
 
 enum { TFX_MAX_CELLS = 16 };
@@ -21,9 +21,9 @@ typedef struct tfx_form {
     uint32_t step;
 } tfx_form;
 
-/* The forms found so far. It starts zeroed but for `plan` and `space`. */
+/* The forms found so far. It starts zeroed but for `graph` and `space`. */
 typedef struct tfx_forms {
-    const tfx_plan *plan;
+    const tfx_graph *graph;
     int64_t space;
     tfx_pool truths;
     TFX_ARRAY(tfx_form) found;

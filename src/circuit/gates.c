@@ -12,16 +12,16 @@ static tfhex_status build(tfhex_circuit *circuit, tfx_cell cell) {
 
 static tfhex_status schedule_gate(tfx_schedule **schedule, const tfhex_context *context, tfx_cell cell, size_t rows) {
     tfhex_circuit *circuit = NULL;
-    tfx_plan *plan = NULL;
+    tfx_graph *graph = NULL;
     TRY(tfhex_circuit_new(&circuit));
     tfhex_status status = build(circuit, cell);
     if (status == TFHEX_OK)
-        status = tfx_plan_new(&plan, tfhex_context_params(context));
+        status = tfx_graph_new(&graph, tfhex_context_params(context));
     if (status == TFHEX_OK)
-        status = tfx_map_circuit(plan, tfhex_context_params(context), circuit, 0);
+        status = tfx_map_circuit(graph, tfhex_context_params(context), circuit, 0);
     if (status == TFHEX_OK)
-        status = tfx_schedule_new(schedule, plan, context, rows);
-    tfx_plan_free(plan);
+        status = tfx_schedule_new(schedule, graph, context, rows);
+    tfx_graph_free(graph);
     tfhex_circuit_free(circuit);
     return status;
 }

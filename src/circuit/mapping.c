@@ -10,8 +10,8 @@ static tfhex_status check_set(tfx_forms *forms, const tfhex_params *params) {
     return TFHEX_OK;
 }
 
-static tfhex_status find_options(tfx_mapping *mapping, const tfx_plan *plan, const tfhex_params *params) {
-    tfx_forms forms = {.plan = plan, .space = (int64_t)tfhex_params_space(params)};
+static tfhex_status find_options(tfx_mapping *mapping, const tfx_graph *graph, const tfhex_params *params) {
+    tfx_forms forms = {.graph = graph, .space = (int64_t)tfhex_params_space(params)};
     tfx_cuts cuts = {0};
     mapping->terms = bit_term((uint32_t)mapping->logic.nodes.count);
     tfhex_status status = check_set(&forms, params);
@@ -24,18 +24,18 @@ static tfhex_status find_options(tfx_mapping *mapping, const tfx_plan *plan, con
     return status;
 }
 
-static tfhex_status map(tfx_mapping *mapping, tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
-                        double level_cost) {
+static tfhex_status map(tfx_mapping *mapping, tfx_graph *graph, const tfhex_params *params,
+                        const tfhex_circuit *circuit, double level_cost) {
     TRY(tfx_logic_from(&mapping->logic, circuit));
-    TRY(find_options(mapping, plan, params));
+    TRY(find_options(mapping, graph, params));
     TRY(tfx_choose_cover(mapping, level_cost));
-    return tfx_emit_cover(plan, mapping, circuit, (int64_t)tfhex_params_space(params));
+    return tfx_emit_cover(graph, mapping, circuit, (int64_t)tfhex_params_space(params));
 }
 
-tfhex_status tfx_map_circuit(tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
+tfhex_status tfx_map_circuit(tfx_graph *graph, const tfhex_params *params, const tfhex_circuit *circuit,
                              double level_cost) {
     tfx_mapping mapping = {0};
-    const tfhex_status status = map(&mapping, plan, params, circuit, level_cost);
+    const tfhex_status status = map(&mapping, graph, params, circuit, level_cost);
     logic_free(&mapping.logic);
     FREE_ALL(mapping.recipes.at, mapping.options.at, mapping.first, mapping.best, mapping.uses);
     return status;

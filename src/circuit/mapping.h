@@ -4,7 +4,7 @@
  * Each node of the logic has two terms. Its bit is a row that holds 0 or 1. Its parity is a sum of rows that is the
  * node's value times the message space, modulo twice that, so XOR costs nothing there. A recipe is a way to make terms
  * from earlier ones, its leaves. cuts.c and options.c list each term's options, cover.c chooses among them, and emit.c
- * writes the chosen ones as a plan.
+ * writes the chosen ones as a graph.
  */
 #ifndef TFX_CIRCUIT_MAPPING_H
 #define TFX_CIRCUIT_MAPPING_H
@@ -66,10 +66,10 @@ tfhex_status tfx_list_options(tfx_mapping *mapping, const tfx_cuts *cuts);
 /* Fills in `best` and `uses`, so as to take the least time if a level takes as long as `level_cost` bootstraps. */
 tfhex_status tfx_choose_cover(tfx_mapping *mapping, double level_cost);
 
-tfhex_status tfx_emit_cover(tfx_plan *plan, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space);
+tfhex_status tfx_emit_cover(tfx_graph *graph, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space);
 
-/* All of that, into an empty plan. Operand and result i are the circuit's input and output value i. */
-tfhex_status tfx_map_circuit(tfx_plan *plan, const tfhex_params *params, const tfhex_circuit *circuit,
+/* All of that, into an empty graph. Operand and result i are the circuit's input and output value i. */
+tfhex_status tfx_map_circuit(tfx_graph *graph, const tfhex_params *params, const tfhex_circuit *circuit,
                              double level_cost);
 
 #endif

@@ -37,17 +37,17 @@ static tfhex_status describe_values(tfhex_program *program, const tfhex_circuit 
 tfhex_status tfx_program_new(tfhex_program **program, const tfhex_context *context, const tfhex_circuit *circuit,
                              size_t instances, double level_cost) {
     tfhex_program *made = NULL;
-    tfx_plan *plan = NULL;
+    tfx_graph *graph = NULL;
     TRY(ALLOCATE(made, 1));
     made->context = tfx_context_share(context);
     tfhex_status status = describe_values(made, circuit);
     if (status == TFHEX_OK)
-        status = tfx_plan_new(&plan, tfhex_context_params(context));
+        status = tfx_graph_new(&graph, tfhex_context_params(context));
     if (status == TFHEX_OK)
-        status = tfx_map_circuit(plan, tfhex_context_params(context), circuit, level_cost);
+        status = tfx_map_circuit(graph, tfhex_context_params(context), circuit, level_cost);
     if (status == TFHEX_OK)
-        status = tfx_schedule_new(&made->schedule, plan, context, instances);
-    tfx_plan_free(plan);
+        status = tfx_schedule_new(&made->schedule, graph, context, instances);
+    tfx_graph_free(graph);
     if (status == TFHEX_OK)
         *program = made;
     else

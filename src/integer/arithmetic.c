@@ -10,7 +10,7 @@ tfx_number tfx_add(const tfx_radix *on, tfx_number a, tfx_number b) {
 }
 
 tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b) {
-    tfx_value one = plan_constant(on->plan, 1);
+    tfx_value one = graph_constant(on->graph, 1);
     const tfx_number inverted = tfx_invert(on, tfx_resize(on, b, a.count, false));
     return tfx_add_all(on, (tfx_number[]){a, inverted, {&one, 1}}, 3, a.count);
 }
@@ -18,17 +18,17 @@ tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b) {
 /* Schoolbook: each digit of b gives a row of the products' low digits, and a row of their high ones. */
 tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b) {
     tfx_number *rows = NULL;
-    if (!tfx_plan_note(on->plan, ALLOCATE(rows, 2 * b.count)))
+    if (!tfx_graph_note(on->graph, ALLOCATE(rows, 2 * b.count)))
         return (tfx_number){0};
     for (size_t j = 0; j < b.count; j++) {
         const tfx_number low = rows[2 * j] = number_new(on, a.count), high = rows[2 * j + 1] = number_new(on, a.count);
         for (size_t i = j; i < high.count; i++) {
             const tfx_pair pair = tfx_pack(on, a.digits[i - j], b.digits[j]);
             low.digits[i] =
-                PLAN_LOOKUP(on->plan, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) % on->base);
+                GRAPH_LOOKUP(on->graph, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) % on->base);
             if (i + 1 < high.count)
                 high.digits[i + 1] =
-                    PLAN_LOOKUP(on->plan, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) / on->base);
+                    GRAPH_LOOKUP(on->graph, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) / on->base);
         }
     }
     const tfx_number product = tfx_add_all(on, rows, 2 * b.count, a.count);
@@ -40,11 +40,11 @@ tfx_value tfx_differ(const tfx_radix *on, tfx_number a, tfx_number b) {
     const tfx_number flags = number_new(on, a.count);
     for (size_t i = 0; i < flags.count; i++)
         flags.digits[i] =
-            PLAN_LOOKUP(on->plan, x, PLAN_SUM(on->plan, 0, {1, a.digits[i]}, {-1, digit_of(b, i)}), x != 0);
+            GRAPH_LOOKUP(on->graph, x, GRAPH_SUM(on->graph, 0, {1, a.digits[i]}, {-1, digit_of(b, i)}), x != 0);
     return tfx_any(on, flags.digits, flags.count);
 }
 
-/* The sign of a difference that cannot wrap. The plan drops its other digits, which leaves only the carries. */
+/* The sign of a difference that cannot wrap. The graph drops its other digits, which leaves only the carries. */
 tfx_value tfx_less(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed) {
     const size_t count = a.count + 1;
     return tfx_sign(on, tfx_subtract(on, tfx_resize(on, a, count, is_signed), tfx_resize(on, b, count, is_signed)));

@@ -2,16 +2,16 @@
 #include "integer/number.h"
 
 tfx_value tfx_bit(const tfx_radix *on, tfx_number x, size_t place) {
-    return PLAN_LOOKUP(on->plan, v, digit_of(x, place / on->digit_bits), v >> place % on->digit_bits & 1);
+    return GRAPH_LOOKUP(on->graph, v, digit_of(x, place / on->digit_bits), v >> place % on->digit_bits & 1);
 }
 
 tfx_value tfx_sign(const tfx_radix *on, tfx_number x) {
-    return PLAN_LOOKUP(on->plan, v, top_digit(x), 2 * v >= on->base);
+    return GRAPH_LOOKUP(on->graph, v, top_digit(x), 2 * v >= on->base);
 }
 
 /* Every digit above x. */
 static tfx_value extension(const tfx_radix *on, tfx_number x, bool is_signed) {
-    return is_signed ? PLAN_LOOKUP(on->plan, negative, tfx_sign(on, x), negative ? on->base - 1 : 0) : TFX_ZERO;
+    return is_signed ? GRAPH_LOOKUP(on->graph, negative, tfx_sign(on, x), negative ? on->base - 1 : 0) : TFX_ZERO;
 }
 
 tfx_number tfx_resize(const tfx_radix *on, tfx_number x, size_t count, bool is_signed) {
@@ -39,7 +39,7 @@ tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x,
 tfx_number tfx_invert(const tfx_radix *on, tfx_number x) {
     const tfx_number inverted = number_new(on, x.count);
     for (size_t i = 0; i < inverted.count; i++)
-        inverted.digits[i] = PLAN_SUM(on->plan, on->base - 1, {-1, x.digits[i]});
+        inverted.digits[i] = GRAPH_SUM(on->graph, on->base - 1, {-1, x.digits[i]});
     return inverted;
 }
 
@@ -67,7 +67,7 @@ tfx_number tfx_slide(const tfx_radix *on, tfx_number x, int64_t offset, tfx_fill
 static tfx_number public_number(const tfx_radix *on, size_t value, size_t count) {
     const tfx_number number = number_new(on, count);
     for (size_t i = 0; i < number.count; i++, value >>= on->digit_bits)
-        number.digits[i] = plan_constant(on->plan, (int64_t)value % on->base);
+        number.digits[i] = graph_constant(on->graph, (int64_t)value % on->base);
     return number;
 }
 

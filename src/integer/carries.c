@@ -15,10 +15,10 @@ static int64_t state_of(int64_t sum, int64_t base) { return sum >= base ? MAKE :
 static tfx_value combine(const tfx_radix *on, const tfx_value *states, size_t stride, size_t runs, tfx_value last) {
     tfx_value sum = TFX_ZERO;
     for (size_t i = 0; i <= runs; i++) {
-        const tfx_value scaled = PLAN_LOOKUP(on->plan, state, i < runs ? states[i * stride] : last, state << i);
-        sum = PLAN_SUM(on->plan, 0, {1, sum}, {1, scaled});
+        const tfx_value scaled = GRAPH_LOOKUP(on->graph, state, i < runs ? states[i * stride] : last, state << i);
+        sum = GRAPH_SUM(on->graph, 0, {1, sum}, {1, scaled});
     }
-    return PLAN_LOOKUP(on->plan, x, sum, state_of(x, INT64_C(2) << runs));
+    return GRAPH_LOOKUP(on->graph, x, sum, state_of(x, INT64_C(2) << runs));
 }
 
 /* A level of Sklansky's prefix tree: states that began with their run of `size` now begin with `fan` such runs. */
@@ -35,7 +35,7 @@ void tfx_carry_tree(const tfx_radix *on, tfx_number columns) {
     const tfx_number groups = number_new(on, columns.count / fan), states = number_new(on, columns.count);
     for (size_t i = 0; i < states.count; i++) /* no carry enters the first */
         states.digits[i] =
-            PLAN_LOOKUP(on->plan, x, columns.digits[i], i || x >= on->base ? state_of(x, on->base) : KILL);
+            GRAPH_LOOKUP(on->graph, x, columns.digits[i], i || x >= on->base ? state_of(x, on->base) : KILL);
     extend_runs(on, states, 1, fan);
     for (size_t i = 0; i < groups.count; i++)
         groups.digits[i] = digit_of(states, (i + 1) * fan - 1);
@@ -44,15 +44,15 @@ void tfx_carry_tree(const tfx_radix *on, tfx_number columns) {
 
     for (size_t i = 0; i < states.count; i++) {
         const tfx_value before = i < fan ? TFX_ZERO : digit_of(groups, i / fan - 1);
-        const tfx_value entering = PLAN_LOOKUP(on->plan, state, before, state == MAKE);
-        const tfx_value within = i % fan ? states.digits[i - 1] : plan_constant(on->plan, PASS);
-        tfx_value carry = PLAN_SUM(on->plan, 0, {1, entering}, {1, within});
+        const tfx_value entering = GRAPH_LOOKUP(on->graph, state, before, state == MAKE);
+        const tfx_value within = i % fan ? states.digits[i - 1] : graph_constant(on->graph, PASS);
+        tfx_value carry = GRAPH_SUM(on->graph, 0, {1, entering}, {1, within});
         int64_t threshold = MAKE;
-        if (4 * on->base > on->space || tfx_plan_facts(on->plan, carry).max < MAKE) {
-            carry = PLAN_LOOKUP(on->plan, x, carry, x >= MAKE);
+        if (4 * on->base > on->space || tfx_graph_bounds(on->graph, carry).max < MAKE) {
+            carry = GRAPH_LOOKUP(on->graph, x, carry, x >= MAKE);
             threshold = 1;
         }
-        const tfx_value digit = PLAN_LOOKUP(on->plan, x, columns.digits[i], x % on->base);
+        const tfx_value digit = GRAPH_LOOKUP(on->graph, x, columns.digits[i], x % on->base);
         columns.digits[i] = PAIR_LOOKUP(on, x, digit, c, carry, (x + (c >= threshold)) % on->base);
     }
 }

@@ -24,14 +24,14 @@ typedef struct column {
 } column;
 
 static void append(queue *to, tfx_value term) {
-    if (term != TFX_ZERO && to->end < to->terms.count) /* there is room unless the plan has failed */
+    if (term != TFX_ZERO && to->end < to->terms.count) /* there is room unless the graph has failed */
         to->terms.digits[to->end++] = term;
 }
 
 static void tally(const tfx_radix *on, column *here, tfx_value term, int sign) {
     here->count += (size_t)sign;
-    here->max += sign * tfx_plan_facts(on->plan, term).max;
-    here->weight += sign * tfx_plan_facts(on->plan, term).weight;
+    here->max += sign * tfx_graph_bounds(on->graph, term).max;
+    here->weight += sign * tfx_graph_bounds(on->graph, term).weight;
 }
 
 static void put(const tfx_radix *on, column *here, size_t which, tfx_value term) {
@@ -47,15 +47,16 @@ static tfx_value front(const queue *of) { return of->terms.digits[of->first]; }
 static queue *earliest(const tfx_radix *on, column *here) {
     queue *best = here->queues;
     for (queue *other = best + 1; other < here->queues + QUEUES; other++)
-        if (other->first < other->end && (best->first == best->end || tfx_plan_facts(on->plan, front(other)).level <
-                                                                          tfx_plan_facts(on->plan, front(best)).level))
+        if (other->first < other->end &&
+            (best->first == best->end ||
+             tfx_graph_bounds(on->graph, front(other)).level < tfx_graph_bounds(on->graph, front(best)).level))
             best = other;
     return best;
 }
 
 static void split(const tfx_radix *on, column *here, tfx_value sum) {
-    put(on, here, DIGITS, PLAN_LOOKUP(on->plan, x, sum, x % on->base));
-    append(&here->carries, PLAN_LOOKUP(on->plan, x, sum, x / on->base));
+    put(on, here, DIGITS, GRAPH_LOOKUP(on->graph, x, sum, x % on->base));
+    append(&here->carries, GRAPH_LOOKUP(on->graph, x, sum, x / on->base));
 }
 
 typedef struct goal {
@@ -68,8 +69,8 @@ static tfx_value gather(const tfx_radix *on, column *here, goal enough) {
     tfx_value sum = TFX_ZERO;
     for (size_t taken = 0; here->count; taken++) {
         queue *next = earliest(on, here);
-        const tfx_value more = PLAN_SUM(on->plan, 0, {1, sum}, {1, front(next)});
-        const bool fits = tfx_plan_fits(on->plan, more) && tfx_plan_facts(on->plan, more).max < on->space;
+        const tfx_value more = GRAPH_SUM(on->graph, 0, {1, sum}, {1, front(next)});
+        const bool fits = tfx_graph_fits(on->graph, more) && tfx_graph_bounds(on->graph, more).max < on->space;
         if (taken >= 2 && (!fits || (here->max + on->base - 1 <= enough.max && here->weight + 1 <= enough.weight)))
             break;
         tally(on, here, front(next), -1);
@@ -83,8 +84,8 @@ static tfx_value reduce(const tfx_radix *on, column *here, goal enough) {
     for (;;) {
         const tfx_value sum =
             gather(on, here, here->max <= enough.max && here->weight <= enough.weight ? (goal){0} : enough);
-        const tfx_facts facts = tfx_plan_facts(on->plan, sum);
-        if (!here->count && facts.max <= enough.max && facts.weight <= enough.weight)
+        const tfx_value_bounds bounds = tfx_graph_bounds(on->graph, sum);
+        if (!here->count && bounds.max <= enough.max && bounds.weight <= enough.weight)
             return sum;
         split(on, here, sum);
     }
@@ -95,15 +96,15 @@ static tfx_value reduce(const tfx_radix *on, column *here, goal enough) {
 static void fill(const tfx_radix *on, column *here, int64_t *constant, const tfx_number *terms, size_t count,
                  size_t place) {
     for (size_t i = 0; i < count; i++)
-        *constant += tfx_plan_facts(on->plan, digit_of(terms[i], place)).min;
+        *constant += tfx_graph_bounds(on->graph, digit_of(terms[i], place)).min;
     const int64_t digit = *constant & (on->base - 1);
     *constant = (*constant - digit) / on->base;
-    put(on, here, GIVEN, plan_constant(on->plan, digit));
+    put(on, here, GIVEN, graph_constant(on->graph, digit));
     for (size_t i = 0; i < count; i++) {
         tfx_value term = digit_of(terms[i], place);
-        const tfx_facts facts = tfx_plan_facts(on->plan, term);
-        term = facts.min ? PLAN_SUM(on->plan, -facts.min, {1, term}) : term;
-        if (2 * (facts.max - facts.min) < on->space && 2 * facts.weight <= on->budget)
+        const tfx_value_bounds bounds = tfx_graph_bounds(on->graph, term);
+        term = bounds.min ? GRAPH_SUM(on->graph, -bounds.min, {1, term}) : term;
+        if (2 * (bounds.max - bounds.min) < on->space && 2 * bounds.weight <= on->budget)
             put(on, here, GIVEN, term);
         else
             split(on, here, term);

@@ -1,33 +1,33 @@
 /* Functions of one digit, of two, and of many. */
 #include "integer/number.h"
 
-tfx_value tfx_clean(const tfx_radix *on, tfx_value x) { return PLAN_LOOKUP(on->plan, v, x, v); }
+tfx_value tfx_clean(const tfx_radix *on, tfx_value x) { return GRAPH_LOOKUP(on->graph, v, x, v); }
 
 tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit) {
-    const tfx_value sum = PLAN_SUM(on->plan, 0, {2, digit}, {1, bit});
-    if (tfx_plan_fits(on->plan, sum))
+    const tfx_value sum = GRAPH_SUM(on->graph, 0, {2, digit}, {1, bit});
+    if (tfx_graph_fits(on->graph, sum))
         return sum;
-    const tfx_value doubled = PLAN_LOOKUP(on->plan, x, digit, 2 * x);
-    return PLAN_SUM(on->plan, 0, {1, doubled}, {1, bit});
+    const tfx_value doubled = GRAPH_LOOKUP(on->graph, x, digit, 2 * x);
+    return GRAPH_SUM(on->graph, 0, {1, doubled}, {1, bit});
 }
 
-static int64_t span_of(tfx_facts facts) { return facts.max - facts.min + 1; }
+static int64_t span_of(tfx_value_bounds bounds) { return bounds.max - bounds.min + 1; }
 
 /* The value with the narrower range goes high if it can: it is often a condition, which many pairs share. */
 tfx_pair tfx_pack(const tfx_radix *on, tfx_value first, tfx_value second) {
     const tfx_value values[] = {first, second};
-    const tfx_facts facts[] = {tfx_plan_facts(on->plan, first), tfx_plan_facts(on->plan, second)};
-    const bool narrower = span_of(facts[1]) < span_of(facts[0]);
-    tfx_pair pair = {.min = {facts[0].min, facts[1].min}};
+    const tfx_value_bounds bounds[] = {tfx_graph_bounds(on->graph, first), tfx_graph_bounds(on->graph, second)};
+    const bool narrower = span_of(bounds[1]) < span_of(bounds[0]);
+    tfx_pair pair = {.min = {bounds[0].min, bounds[1].min}};
     for (unsigned attempt = 0; attempt < 6; attempt++) {
         const unsigned lookups = attempt / 2, high = (attempt + narrower) % 2, low = 1 - high;
-        const int64_t span = pair.span = span_of(facts[low]);
-        const tfx_part upper = lookups > 0 ? (tfx_part){1, PLAN_LOOKUP(on->plan, x, values[high], span * x)}
+        const int64_t span = pair.span = span_of(bounds[low]);
+        const tfx_part upper = lookups > 0 ? (tfx_part){1, GRAPH_LOOKUP(on->graph, x, values[high], span * x)}
                                            : (tfx_part){span, values[high]};
         const tfx_part lower = {1, lookups > 1 ? tfx_clean(on, values[low]) : values[low]};
         pair.second_is_high = high;
-        pair.packed = PLAN_SUM(on->plan, -span * facts[high].min - facts[low].min, upper, lower);
-        if (tfx_plan_fits(on->plan, pair.packed))
+        pair.packed = GRAPH_SUM(on->graph, -span * bounds[high].min - bounds[low].min, upper, lower);
+        if (tfx_graph_fits(on->graph, pair.packed))
             break;
     }
     return pair;
@@ -44,12 +44,12 @@ tfx_value tfx_any(const tfx_radix *on, const tfx_value *values, size_t count) {
         for (size_t i = 0; i < count;) {
             tfx_value sum = flags.digits[i++];
             for (const size_t second = i; i < count; i++) {
-                const tfx_value more = PLAN_SUM(on->plan, 0, {1, sum}, {1, flags.digits[i]});
-                if (i > second && !tfx_plan_fits(on->plan, more))
+                const tfx_value more = GRAPH_SUM(on->graph, 0, {1, sum}, {1, flags.digits[i]});
+                if (i > second && !tfx_graph_fits(on->graph, more))
                     break;
                 sum = more;
             }
-            flags.digits[groups++] = PLAN_LOOKUP(on->plan, x, sum, x != 0);
+            flags.digits[groups++] = GRAPH_LOOKUP(on->graph, x, sum, x != 0);
         }
         count = groups;
     } while (count > 1);
@@ -58,26 +58,26 @@ tfx_value tfx_any(const tfx_radix *on, const tfx_value *values, size_t count) {
 
 /* y + condition * (x - y) takes one lookup, but keeps the noise of y. Otherwise each digit is masked on its own. */
 static tfx_value choose_digit(const tfx_radix *on, tfx_value condition, tfx_value x, tfx_value y) {
-    const tfx_facts of_x = tfx_plan_facts(on->plan, x), of_y = tfx_plan_facts(on->plan, y);
-    const tfx_value gap = PLAN_SUM(on->plan, 0, {1, x}, {-1, y});
-    const tfx_facts of_gap = tfx_plan_facts(on->plan, gap);
+    const tfx_value_bounds of_x = tfx_graph_bounds(on->graph, x), of_y = tfx_graph_bounds(on->graph, y);
+    const tfx_value gap = GRAPH_SUM(on->graph, 0, {1, x}, {-1, y});
+    const tfx_value_bounds of_gap = tfx_graph_bounds(on->graph, gap);
     tfx_value chosen = TFX_ZERO;
     if (span_of(of_x) > 1 && 2 * span_of(of_gap) <= on->space && of_gap.weight + 1 <= on->budget &&
         of_y.weight + 1 <= on->budget / 2) {
         const tfx_value change = PAIR_LOOKUP(on, c, condition, d, gap, c ? d : 0);
-        chosen = PLAN_SUM(on->plan, 0, {1, y}, {1, change});
+        chosen = GRAPH_SUM(on->graph, 0, {1, y}, {1, change});
     } else {
         const int64_t rest = span_of(of_x) == 1 ? of_x.min : span_of(of_y) == 1 ? of_y.min : 0; /* needs no lookup */
         const tfx_value from_x = PAIR_LOOKUP(on, c, condition, d, x, c ? d - rest : 0);
         const tfx_value from_y = PAIR_LOOKUP(on, c, condition, d, y, c ? 0 : d - rest);
-        chosen = PLAN_SUM(on->plan, rest, {1, from_x}, {1, from_y});
+        chosen = GRAPH_SUM(on->graph, rest, {1, from_x}, {1, from_y});
     }
-    return tfx_plan_assume(on->plan, chosen, of_x.min < of_y.min ? of_x.min : of_y.min,
-                           of_x.max > of_y.max ? of_x.max : of_y.max);
+    return tfx_graph_assume(on->graph, chosen, of_x.min < of_y.min ? of_x.min : of_y.min,
+                            of_x.max > of_y.max ? of_x.max : of_y.max);
 }
 
 tfx_number tfx_choose(const tfx_radix *on, tfx_value condition, tfx_number if_true, tfx_number if_false) {
-    const tfx_facts known = tfx_plan_facts(on->plan, condition);
+    const tfx_value_bounds known = tfx_graph_bounds(on->graph, condition);
     const tfx_number chosen = number_new(on, if_false.count);
     for (size_t i = 0; i < chosen.count; i++)
         chosen.digits[i] = span_of(known) == 1 ? digit_of(known.min ? if_true : if_false, i)

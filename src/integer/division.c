@@ -13,7 +13,7 @@ static tfx_value take_away(const tfx_radix *on, tfx_number *remainder, tfx_numbe
     if (head.count)
         head.digits[count] = tfx_any(on, multiple.digits + count, multiple.count - count);
     const tfx_number difference = tfx_subtract(on, tfx_resize(on, *remainder, count + 2, false), head);
-    const tfx_value fits = PLAN_SUM(on->plan, 1, {-1, tfx_sign(on, difference)});
+    const tfx_value fits = GRAPH_SUM(on->graph, 1, {-1, tfx_sign(on, difference)});
     *remainder = tfx_choose(on, fits, difference, *remainder);
     return fits;
 }

@@ -1,30 +1,30 @@
 /*
- * Arithmetic on radix integers, written as plans. Nothing here knows of batches or devices.
+ * Arithmetic on radix integers, written as graphs. Nothing here knows of batches or devices.
  *
  * A digit that is passed around lies from 0 to base - 1. It may be noisier than a lookup's result, up to half the
- * budget. Public digits need no cases of their own, because the plan folds constants.
+ * budget. Public digits need no cases of their own, because the graph folds constants.
  */
 #ifndef TFX_INTEGER_NUMBER_H
 #define TFX_INTEGER_NUMBER_H
 
-#include "program/plan.h"
+#include "program/graph.h"
 
 typedef struct tfx_radix {
-    tfx_plan *plan;
+    tfx_graph *graph;
     unsigned digit_bits;
     int64_t base, space;
     double budget; /* the greatest weight of a lookup's input */
     bool tree;     /* carries take few levels, rather than few bootstraps */
 } tfx_radix;
 
-/* The least significant digit comes first. After an error in the plan there are none. */
+/* The least significant digit comes first. After an error in the graph there are none. */
 typedef struct tfx_number {
     tfx_value *digits;
     size_t count;
 } tfx_number;
 
 static inline tfx_number number_new(const tfx_radix *on, size_t count) {
-    tfx_value *digits = tfx_plan_array(on->plan, count);
+    tfx_value *digits = tfx_graph_array(on->graph, count);
     return (tfx_number){digits, digits ? count : 0};
 }
 
@@ -59,10 +59,10 @@ static inline int64_t pair_part(tfx_pair pair, int64_t packed, bool second) {
 #define PAIR_LOOKUP(on, x, first, y, second, ...)                                                                      \
     __extension__({                                                                                                    \
         const tfx_pair pair = tfx_pack(on, first, second);                                                             \
-        PLAN_LOOKUP((on)->plan, both, pair.packed, __extension__({                                                     \
-                        const int64_t x = pair_part(pair, both, false), y = pair_part(pair, both, true);               \
-                        __VA_ARGS__;                                                                                   \
-                    }));                                                                                               \
+        GRAPH_LOOKUP((on)->graph, both, pair.packed, __extension__({                                                   \
+                         const int64_t x = pair_part(pair, both, false), y = pair_part(pair, both, true);              \
+                         __VA_ARGS__;                                                                                  \
+                     }));                                                                                              \
     })
 
 /* 1 if any of these values, none of which is negative, is not 0. */

@@ -31,12 +31,12 @@ static tfhex_status check_alike(tfx_input a, tfx_input b) {
 }
 
 /* Runs a recipe for an operation on a and b. `second` is null unless the recipe has two results. */
-static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_desk *), tfhex_batch *out, const tfx_output *second,
+static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_builder *), tfhex_batch *out, const tfx_output *second,
                         tfhex_operation op, const tfhex_batch *a, const tfhex_batch *b) {
     REQUIRE((unsigned)op <= TFHEX_BIT_NOT, TFHEX_ERROR_ARGUMENT, "there is no operation %d; use a tfhex_operation",
             (int)op);
     const bool unary = op == TFHEX_NEGATE || op == TFHEX_BIT_NOT;
-    const tfx_task task = {
+    const tfx_integer_task task = {
         .recipe = recipe,
         .operation = op,
         .operand_count = unary ? 1 : 2,
@@ -46,7 +46,7 @@ static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_desk *), tfhex_
     REQUIRE(!unary || !b, TFHEX_ERROR_ARGUMENT, "this operation takes one operand; give no `b`");
     if (!unary && !is_shift(op))
         TRY(check_alike(task.operands[0], task.operands[1]));
-    return tfx_task_run(stream, task);
+    return tfx_integer_task_run(stream, task);
 }
 
 tfhex_status tfhex_integer_apply(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
@@ -77,26 +77,27 @@ tfhex_status tfhex_integer_divide(tfhex_stream *stream, tfhex_batch *quotient, t
 
 tfhex_status tfhex_integer_select(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *condition,
                                   const tfhex_batch *if_true, const tfhex_batch *if_false) {
-    const tfx_task task = {.recipe = tfx_recipe_select,
-                           .operand_count = 3,
-                           .result_count = 1,
-                           .operands = {{.batch = if_true, .name = "if_true"},
-                                        {.batch = if_false, .name = "if_false"},
-                                        {.batch = condition, .name = "condition"}},
-                           .results = {{out, tfhex_batch_type(if_true)}}};
+    const tfx_integer_task task = {.recipe = tfx_recipe_select,
+                                   .operand_count = 3,
+                                   .result_count = 1,
+                                   .operands = {{.batch = if_true, .name = "if_true"},
+                                                {.batch = if_false, .name = "if_false"},
+                                                {.batch = condition, .name = "condition"}},
+                                   .results = {{out, tfhex_batch_type(if_true)}}};
     TRY(check_alike(task.operands[0], task.operands[1]));
     TRY(tfx_check_operand(condition, "condition"));
     REQUIRE(type_equal(condition->type, TRUTH), TFHEX_ERROR_ARGUMENT,
             "`condition` is %s, but must be 1 wire; make it with a comparison", tfx_name_type(condition->type).text);
-    return tfx_task_run(stream, task);
+    return tfx_integer_task_run(stream, task);
 }
 
-static tfx_task unary_task(void (*recipe)(tfx_desk *), tfhex_batch *out, const tfhex_batch *in, tfhex_type type) {
-    return (tfx_task){.recipe = recipe,
-                      .operand_count = 1,
-                      .result_count = 1,
-                      .operands = {{.batch = in, .name = "in"}},
-                      .results = {{out, type}}};
+static tfx_integer_task unary_task(void (*recipe)(tfx_builder *), tfhex_batch *out, const tfhex_batch *in,
+                                   tfhex_type type) {
+    return (tfx_integer_task){.recipe = recipe,
+                              .operand_count = 1,
+                              .result_count = 1,
+                              .operands = {{.batch = in, .name = "in"}},
+                              .results = {{out, type}}};
 }
 
 tfhex_status tfhex_integer_cast(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in, tfhex_type type) {
@@ -104,11 +105,11 @@ tfhex_status tfhex_integer_cast(tfhex_stream *stream, tfhex_batch *out, const tf
     TRY(tfhex_type_rows(&(size_t){0}, &stream->context->owner.params, type));
     REQUIRE(type.bits <= TFHEX_INTEGER_MAX_BITS, TFHEX_ERROR_ARGUMENT,
             "`type` is %s, but integers have at most %d bits", tfx_name_type(type).text, TFHEX_INTEGER_MAX_BITS);
-    return tfx_task_run(stream, unary_task(tfx_recipe_cast, out, in, type));
+    return tfx_integer_task_run(stream, unary_task(tfx_recipe_cast, out, in, type));
 }
 
 tfhex_status tfhex_integer_sum(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in) {
-    tfx_task task = unary_task(tfx_recipe_sum, out, in, tfhex_batch_type(in));
+    tfx_integer_task task = unary_task(tfx_recipe_sum, out, in, tfhex_batch_type(in));
     task.whole = true;
-    return tfx_task_run(stream, task);
+    return tfx_integer_task_run(stream, task);
 }

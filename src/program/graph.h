@@ -1,73 +1,104 @@
-/* What a plan is made of. An atom is a row that the plan does not get by adding: an input, or a lookup's result. */
+/*
+ * A graph: the linear maps and lookups that turn one instance of some operands into its results. Integers and circuits
+ * are both written as graphs, which schedule.h groups into levels and runs.
+ *
+ * A value is a weighted sum of inputs and of lookups' results, plus a constant, modulo twice the message space. Sums
+ * cost nothing until they are looked up. The graph knows each value's range and noise, and refuses a lookup that could
+ * be wrong. It also takes care of what can be saved without knowing the algorithm:
+ *
+ * - Equal values are one value, and what no result needs is dropped.
+ * - A lookup is free if its table is constant, or only shifts or mirrors a value that is no noisier than a lookup.
+ * - A lookup of a lookup's result is composed with it, so rescaling such a result adds no level.
+ * - Lookups of one value share a blind rotation while their tables fit side by side.
+ *
+ * Errors stick. After the first, every call gives TFX_ZERO, and tfx_graph_status reports it.
+ */
 #ifndef TFX_PROGRAM_GRAPH_H
 #define TFX_PROGRAM_GRAPH_H
 
-#include "program/plan.h"
-#include "program/pool.h"
+#include "params/params.h"
 
-/* An atom comes after all those that it depends on. */
-typedef struct tfx_atom {
-    tfx_facts facts; /* the level is 0 for an input, and for nothing else */
-    tfx_value in;    /* of a lookup */
-    uint32_t table;  /* likewise: its entries, in the plan's `tables` */
-    int64_t fold;    /* f(x) + f(x + space) if the table is negacyclic. The row then holds f(x) less half of this. */
-    uint32_t operand, row; /* of an input */
-} tfx_atom;
+typedef struct tfx_graph tfx_graph;
 
-/* A value's list in the pool: these, then an atom and its weight for each term, in the order of the atoms. */
-enum { TFX_CONSTANT, TFX_MIN, TFX_MAX, TFX_TERMS };
+typedef uint32_t tfx_value;
 
-typedef struct tfx_port {
-    uint32_t batch, row; /* of an operand or a result, within an instance */
+enum { TFX_ZERO = 0 };
+
+tfhex_status tfx_graph_new(tfx_graph **graph, const tfhex_params *params);
+
+void tfx_graph_free(tfx_graph *graph);
+
+tfhex_status tfx_graph_status(const tfx_graph *graph);
+
+/* Makes a failure the graph's, unless it has had one. Says whether `status` is TFHEX_OK. */
+bool tfx_graph_note(tfx_graph *graph, tfhex_status status);
+
+/* `count` zeros that last as long as the graph, or null after an error. */
+tfx_value *tfx_graph_array(tfx_graph *graph, size_t count);
+
+/* What is known of a value. */
+typedef struct tfx_value_bounds {
+    int64_t min, max;
+    int64_t step;   /* a power of two, at most the space, that divides the value less `min` */
+    double weight;  /* its noise, in units of a lookup's */
+    uint32_t level; /* the most lookups on a path to it */
+} tfx_value_bounds;
+
+tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value);
+
+/* The greatest weight that a value of that step may have when it is looked up. Wider steps bear more noise. */
+double tfx_graph_budget(const tfx_graph *graph, int64_t step);
+
+/* Whether the range and the noise of a value allow any function of it to be looked up. */
+bool tfx_graph_fits(const tfx_graph *graph, tfx_value value);
+
+/* Whether a value is no noisier than the result of a lookup. */
+bool tfx_graph_is_clean(const tfx_graph *graph, tfx_value value);
+
+/* A row of each instance of an operand. A run refuses rows outside this range, or of greater weight. */
+tfx_value tfx_graph_input(tfx_graph *graph, size_t operand, size_t row, int64_t min, int64_t max, double weight);
+
+/* Appends a row to each instance of a result. */
+void tfx_graph_output(tfx_graph *graph, size_t result, tfx_value value);
+
+typedef struct tfx_part {
+    int64_t weight;
     tfx_value value;
-    tfx_facts facts;
-} tfx_port;
+} tfx_part;
 
-struct tfx_plan {
-    tfhex_params params;
-    tfhex_status status;
-    int64_t space;
-    double lookup_variance, stage_variance; /* of a lookup's result, and of its keyswitch and modulus switch */
+/* Terms that cancel or repeat are merged, so that the noise is that of the sum as a whole. */
+tfx_value tfx_graph_sum(tfx_graph *graph, int64_t constant, const tfx_part *parts, size_t count);
 
-    TFX_ARRAY(tfx_atom) atoms;
-    tfx_pool values;
-    TFX_ARRAY(tfx_facts) facts; /* of each value */
-    tfx_pool tables;
-    tfx_pool lookups;             /* the pairs of a value and a table */
-    TFX_ARRAY(tfx_value) results; /* of each pair */
-    TFX_ARRAY(tfx_port) inputs, outputs;
+/* GRAPH_SUM(graph, 3, {1, a}, {-1, b}) is 3 + a - b. */
+#define GRAPH_SUM(graph, constant, ...)                                                                                \
+    tfx_graph_sum(graph, constant, (tfx_part[]){__VA_ARGS__}, sizeof((tfx_part[]){__VA_ARGS__}) / sizeof(tfx_part))
 
-    TFX_ARRAY(int64_t) list, entries, composed; /* scratch space */
-    TFX_ARRAY(tfx_value *) arrays;              /* from tfx_plan_array */
-};
-
-typedef struct tfx_terms {
-    const int64_t *pairs;
-    size_t count;
-    int64_t constant;
-} tfx_terms;
-
-static inline tfx_terms plan_terms(const tfx_plan *plan, tfx_value value) {
-    const int64_t *list = pool_list(&plan->values, value);
-    return (tfx_terms){list + TFX_TERMS, (pool_length(&plan->values, value) - TFX_TERMS) / 2, list[TFX_CONSTANT]};
+static inline tfx_value graph_constant(tfx_graph *graph, int64_t constant) {
+    return tfx_graph_sum(graph, constant, NULL, 0);
 }
 
-static inline size_t term_atom(tfx_terms terms, size_t i) { return (size_t)terms.pairs[2 * i]; }
+/* The same value, which the caller knows to lie from `min` to `max`. */
+tfx_value tfx_graph_assume(tfx_graph *graph, tfx_value value, int64_t min, int64_t max);
 
-static inline int64_t term_weight(tfx_terms terms, size_t i) { return terms.pairs[2 * i + 1]; }
+/* Room for a table of `value`, with an entry for min, min + step, ... max. It is null after an error. */
+int64_t *tfx_graph_entries(tfx_graph *graph, tfx_value value);
 
-/* The entries that a table of the value has, and the most that fit a polynomial. */
-static inline size_t table_entries(tfx_facts in) { return (size_t)((in.max - in.min) / in.step) + 1; }
+/*
+ * Looks `value` up in those entries. If its range is wider than the space, the padding bit negates, so f(x) and
+ * f(x + space) must have the same sum for every x. The parity of a sum of bits that are scaled by the space is such a
+ * function, and so is the sign of a value that spans twice the space.
+ */
+tfx_value tfx_graph_lookup(tfx_graph *graph, tfx_value value);
 
-static inline size_t table_cells(const tfx_plan *plan, tfx_facts in) { return (size_t)(plan->space / in.step); }
-
-/* The greatest power of two, up to the space, that divides x. */
-static inline int64_t plan_step(const tfx_plan *plan, int64_t x) {
-    const uint64_t bits = (uint64_t)x | (uint64_t)plan->space;
-    return (int64_t)(bits & (0 - bits));
-}
-
-/* Adds an atom, and gives the value that is just that. */
-tfhex_status tfx_plan_add_atom(tfx_value *value, tfx_plan *plan, tfx_atom atom);
+/* GRAPH_LOOKUP(graph, x, sum, x % 4) is the lookup of sum modulo 4. The expression may not use the graph. */
+#define GRAPH_LOOKUP(graph, x, value, ...)                                                                             \
+    __extension__({                                                                                                    \
+        const tfx_value x##_value = (value);                                                                           \
+        const tfx_value_bounds x##_bounds = tfx_graph_bounds(graph, x##_value);                                        \
+        int64_t *x##_entry = tfx_graph_entries(graph, x##_value);                                                      \
+        for (int64_t x = x##_bounds.min; x##_entry && (x) <= x##_bounds.max; (x) += x##_bounds.step)                   \
+            *x##_entry++ = (__VA_ARGS__);                                                                              \
+        tfx_graph_lookup(graph, x##_value);                                                                            \
+    })
 
 #endif

@@ -5,30 +5,30 @@
 
 static void mark_needed(tfx_levels *levels, tfx_terms terms) {
     for (size_t i = 0; i < terms.count; i++)
-        levels->origins[term_atom(terms, i)].needed = true;
+        levels->origins[term_node(terms, i)].needed = true;
 }
 
 /* `latest` has room for the latest turn of each value, plus one. */
-static void find_turns(tfx_levels *levels, const tfx_plan *plan, uint32_t *latest) {
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        mark_needed(levels, plan_terms(plan, plan->outputs.at[i].value));
-    for (size_t atom = plan->atoms.count; atom-- > 0;)
-        if (levels->origins[atom].needed)
-            mark_needed(levels, plan_terms(plan, plan->atoms.at[atom].in));
+static void find_turns(tfx_levels *levels, const tfx_graph *graph, uint32_t *latest) {
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        mark_needed(levels, graph_terms(graph, graph->outputs.at[i].value));
+    for (size_t node = graph->nodes.count; node-- > 0;)
+        if (levels->origins[node].needed)
+            mark_needed(levels, graph_terms(graph, graph->nodes.at[node].in));
 
-    for (uint32_t number = 0; number < plan->atoms.count; number++) {
-        const tfx_atom atom = plan->atoms.at[number];
-        if (!levels->origins[number].needed || atom.facts.level == 0)
+    for (uint32_t number = 0; number < graph->nodes.count; number++) {
+        const tfx_graph_node node = graph->nodes.at[number];
+        if (!levels->origins[number].needed || node.bounds.level == 0)
             continue;
-        const tfx_facts in = plan->facts.at[atom.in];
-        if (!latest[atom.in] ||
-            (levels->turns[latest[atom.in] - 1].functions + 1) * table_entries(in) > table_cells(plan, in))
-            latest[atom.in] = ++levels->count;
-        tfx_turn *turn = &levels->turns[latest[atom.in] - 1];
-        levels->origins[number] = (tfx_origin){true, latest[atom.in] - 1, turn->functions++, turn->last};
-        turn->in = atom.in;
+        const tfx_value_bounds in = graph->bounds.at[node.in];
+        if (!latest[node.in] ||
+            (levels->turns[latest[node.in] - 1].functions + 1) * table_entries(in) > table_cells(graph, in))
+            latest[node.in] = ++levels->count;
+        tfx_turn *turn = &levels->turns[latest[node.in] - 1];
+        levels->origins[number] = (tfx_origin){true, latest[node.in] - 1, turn->functions++, turn->last};
+        turn->in = node.in;
         turn->last = number;
-        levels->depth = atom.facts.level > levels->depth ? atom.facts.level : levels->depth;
+        levels->depth = node.bounds.level > levels->depth ? node.bounds.level : levels->depth;
     }
 }
 
@@ -42,14 +42,14 @@ typedef struct agenda {
 } agenda;
 
 /* Sets the deadlines too: the last levels at which turns can run without delaying the results. */
-static tfhex_status find_readers(agenda *work, const tfx_plan *plan) {
+static tfhex_status find_readers(agenda *work, const tfx_graph *graph) {
     tfx_levels *levels = work->levels;
     for (uint32_t turn = 0; turn < levels->count; turn++)
         levels->turns[turn].deadline = levels->depth;
     for (uint32_t turn = levels->count; turn-- > 0;) {
-        const tfx_terms terms = plan_terms(plan, levels->turns[turn].in);
+        const tfx_terms terms = graph_terms(graph, levels->turns[turn].in);
         for (size_t i = 0; i < terms.count; i++) {
-            const uint32_t source = term_turn(levels, plan, terms, i);
+            const uint32_t source = term_turn(levels, graph, terms, i);
             if (source == TFX_NO_TURN)
                 continue;
             uint32_t *deadline = &levels->turns[source].deadline;
@@ -62,10 +62,10 @@ static tfhex_status find_readers(agenda *work, const tfx_plan *plan) {
         work->ends[turn + 1] += work->ends[turn];
     TRY(ALLOCATE(work->readers, work->ends[levels->count]));
     for (uint32_t turn = 0; turn < levels->count; turn++) {
-        const tfx_terms terms = plan_terms(plan, levels->turns[turn].in);
+        const tfx_terms terms = graph_terms(graph, levels->turns[turn].in);
         for (size_t i = 0; i < terms.count; i++)
-            if (term_turn(levels, plan, terms, i) != TFX_NO_TURN)
-                work->readers[--work->ends[term_turn(levels, plan, terms, i)]] = turn;
+            if (term_turn(levels, graph, terms, i) != TFX_NO_TURN)
+                work->readers[--work->ends[term_turn(levels, graph, terms, i)]] = turn;
     }
     return TFHEX_OK;
 }
@@ -110,12 +110,12 @@ static size_t choose_width(const tfhex_context *context, size_t instances, size_
     return best;
 }
 
-static tfhex_status fill_levels(agenda *work, const tfx_plan *plan, const tfhex_context *context, size_t instances) {
+static tfhex_status fill_levels(agenda *work, const tfx_graph *graph, const tfhex_context *context, size_t instances) {
     tfx_levels *levels = work->levels;
     TRY(ALLOCATE(work->ends, levels->count + 1));
     TRY(ALLOCATE(work->waits, levels->count));
     TRY(ALLOCATE(work->heap, levels->count));
-    TRY(find_readers(work, plan));
+    TRY(find_readers(work, graph));
     for (uint32_t turn = 0; turn < levels->count; turn++)
         if (!work->waits[turn])
             push(work, turn);
@@ -136,15 +136,16 @@ static tfhex_status fill_levels(agenda *work, const tfx_plan *plan, const tfhex_
     return TFHEX_OK;
 }
 
-tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_plan *plan, const tfhex_context *context, size_t instances) {
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
+                             size_t instances) {
     uint32_t *latest = NULL;
-    TRY(ALLOCATE(levels->origins, plan->atoms.count));
-    TRY(ALLOCATE(levels->turns, plan->atoms.count));
-    TRY(ALLOCATE(levels->order, plan->atoms.count));
-    TRY(ALLOCATE(latest, plan->facts.count));
-    find_turns(levels, plan, latest);
+    TRY(ALLOCATE(levels->origins, graph->nodes.count));
+    TRY(ALLOCATE(levels->turns, graph->nodes.count));
+    TRY(ALLOCATE(levels->order, graph->nodes.count));
+    TRY(ALLOCATE(latest, graph->bounds.count));
+    find_turns(levels, graph, latest);
     agenda work = {.levels = levels};
-    const tfhex_status status = fill_levels(&work, plan, context, instances ? instances : 1);
+    const tfhex_status status = fill_levels(&work, graph, context, instances ? instances : 1);
     FREE_ALL(latest, work.ends, work.readers, work.waits, work.heap);
     return status;
 }

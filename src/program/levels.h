@@ -1,15 +1,15 @@
-/* A plan's blind rotations, and the level in which each runs. */
+/* A graph's blind rotations, and the level in which each runs. */
 #ifndef TFX_PROGRAM_LEVELS_H
 #define TFX_PROGRAM_LEVELS_H
 
-#include "program/graph.h"
+#include "program/nodes.h"
 #include "runtime/handles.h"
 
 /* The lookups of one value that share a blind rotation. Its results are consecutive rows. */
 typedef struct tfx_turn {
     tfx_value in;
     uint32_t functions;
-    uint32_t last; /* the atom of its last function */
+    uint32_t last; /* the node of its last function */
     uint32_t level, deadline;
 } tfx_turn;
 
@@ -17,11 +17,11 @@ typedef struct tfx_turn {
 typedef struct tfx_origin {
     bool needed;
     uint32_t turn, function;
-    uint32_t previous; /* the atom of the function before it */
+    uint32_t previous; /* the node of the function before it */
 } tfx_origin;
 
 typedef struct tfx_levels {
-    tfx_origin *origins; /* of each atom */
+    tfx_origin *origins; /* of each node */
     tfx_turn *turns;     /* each after all those that it depends on */
     uint32_t *order;     /* the turns by level */
     uint32_t count, depth;
@@ -29,16 +29,17 @@ typedef struct tfx_levels {
 
 /* Takes as few levels as can be, and moves turns that can wait to where they waste the least. `levels` starts zeroed.
  */
-tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_plan *plan, const tfhex_context *context, size_t instances);
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
+                             size_t instances);
 
 void tfx_levels_free(tfx_levels *levels);
 
 enum { TFX_NO_TURN = INT32_MAX };
 
 /* The turn that makes a term, if it is no input. */
-static inline uint32_t term_turn(const tfx_levels *levels, const tfx_plan *plan, tfx_terms terms, size_t i) {
-    const size_t atom = term_atom(terms, i);
-    return plan->atoms.at[atom].facts.level ? levels->origins[atom].turn : TFX_NO_TURN;
+static inline uint32_t term_turn(const tfx_levels *levels, const tfx_graph *graph, tfx_terms terms, size_t i) {
+    const size_t node = term_node(terms, i);
+    return graph->nodes.at[node].bounds.level ? levels->origins[node].turn : TFX_NO_TURN;
 }
 
 #endif

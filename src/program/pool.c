@@ -33,7 +33,7 @@ static tfhex_status spread(tfx_pool *pool) {
 }
 
 tfhex_status tfx_pool_add(uint32_t *number, tfx_pool *pool, const int64_t *words, size_t count) {
-    REQUIRE(pool->ends.count < MAX_LISTS, TFHEX_ERROR_MEMORY, "the plan has over 2^30 values; split the work");
+    REQUIRE(pool->ends.count < MAX_LISTS, TFHEX_ERROR_MEMORY, "the graph has over 2^30 values; split the work");
     if (2 * pool->ends.count >= pool->slot_count)
         TRY(spread(pool));
     uint32_t *slot = find(pool, words, count);

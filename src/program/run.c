@@ -32,14 +32,14 @@ static tfhex_status check_input(const tfhex_params *params, tfx_input operand, t
                 "row %zu of `%s` is in the message space %" PRIu64 ", not the set's %" PRIu64
                 "; move it with a table from tfhex_table_new_with",
                 row, operand.name, bounds.space, tfhex_params_space(params));
-        REQUIRE(bounds.min >= port.facts.min && bounds.max <= port.facts.max, TFHEX_ERROR_RANGE,
+        REQUIRE(bounds.min >= port.bounds.min && bounds.max <= port.bounds.max, TFHEX_ERROR_RANGE,
                 "row %zu of `%s` ranges from %" PRId64 " to %" PRId64 ", but must lie from %" PRId64 " to %" PRId64
                 "; encrypt it with that maximum, or reduce it with a lookup",
-                row, operand.name, bounds.min, bounds.max, port.facts.min, port.facts.max);
-        REQUIRE(bounds.noise / unit <= port.facts.weight, TFHEX_ERROR_NOISE,
+                row, operand.name, bounds.min, bounds.max, port.bounds.min, port.bounds.max);
+        REQUIRE(bounds.noise / unit <= port.bounds.weight, TFHEX_ERROR_NOISE,
                 "row %zu of `%s` has %.3g times the noise of a lookup's result, and may have %.3g; refresh it with a "
                 "lookup, or with tfhex_integer_cast",
-                row, operand.name, bounds.noise / unit, port.facts.weight);
+                row, operand.name, bounds.noise / unit, port.bounds.weight);
     }
     return TFHEX_OK;
 }
@@ -85,10 +85,10 @@ static tfhex_status shape_results(tfx_call *call, tfx_call *results, const reque
     }
     for (const tfx_port *port = schedule->outputs; port < schedule->outputs + schedule->output_count; port++)
         for (size_t row = port->row; row < results[port->batch].rows; row += schedule->result_rows.at[port->batch])
-            results[port->batch].bounds[row] = (tfhex_bounds){.min = port->facts.min,
-                                                              .max = port->facts.max,
+            results[port->batch].bounds[row] = (tfhex_bounds){.min = port->bounds.min,
+                                                              .max = port->bounds.max,
                                                               .space = tfhex_params_space(call->params),
-                                                              .noise = port->facts.weight * ask->unit};
+                                                              .noise = port->bounds.weight * ask->unit};
     return TFHEX_OK;
 }
 

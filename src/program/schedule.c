@@ -1,4 +1,4 @@
-/* From a plan's levels to steps: tables as words, results in slots, and sums as reads of those. */
+/* From a graph's levels to steps: tables as words, results in slots, and sums as reads of those. */
 #include "program/levels.h"
 #include "program/workspace.h"
 
@@ -13,7 +13,7 @@ typedef struct block {
 
 typedef struct writer {
     tfx_schedule *schedule;
-    const tfx_plan *plan;
+    const tfx_graph *graph;
     tfx_levels levels;
     block *blocks;   /* of each turn */
     uint32_t *spare; /* for each number of functions, a list of free blocks */
@@ -21,12 +21,12 @@ typedef struct writer {
 } writer;
 
 /* The word that encodes half of 1. */
-static uint64_t half_delta(const tfx_plan *plan) { return torus_delta(2 * (uint64_t)plan->space); }
+static uint64_t half_delta(const tfx_graph *graph) { return torus_delta(2 * (uint64_t)graph->space); }
 
 static void note_reads(writer *with, tfx_value value, uint32_t level) {
-    const tfx_terms terms = plan_terms(with->plan, value);
+    const tfx_terms terms = graph_terms(with->graph, value);
     for (size_t i = 0; i < terms.count; i++) {
-        const uint32_t turn = term_turn(&with->levels, with->plan, terms, i);
+        const uint32_t turn = term_turn(&with->levels, with->graph, terms, i);
         if (turn != TFX_NO_TURN)
             with->blocks[turn].last_level = level;
     }
@@ -34,16 +34,16 @@ static void note_reads(writer *with, tfx_value value, uint32_t level) {
 
 /* Writes the sum of `value` less `offset`, and frees the blocks that no later level reads. */
 static tfhex_status write_sum(tfx_step *step, writer *with, tfx_value value, int64_t offset, uint32_t level) {
-    const tfx_terms terms = plan_terms(with->plan, value);
+    const tfx_terms terms = graph_terms(with->graph, value);
     uint64_t halves = 2 * (uint64_t)(terms.constant - offset);
     step->first = with->schedule->reads.count;
     step->end = step->first + terms.count;
     for (size_t i = 0; i < terms.count; i++) {
-        const tfx_atom atom = with->plan->atoms.at[term_atom(terms, i)];
-        const tfx_origin origin = with->levels.origins[term_atom(terms, i)];
-        tfx_read read = {atom.operand, atom.row, (uint64_t)term_weight(terms, i)};
-        halves += read.weight * (uint64_t)atom.fold;
-        if (atom.facts.level) {
+        const tfx_graph_node node = with->graph->nodes.at[term_node(terms, i)];
+        const tfx_origin origin = with->levels.origins[term_node(terms, i)];
+        tfx_read read = {node.operand, node.row, (uint64_t)term_weight(terms, i)};
+        halves += read.weight * (uint64_t)node.fold;
+        if (node.bounds.level) {
             block *source = &with->blocks[origin.turn];
             read = (tfx_read){TFX_SLOTS, source->slot + origin.function, read.weight};
             if (source->last_level == level) {
@@ -54,23 +54,23 @@ static tfhex_status write_sum(tfx_step *step, writer *with, tfx_value value, int
         }
         TRY(APPEND(with->schedule->reads, read));
     }
-    step->constant = halves * half_delta(with->plan);
+    step->constant = halves * half_delta(with->graph);
     return TFHEX_OK;
 }
 
 /* The turn's functions lie side by side, and each entry spans as many values as the input's step. */
 static tfhex_status write_table(tfx_step *step, writer *with, tfx_turn turn) {
-    const tfx_plan *plan = with->plan;
-    const tfx_facts in = plan->facts.at[turn.in];
-    const size_t span = (size_t)in.step, length = smaller(table_entries(in), table_cells(plan, in)) * span;
-    const size_t space = (size_t)plan->space, box = plan->params.polynomial_size / space;
+    const tfx_graph *graph = with->graph;
+    const tfx_value_bounds in = graph->bounds.at[turn.in];
+    const size_t span = (size_t)in.step, length = smaller(table_entries(in), table_cells(graph, in)) * span;
+    const size_t space = (size_t)graph->space, box = graph->params.polynomial_size / space;
     memset(with->words, 0, space * sizeof *with->words);
     for (uint32_t function = turn.functions, number = turn.last; function-- > 0;) {
-        const tfx_atom atom = plan->atoms.at[number];
-        const int64_t *entries = pool_list(&plan->tables, atom.table);
+        const tfx_graph_node node = graph->nodes.at[number];
+        const int64_t *entries = pool_list(&graph->tables, node.table);
         for (size_t i = 0; i < length; i++)
             with->words[function * length + i] =
-                (int64_t)((uint64_t)(2 * entries[i / span] - atom.fold) * half_delta(plan));
+                (int64_t)((uint64_t)(2 * entries[i / span] - node.fold) * half_delta(graph));
         number = with->levels.origins[number].previous;
     }
     step->rotation = (tfx_rotation){
@@ -94,7 +94,7 @@ static tfhex_status write_lookups(writer *with) {
     for (uint32_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
         for (; end < levels->count && levels->turns[levels->order[end]].level == level; end++) {
             const tfx_turn turn = levels->turns[levels->order[end]];
-            TRY(write_sum(&schedule->steps[end], with, turn.in, with->plan->facts.at[turn.in].min, level));
+            TRY(write_sum(&schedule->steps[end], with, turn.in, with->graph->bounds.at[turn.in].min, level));
             TRY(write_table(&schedule->steps[end], with, turn));
         }
         schedule->levels[level] = end;
@@ -106,35 +106,35 @@ static tfhex_status write_lookups(writer *with) {
 
 static tfhex_status write_ports(writer *with) {
     tfx_schedule *schedule = with->schedule;
-    const tfx_plan *plan = with->plan;
-    TRY(ALLOCATE(schedule->inputs, schedule->input_count = plan->inputs.count));
-    TRY(ALLOCATE(schedule->outputs, schedule->output_count = plan->outputs.count));
-    for (size_t i = 0; i < plan->inputs.count; i++)
-        schedule->inputs[i] = plan->inputs.at[i];
-    for (size_t i = 0; i < plan->outputs.count; i++) {
-        tfx_port port = plan->outputs.at[i];
+    const tfx_graph *graph = with->graph;
+    TRY(ALLOCATE(schedule->inputs, schedule->input_count = graph->inputs.count));
+    TRY(ALLOCATE(schedule->outputs, schedule->output_count = graph->outputs.count));
+    for (size_t i = 0; i < graph->inputs.count; i++)
+        schedule->inputs[i] = graph->inputs.at[i];
+    for (size_t i = 0; i < graph->outputs.count; i++) {
+        tfx_port port = graph->outputs.at[i];
         while (schedule->result_rows.count <= port.batch)
             TRY(APPEND(schedule->result_rows, 0));
         port.row = (uint32_t)schedule->result_rows.at[port.batch]++;
         schedule->outputs[i] = port;
         TRY(write_sum(&schedule->steps[with->levels.count + i], with, port.value, 0, with->levels.depth + 1));
     }
-    schedule->levels[with->levels.depth + 1] = with->levels.count + plan->outputs.count;
+    schedule->levels[with->levels.depth + 1] = with->levels.count + graph->outputs.count;
     return TFHEX_OK;
 }
 
 static tfhex_status write_steps(writer *with) {
-    const tfx_plan *plan = with->plan;
+    const tfx_graph *graph = with->graph;
     const tfx_levels *levels = &with->levels;
     TRY(ALLOCATE(with->blocks, levels->count));
-    TRY(ALLOCATE(with->spare, (size_t)plan->space + 1));
-    TRY(ALLOCATE(with->words, (size_t)plan->space));
-    TRY(ALLOCATE(with->schedule->steps, levels->count + plan->outputs.count));
+    TRY(ALLOCATE(with->spare, (size_t)graph->space + 1));
+    TRY(ALLOCATE(with->words, (size_t)graph->space));
+    TRY(ALLOCATE(with->schedule->steps, levels->count + graph->outputs.count));
     TRY(ALLOCATE(with->schedule->levels, levels->depth + 2));
     for (size_t i = 0; i < levels->count; i++)
         note_reads(with, levels->turns[levels->order[i]].in, levels->turns[levels->order[i]].level);
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        note_reads(with, plan->outputs.at[i].value, levels->depth + 1);
+    for (size_t i = 0; i < graph->outputs.count; i++)
+        note_reads(with, graph->outputs.at[i].value, levels->depth + 1);
     TRY(write_lookups(with));
     return write_ports(with);
 }
@@ -158,13 +158,13 @@ static void find_figures(tfx_schedule *schedule, const tfx_levels *levels, const
                          (double)instances / (double)portion;
 }
 
-tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_plan *plan, const tfhex_context *context,
+tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances) {
     *schedule = NULL;
-    TRY(plan->status);
-    writer with = {.plan = plan};
+    TRY(graph->status);
+    writer with = {.graph = graph};
     TRY(ALLOCATE(with.schedule, 1));
-    tfhex_status status = tfx_levels_find(&with.levels, plan, context, instances);
+    tfhex_status status = tfx_levels_find(&with.levels, graph, context, instances);
     if (status == TFHEX_OK)
         status = write_steps(&with);
     if (status == TFHEX_OK)

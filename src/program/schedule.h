@@ -1,17 +1,17 @@
 /*
- * A plan, grouped into levels for a device. Each level is one linear map and one lookup for all instances together.
- * Rows that are no longer needed are reused. A schedule never changes, and outlives its plan.
+ * A graph, grouped into levels for a device. Each level is one linear map and one lookup for all instances together.
+ * Rows that are no longer needed are reused. A schedule never changes, and outlives its graph.
  */
 #ifndef TFX_PROGRAM_SCHEDULE_H
 #define TFX_PROGRAM_SCHEDULE_H
 
-#include "program/plan.h"
+#include "program/graph.h"
 #include "runtime/handles.h"
 
 typedef struct tfx_schedule tfx_schedule;
 
-/* It suits that many instances best, and runs any number. This reports the plan's error if it has one. */
-tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_plan *plan, const tfhex_context *context,
+/* It suits that many instances best, and runs any number. This reports the graph's error if it has one. */
+tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);
 
 void tfx_schedule_free(tfx_schedule *schedule);

@@ -2,7 +2,7 @@
 #ifndef TFX_PROGRAM_STEPS_H
 #define TFX_PROGRAM_STEPS_H
 
-#include "program/graph.h"
+#include "program/nodes.h"
 #include "program/schedule.h"
 
 enum { TFX_SLOTS = INT32_MAX };

@@ -22,7 +22,7 @@ size_t index_of(const tfx_device *device);
 /* Every form of lookup, on that many rows. It checks the values, and gives a hash of all the results' bytes. */
 uint64_t look_up_every_way(size_t rows);
 
-/* ---- plans.c ---- */
+/* ---- graphs.c ---- */
 
 /* Sums and products of that many pairs of bytes. It checks the values, and gives the results' words. */
 const uint64_t *calculate(size_t *words, size_t instances);
@@ -31,7 +31,7 @@ const uint64_t *calculate(size_t *words, size_t instances);
 
 #define NAME_CASES(X)                                                                                                  \
     X(lists_are_read_strictly)                                                                                         \
-    X(a_list_is_named_and_described) X(shares_follow_the_costs) X(a_plan_takes_its_memory_first)
+    X(a_list_is_named_and_described) X(shares_follow_the_costs) X(a_graph_takes_its_memory_first)
 
 /* They are in model.c. */
 #define MODEL_CASES(X) X(nothing_races_or_strays) X(copies_hide_behind_computing) X(the_host_does_not_wait)

@@ -57,7 +57,7 @@ extern const uint64_t successors[16];
     X(files_survive_each_failure)                                                                                      \
     X(tfhe_rs_files_survive_each_failure)                                                                              \
     X(caps_are_read_strictly)                                                                                          \
-    X(plans_survive_each_failure) X(netlists_survive_each_failure) X(circuits_survive_each_failure)
+    X(graphs_survive_each_failure) X(netlists_survive_each_failure) X(circuits_survive_each_failure)
 
 #define ENGINE_CASES(X)                                                                                                \
     X(contexts_survive_each_failure)                                                                                   \

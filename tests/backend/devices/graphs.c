@@ -1,4 +1,4 @@
-/* Plans on a list: their tables lie in scratch space, and their results are scattered. */
+/* Graphs on a list: their tables lie in scratch space, and their results are scattered. */
 #include "devices.h"
 
 #include "program/schedule.h"
@@ -56,19 +56,19 @@ static void counted_release(tfx_device *device, void *memory) {
 }
 
 /* Its levels widen, so buffers that were taken level by level would have to grow, and a GPU would wait. */
-void a_plan_takes_its_memory_first(void **state) {
+void a_graph_takes_its_memory_first(void **state) {
     enum { INSTANCES = 5, LEVELS = 4 };
     open_on(repeated(3), "");
-    tfx_plan *plan = NULL;
+    tfx_graph *graph = NULL;
     tfx_schedule *schedule = NULL;
-    OK(tfx_plan_new(&plan, us.params));
-    tfx_value values[1 << LEVELS] = {[1] = tfx_plan_input(plan, 0, 0, 0, 7, 1)};
+    OK(tfx_graph_new(&graph, us.params));
+    tfx_value values[1 << LEVELS] = {[1] = tfx_graph_input(graph, 0, 0, 0, 7, 1)};
     for (size_t i = 2; i < COUNT(values); i++) {
-        const tfx_value sum = PLAN_SUM(plan, 0, {1, values[1]}, {1, values[i / 2]});
-        values[i] = PLAN_LOOKUP(plan, x, sum, (x * x / (int64_t)i + x) % 8);
-        tfx_plan_output(plan, 0, values[i]);
+        const tfx_value sum = GRAPH_SUM(graph, 0, {1, values[1]}, {1, values[i / 2]});
+        values[i] = GRAPH_LOOKUP(graph, x, sum, (x * x / (int64_t)i + x) % 8);
+        tfx_graph_output(graph, 0, values[i]);
     }
-    OK(tfx_schedule_new(&schedule, plan, us.context, INSTANCES));
+    OK(tfx_schedule_new(&schedule, graph, us.context, INSTANCES));
     const tfhex_batch *in = encrypt(TFHEX_LWE, random_values(INSTANCES, 8), INSTANCES, 7);
     tfhex_stream_free(us.stream);
     OK(tfhex_stream_new(&us.stream, us.context));
@@ -84,5 +84,5 @@ void a_plan_takes_its_memory_first(void **state) {
     assert_int_equal(releases, 0);
     assert_in_range(tfhex_context_memory(us.context) - before, said * 9 / 10, said);
     tfx_schedule_free(schedule);
-    tfx_plan_free(plan);
+    tfx_graph_free(graph);
 }

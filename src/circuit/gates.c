@@ -1,5 +1,5 @@
 /* A batched gate is a circuit of one gate, with a row as an instance. */
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 #include "program/schedule.h"
 
 static tfhex_status build(tfhex_circuit *circuit, tfx_cell cell) {

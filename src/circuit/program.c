@@ -1,6 +1,6 @@
 #include "circuit/program.h"
 
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 #include "objects/type.h"
 #include "program/schedule.h"
 

@@ -2,7 +2,7 @@
  * Priority cuts. A gate's cuts are the unions of a cut of each input, and only the best few go on to its readers: those
  * that are ready soonest, and those that cost the least. A cut with no form is kept too, for it may grow into one with.
  */
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 
 #include <math.h>
 
@@ -119,7 +119,7 @@ static void enter(shortlist *list, const candidate *own, unsigned order) {
 
 /* Gives a union of two cuts its function and its form. */
 static tfhex_status complete(candidate *own, finder *find, const tfx_cut *a, const tfx_cut *b) {
-    const tfx_node *gate = &find->logic->nodes.at[own->cut.root];
+    const tfx_logic_node *gate = &find->logic->nodes.at[own->cut.root];
     const tfx_truth f = widened(a, &own->cut) ^ truth_constant(gate->in[0] & 1);
     const tfx_truth g = widened(b, &own->cut) ^ truth_constant(gate->in[1] & 1);
     own->cut.truth = gate->is_xor ? f ^ g : f & g;
@@ -158,7 +158,7 @@ static candidate itself(uint32_t node) {
 }
 
 static tfhex_status find_set(set *kept, finder *find, uint32_t root) {
-    const tfx_node *gate = &find->logic->nodes.at[root];
+    const tfx_logic_node *gate = &find->logic->nodes.at[root];
     const candidate a = itself(gate->in[0] / 2), b = itself(gate->in[1] / 2);
     const set *left = &find->sets.at[find->nodes[a.cut.root].set], *right = &find->sets.at[find->nodes[b.cut.root].set];
     for (unsigned order = 0; order < ORDERS; order++)
@@ -183,7 +183,7 @@ static tfhex_status visit(tfx_cuts *cuts, finder *find, uint32_t root) {
         TRY(APPEND(find->spare, (uint32_t)find->sets.count));
         TRY(APPEND(find->sets, (set){0}));
     }
-    const tfx_node *gate = &find->logic->nodes.at[root];
+    const tfx_logic_node *gate = &find->logic->nodes.at[root];
     state *own = &find->nodes[root];
     *own = (state){{UINT32_MAX, INFINITY}, gate->fanout, find->spare.at[--find->spare.count]};
     set *kept = &find->sets.at[own->set];

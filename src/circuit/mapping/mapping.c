@@ -1,4 +1,4 @@
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 
 /* Every gate can be made if these two can. */
 static tfhex_status check_set(tfx_forms *forms, const tfhex_params *params) {

@@ -3,7 +3,7 @@
 #define TFX_CIRCUIT_NETLIST_H
 
 #include "circuit/circuit.h"
-#include "circuit/words.h"
+#include "circuit/netlist/words.h"
 
 typedef enum tfx_progress { TFX_UNDRIVEN, TFX_DEFINED, TFX_OPEN, TFX_PLACED } tfx_progress;
 

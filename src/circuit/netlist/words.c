@@ -1,4 +1,4 @@
-#include "circuit/words.h"
+#include "circuit/netlist/words.h"
 
 /* Control characters count as blanks, which keeps them out of messages. */
 static bool is_blank(char c) { return c != '\0' && c != '\n' && (unsigned char)c <= ' '; }

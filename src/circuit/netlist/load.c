@@ -1,5 +1,5 @@
 /* From bytes or a file to the reader of their format. */
-#include "circuit/netlist.h"
+#include "circuit/netlist/netlist.h"
 
 #include "base/text.h"
 

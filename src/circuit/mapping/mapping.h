@@ -9,8 +9,8 @@
 #ifndef TFX_CIRCUIT_MAPPING_H
 #define TFX_CIRCUIT_MAPPING_H
 
-#include "circuit/forms.h"
-#include "circuit/logic.h"
+#include "circuit/mapping/forms.h"
+#include "circuit/mapping/logic.h"
 
 static inline uint32_t bit_term(uint32_t node) { return 2 * node; }
 

@@ -2,7 +2,7 @@
  * Bristol Fashion. Three lines give the numbers of gates and wires, the inputs' widths and the outputs' widths. Each
  * further line is a gate, such as "2 1 a b out AND". The inputs are the first wires, and the outputs the last.
  */
-#include "circuit/netlist.h"
+#include "circuit/netlist/netlist.h"
 
 static tfhex_status read_number(uint32_t *number, tfx_words *words, const char *what) {
     const tfx_word word = tfx_next_word(words);

@@ -1,5 +1,5 @@
 /* From a model's names to signals, and from its ports to values. */
-#include "circuit/blif.h"
+#include "circuit/netlist/blif.h"
 
 static int compare_names(const void *left, const void *right) {
     const tfx_word *a = left, *b = right;

@@ -1,4 +1,4 @@
-#include "circuit/forms.h"
+#include "circuit/mapping/forms.h"
 
 #include <math.h>
 #include <stdlib.h>

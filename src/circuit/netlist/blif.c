@@ -1,5 +1,5 @@
 /* The grammar of combinational BLIF. */
-#include "circuit/blif.h"
+#include "circuit/netlist/blif.h"
 
 static bool is_among(tfx_word word, const char *const *texts) {
     while (*texts && !word_is(word, *texts))

@@ -1,5 +1,5 @@
 /* From cuts to each term's options. Cuts with the same leaves and a common form have one recipe, and so share. */
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 
 enum { NONE = INT32_MAX };
 
@@ -57,7 +57,7 @@ static tfhex_status offer_new(tfx_mapping *mapping, tfx_recipe recipe) {
     return APPEND(mapping->recipes, recipe);
 }
 
-static tfhex_status offer_xor(tfx_mapping *mapping, tfx_method method, tfx_node gate) {
+static tfhex_status offer_xor(tfx_mapping *mapping, tfx_method method, tfx_logic_node gate) {
     const tfx_recipe recipe = {method, 2, .leaves = {parity_term(gate.in[0] / 2), parity_term(gate.in[1] / 2)}};
     return gate.is_xor && gate.fanout ? offer_new(mapping, recipe) : TFHEX_OK;
 }
@@ -71,7 +71,7 @@ static tfhex_status list_all(lister *list, const tfx_cuts *cuts) {
         TRY(find_recipe(list, i, &cuts->at[i]));
     size_t next = 0;
     for (uint32_t node = 0; node < mapping->logic.nodes.count; node++) {
-        const tfx_node own = mapping->logic.nodes.at[node];
+        const tfx_logic_node own = mapping->logic.nodes.at[node];
         for (; next < cuts->count && cuts->at[next].root == node; next++)
             TRY(offer_lookups(list, next, &cuts->at[next]));
         TRY(offer_xor(mapping, TFX_PARITY_LOOKUP, own));

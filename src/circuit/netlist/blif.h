@@ -2,7 +2,7 @@
 #ifndef TFX_CIRCUIT_BLIF_H
 #define TFX_CIRCUIT_BLIF_H
 
-#include "circuit/netlist.h"
+#include "circuit/netlist/netlist.h"
 
 typedef TFX_ARRAY(tfx_word) tfx_names;
 

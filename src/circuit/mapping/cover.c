@@ -2,7 +2,7 @@
  * Choosing an option for each term. A sweep takes the terms in order, and gives each the best option that is ready by
  * its deadline, so the depth never grows. Two covers are made: one of the least depth, and one with no deadlines.
  */
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 
 #include <math.h>
 

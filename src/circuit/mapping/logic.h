@@ -7,14 +7,14 @@
 /* Twice the number of a node, plus one if it is negated. Node 0 is false. */
 typedef uint32_t tfx_literal;
 
-typedef struct tfx_node {
+typedef struct tfx_logic_node {
     tfx_literal in[2]; /* those of an XOR are not negated */
     bool is_xor;
     uint32_t fanout; /* the outputs and the gates that need it; 0 if it is dead */
-} tfx_node;
+} tfx_logic_node;
 
 typedef struct tfx_logic {
-    TFX_ARRAY(tfx_node) nodes; /* false, a node for each input pin, and then the gates, each after its inputs */
+    TFX_ARRAY(tfx_logic_node) nodes; /* false, a node for each input pin, and then the gates, each after its inputs */
     uint32_t first_gate;
     tfx_literal *outputs; /* of each output pin */
     size_t output_count;

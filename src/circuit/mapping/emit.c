@@ -1,5 +1,5 @@
 /* Writing the chosen options as a graph, which checks each lookup's range and noise once more. */
-#include "circuit/mapping.h"
+#include "circuit/mapping/mapping.h"
 
 /* A longer sum is looked up in part even if its noise allows more, for each of its readers would add it up again. */
 enum { MOST_ROWS = 128 };

@@ -1,4 +1,4 @@
-#include "circuit/logic.h"
+#include "circuit/mapping/logic.h"
 
 #include "program/pool.h"
 
@@ -12,7 +12,7 @@ typedef struct builder {
 
 static tfx_literal intern(builder *build, tfx_literal a, tfx_literal b, bool is_xor) {
     tfx_logic *logic = build->logic;
-    const tfx_node node = {{a < b ? a : b, a < b ? b : a}, is_xor, 0};
+    const tfx_logic_node node = {{a < b ? a : b, a < b ? b : a}, is_xor, 0};
     uint32_t number = 0;
     if (!build->status)
         build->status = tfx_pool_add(&number, &build->gates, (int64_t[]){node.in[0], node.in[1], is_xor}, 3);
@@ -29,7 +29,7 @@ static tfx_literal differ(builder *build, tfx_literal a, tfx_literal b) {
 
 /* The inputs of a NAND gate, or null if the literal is none. */
 static const tfx_literal *nand_inputs(const tfx_logic *logic, tfx_literal x) {
-    const tfx_node *node = &logic->nodes.at[x / 2];
+    const tfx_logic_node *node = &logic->nodes.at[x / 2];
     return x & 1 && x / 2 >= logic->first_gate && !node->is_xor ? node->in : NULL;
 }
 
@@ -82,7 +82,7 @@ static tfx_literal expand(builder *build, tfx_truth f, const tfx_literal *in) { 
 }
 
 static void count_fanouts(tfx_logic *logic) {
-    tfx_node *nodes = logic->nodes.at;
+    tfx_logic_node *nodes = logic->nodes.at;
     for (size_t i = 0; i < logic->output_count; i++)
         nodes[logic->outputs[i] / 2].fanout++;
     for (size_t node = logic->nodes.count; node-- > logic->first_gate;)

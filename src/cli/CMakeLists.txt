@@ -1,10 +1,12 @@
-add_library(tfhex_command_objects OBJECT
-    add.c arguments.c calc.c circuit.c client.c commands.c context.c decrypt.c inspect.c job.c lookup.c number.c
-    objects.c operands.c params.c radix.c report.c selftest.c store.c text.c types.c values.c worker.c)
+# The tfhex command, and tfhex-mpi, which is the same code with another main.
+tfhex_sources(command_sources console values files compute jobs commands)
+list(REMOVE_ITEM command_sources files/tfhe_rs.c)
+add_library(tfhex_command_objects OBJECT ${command_sources})
+target_include_directories(tfhex_command_objects PUBLIC ..)
 target_compile_definitions(tfhex_command_objects PUBLIC _GNU_SOURCE TFHEX_HAS_TFHE_RS=$<BOOL:${TFHEX_HAS_TFHE_RS}>)
 target_link_libraries(tfhex_command_objects PUBLIC tfhex::tfhex Threads::Threads m)
 if(TFHEX_HAS_TFHE_RS)
-    target_sources(tfhex_command_objects PRIVATE tfhe_rs.c)
+    target_sources(tfhex_command_objects PRIVATE files/tfhe_rs.c)
     target_link_libraries(tfhex_command_objects PUBLIC tfhex::tfhe_rs)
 endif()
 

@@ -21,5 +21,5 @@ if(TFHEX_HAS_TFHE_RS)
     target_link_libraries(fuzz-tfhe_rs PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)
 endif()
 
-add_fuzzer(values ../../src/cli/number.c ../../src/cli/text.c ../../src/cli/values.c)
+add_fuzzer(values ../../src/cli/values/list.c ../../src/cli/values/number.c ../../src/cli/values/text.c)
 target_link_options(fuzz-values PRIVATE LINKER:--wrap=read_text,--wrap=free)

@@ -1,5 +1,7 @@
 /* The command's lists of values, as a file and as an argument. Those of an argument must be what strtold reads. */
-#include "cli/cli.h"
+#include "cli/console/report.h"
+#include "cli/console/support.h"
+#include "cli/values/list.h"
 #include "fuzz.h"
 
 #include <setjmp.h>

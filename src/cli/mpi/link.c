@@ -1,5 +1,12 @@
-/* A blocking call would spin on a core that computes. So calls only start a transfer or test it, under a lock. */
-#include "link.h"
+/*
+ * Messages between ranks. A blocking call of MPI would spin on a core that could be computing. So each call here only
+ * starts a transfer or tests it, under a lock, and a thread that waits long sleeps.
+ */
+#include "cli/mpi/link.h"
+
+#include "cli/console/report.h"
+#include "cli/console/support.h"
+#include "cli/mpi/place.h"
 
 #include <mpi.h>
 #include <pthread.h>

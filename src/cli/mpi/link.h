@@ -2,7 +2,7 @@
 #ifndef CLI_MPI_LINK_H
 #define CLI_MPI_LINK_H
 
-#include "../work.h"
+#include "cli/compute/context.h"
 
 /* In place of a rank: from rank 0 to all the others, which name this too. */
 enum { EVERYONE = -1 };
@@ -33,10 +33,5 @@ void send_evalkey(int to, const tfhex_evalkey *key);
 tfhex_evalkey *receive_evalkey(int from);
 void send_ciphertexts(int to, tfhex_ciphertext *const *ciphertexts, size_t count);
 void receive_ciphertexts(int from, tfhex_ciphertext **ciphertexts, size_t count);
-
-/* ---- place.c ---- */
-
-/* Finds this rank's share of its machine. Every rank calls it at once. */
-placement find_place(void);
 
 #endif

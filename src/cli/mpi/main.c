@@ -1,5 +1,10 @@
 /* tfhex-mpi. Rank 0 runs the command and alone sees its files. The others wait for a task, and then for its chunks. */
-#include "link.h"
+#include "cli/commands/command_line.h"
+#include "cli/compute/worker.h"
+#include "cli/console/report.h"
+#include "cli/console/support.h"
+#include "cli/jobs/ranks.h"
+#include "cli/mpi/link.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -57,7 +62,7 @@ static void end(void) {
 
 /* ---- The others ---- */
 
-static void answer_order(worker *local, order asked) {
+static void answer_order(workspace *local, order asked) {
     const task *what = local->task;
     const size_t total = what->operand_count + what->result_count;
     tfhex_ciphertext **all = (tfhex_ciphertext **)allocate(total, sizeof *all);
@@ -84,7 +89,7 @@ static void serve(int argc, char **argv) {
     tfhex_evalkey *key = receive_evalkey(EVERYONE);
     const command *which = NULL;
     const arguments args = read_command_line(&which, argc, argv);
-    worker local = worker_open(&what, open_context(&args, key, self.place));
+    workspace local = worker_open(&what, open_context(&args, key, self.place));
     tfhex_evalkey_free(key);
     link_meet();
     for (order asked = {0}; RECEIVE(0, asked), asked.count;)

@@ -1,5 +1,7 @@
-/* How the ranks on one machine share its GPUs and cores. */
-#include "link.h"
+/* Finds the ranks that are on this machine, and gives each a number and its part of the cores. */
+#include "cli/mpi/place.h"
+
+#include "cli/console/support.h"
 
 #include <mpi.h>
 #include <sched.h>

@@ -1,0 +1,77 @@
+/*
+ * One chunk of tfhex circuit. The operands are cast to wires, and their bits, one operand after another, are regrouped
+ * into the netlist's input values, which need not have the operands' widths.
+ */
+#include "cli/compute/computations.h"
+#include "cli/console/report.h"
+#include "cli/console/support.h"
+
+#include <stdlib.h>
+
+void compile_circuit(workspace *self) {
+    working_on("compiling the circuit");
+    must(tfhex_circuit_parse(&self->circuit, self->task->data, self->task->data_size));
+    must(tfhex_program_new(&self->program, self->context, self->circuit, self->task->chunk_size));
+    working_on(NULL);
+}
+
+void report_circuit(const workspace *self) {
+    const size_t instances = self->task->chunk_size;
+    const size_t bytes = tfhex_context_memory(self->context) + tfhex_program_memory(self->program, instances);
+    note("each instance takes %zu bootstraps, at a depth of %zu; with the key, %zu at a time take %.1f MB of memory",
+         tfhex_program_bootstraps(self->program), tfhex_program_depth(self->program), instances, (double)bytes * 1e-6);
+}
+
+/* A cast also cleans noisy rows. Wires that are too wide for one, and hold no carries, are cleaned one by one. */
+static tfhex_status to_wires(workspace *self, tfhex_batch *batch) {
+    tfhex_type type = tfhex_batch_type(batch);
+    bool singly = type.encoding == TFHEX_WIRES && type.bits > TFHEX_INTEGER_MAX_BITS;
+    for (size_t row = 0; singly && row < tfhex_batch_rows(batch); row++) {
+        tfhex_bounds bounds;
+        TRY(tfhex_batch_bounds(&bounds, batch, row));
+        singly = bounds.min >= 0 && bounds.max <= 1;
+    }
+    type.bits = singly ? 1 : type.bits;
+    TRY(tfhex_batch_set_type(batch, type));
+    return tfhex_integer_cast(self->stream, batch, batch, (tfhex_type){TFHEX_WIRES, type.bits});
+}
+
+/* Where the next input bit is. */
+typedef struct place {
+    size_t operand, bit;
+} place;
+
+static tfhex_status gather(workspace *self, tfhex_batch *value, size_t bits, tfhex_batch **in, place *next,
+                           size_t count) {
+    tfhex_term *terms = allocate(count * bits, sizeof *terms);
+    for (size_t bit = 0; bit < bits; bit++) {
+        const shape *from = &self->task->shapes[next->operand];
+        for (size_t i = 0; i < count; i++)
+            terms[i * bits + bit] = (tfhex_term){i * bits + bit, 1, in[next->operand],
+                                                 (from->count == 1 ? 0 : i) * from->type.bits + next->bit};
+        if (++next->bit == from->type.bits)
+            *next = (place){next->operand + 1, 0};
+    }
+    const tfhex_status status = tfhex_linear(self->stream, value, count * bits, terms, count * bits);
+    free(terms);
+    return status;
+}
+
+tfhex_status compute_circuit(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count) {
+    (void)first;
+    for (size_t i = 0; i < self->task->operand_count; i++)
+        TRY(to_wires(self, in[i]));
+    const size_t inputs = tfhex_circuit_inputs(self->circuit);
+    tfhex_batch **regrouped = (tfhex_batch **)allocate(inputs, sizeof *regrouped);
+    tfhex_status status = TFHEX_OK;
+    place next = {0};
+    for (size_t i = 0; status == TFHEX_OK && i < inputs; i++) {
+        regrouped[i] = spare_batch(self);
+        status = gather(self, regrouped[i], tfhex_circuit_input_bits(self->circuit, i), in, &next, count);
+    }
+    if (status == TFHEX_OK)
+        status = tfhex_program_run(self->stream, out, self->task->result_count, self->program,
+                                   (const tfhex_batch *const *)regrouped, inputs);
+    free((void *)regrouped);
+    return status;
+}

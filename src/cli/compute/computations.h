@@ -1,0 +1,31 @@
+/* What each kind of task makes of a chunk that is on the device. */
+#ifndef CLI_COMPUTE_COMPUTATIONS_H
+#define CLI_COMPUTE_COMPUTATIONS_H
+
+#include "cli/compute/workspace.h"
+
+/* A chunk that fails for want of memory is tried again in halves, so its work returns a status and does not exit. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        const tfhex_status tried = (call);                                                                             \
+        if (tried != TFHEX_OK)                                                                                         \
+            return tried;                                                                                              \
+    } while (0)
+
+/*
+ * Computes instances `first` to `first + count - 1`. `in` has a batch for each operand, which may be overwritten, and
+ * `out` has one for each result.
+ */
+typedef tfhex_status computation(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count);
+computation compute_lookup, compute_calc, compute_circuit;
+
+/* Looks up typed values in a table that has an entry for every bit pattern of their type. It overwrites `in`. */
+tfhex_status look_up_values(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
+
+/* Compiles the task's netlist into the workspace's program, or exits. */
+void compile_circuit(workspace *self);
+
+/* Notes what the workspace's program costs in bootstraps and memory. */
+void report_circuit(const workspace *self);
+
+#endif

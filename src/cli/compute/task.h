@@ -1,0 +1,38 @@
+/*
+ * What a command asks of a device.
+ *
+ * The commands that compute work value by value. Each describes a task, whose instances are cut into chunks. A worker
+ * computes one chunk at a time: there is one in this process, and under MPI one on each other rank.
+ */
+#ifndef CLI_COMPUTE_TASK_H
+#define CLI_COMPUTE_TASK_H
+
+#include "cli/files/operands.h"
+
+typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT } task_kind;
+
+/* What an operation of calc takes and gives. Those up to SHIFT go through tfhex_integer_apply. */
+typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, CAST, SUM } form;
+
+/* All that a worker needs besides the key. It travels to other ranks as its bytes, and then those of its two arrays. */
+typedef struct task {
+    task_kind kind;
+    form form;                 /* for calc */
+    tfhex_operation operation; /* for calc, in the forms up to SHIFT */
+    tfhex_type type;           /* for calc: the type that a cast gives, or that the clear values have */
+    bool pack;                 /* whether the results are packed */
+    bool total;                /* whether the results of all chunks add up to one value */
+    size_t operand_count, result_count;
+    size_t chunk_size; /* the most instances in a chunk */
+    size_t data_size;  /* the bytes of `data` */
+    shape *shapes;     /* one for each operand */
+    void *data;        /* a table's entries, the words of clear values, or a netlist */
+} task;
+
+/* A run of instances, with a ciphertext for each of the task's operands and results. */
+typedef struct chunk {
+    size_t first, count;
+    tfhex_ciphertext **operands, **results;
+} chunk;
+
+#endif

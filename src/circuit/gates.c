@@ -1,4 +1,4 @@
-/* A batched gate is a circuit of one gate, with a row as an instance. */
+/* tfhex_gate_apply. A batched gate is compiled as a circuit of one gate, and each row is an instance of it. */
 #include "circuit/mapping/mapping.h"
 #include "program/schedule.h"
 

@@ -1,3 +1,4 @@
+/* Programs: a circuit is mapped to a graph, which is scheduled once for a context and then run any number of times. */
 #include "circuit/program.h"
 
 #include "circuit/mapping/mapping.h"
@@ -63,7 +64,7 @@ tfhex_status tfhex_program_new(tfhex_program **program, const tfhex_context *con
     REQUIRE(circuit->outputs.ports.count, TFHEX_ERROR_ARGUMENT,
             "the circuit has no outputs; add one with tfhex_circuit_add_output");
     instances = larger(instances, 1);
-    /* A level takes about a fixed time, and for each row its share of a wide batch. */
+    /* A level of r rows takes about fixed + r * row, where `row` is what one takes in a wide batch. */
     const size_t wide = 8 * context_wave(context);
     const double row = context_cost(context, wide) / (double)wide, fixed = fmax(context_cost(context, 1) - row, 0);
     return tfx_program_new(program, context, circuit, instances, fixed / (row * (double)instances));

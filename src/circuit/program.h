@@ -1,3 +1,4 @@
+/* Compiling with a stated cost of a level, so that tests can make the covers of any device. */
 #ifndef TFX_CIRCUIT_PROGRAM_H
 #define TFX_CIRCUIT_PROGRAM_H
 

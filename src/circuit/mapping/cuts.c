@@ -1,16 +1,32 @@
 /*
- * Priority cuts. A gate's cuts are the unions of a cut of each input, and only the best few go on to its readers: those
- * that are ready soonest, and those that cost the least. A cut with no form is kept too, for it may grow into one with.
+ * Finding, for each gate, a few cones of logic that end in it and take one lookup.
+ *
+ * A cone is given by a cut, and the cuts of a gate with the inputs x and y are
+ *
+ *     { A united with B : A is {x} or a cut of x, and B is {y} or a cut of y }
+ *
+ * as far as they have at most six leaves, which is what a truth table holds. There are far too many, so each gate keeps
+ * only the best few, and its readers build on those: the method of priority cuts. Cuts are ranked in two orders, by the
+ * level at which their leaves are ready and by the bootstraps that those cost. Cuts without a form are ranked apart and
+ * kept as well, since a wider cut that is built on one may have a form.
+ *
+ * A gate keeps at most KEPT cuts, so it tries at most (KEPT + 1)^2 unions. One of those that it keeps is always {x, y},
+ * which has a form in any set that mapping.c accepts. So every gate can be made.
  */
 #include "circuit/mapping/mapping.h"
 
 #include <math.h>
 
+/* The orders in which cuts are ranked. */
 enum { SOONEST, CHEAPEST, ORDERS };
 
+/* A gate keeps PLACES cuts in each order, both with and without a form, and the cut of its own two inputs. */
 enum { PLACES = 2, KEPT = 2 * ORDERS * PLACES + 1 };
 
-/* What a bit takes, at best. The area is its share of the rotations behind it. */
+/*
+ * An estimate of what a bit takes at best. `area` is its area flow: the bootstraps behind it, where the cost of each
+ * node is divided among that node's readers.
+ */
 typedef struct price {
     uint32_t level;
     float area;
@@ -18,35 +34,39 @@ typedef struct price {
 
 typedef struct candidate {
     tfx_cut cut;
-    uint64_t filter; /* a bit for each leaf, modulo 64 */
+    uint64_t filter; /* bit i mod 64 for each leaf i, to rule out unions and equality quickly */
     price price;     /* of the leaves together */
 } candidate;
 
+/* The cuts that one gate keeps. */
 typedef struct set {
     uint32_t count;
     candidate at[KEPT];
 } set;
 
+/* The best cuts so far in one order, with the best first. */
 typedef struct shortlist {
     uint32_t count;
     candidate at[PLACES];
 } shortlist;
 
+/* What is known of a node that has been visited. */
 typedef struct state {
     price price;
-    uint32_t readers; /* still to come; the set is then free for another gate */
-    uint32_t set;
+    uint32_t readers; /* those not yet visited; after the last, its set is free for another gate */
+    uint32_t set;     /* the index of its cuts in `sets` */
 } state;
 
 typedef struct finder {
     const tfx_logic *logic;
     tfx_forms *forms;
     state *nodes;
-    TFX_ARRAY(set) sets; /* the first stays empty, for the inputs */
-    TFX_ARRAY(uint32_t) spare;
-    shortlist lists[2][ORDERS]; /* without a form, and with */
+    TFX_ARRAY(set) sets;        /* the first stays empty, for the inputs */
+    TFX_ARRAY(uint32_t) spare;  /* the sets that no gate holds */
+    shortlist lists[2][ORDERS]; /* of the gate at hand: [0] has cuts without a form, and [1] with */
 } finder;
 
+/* Merges the leaves of two cuts. Returns false if they are too many. */
 static bool unite(tfx_cut *out, const tfx_cut *a, const tfx_cut *b) {
     out->count = 0;
     for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
@@ -60,7 +80,7 @@ static bool unite(tfx_cut *out, const tfx_cut *a, const tfx_cut *b) {
     return true;
 }
 
-/* A cut's function, of the leaves of a wider one. */
+/* A cut's function, with its variables moved to the places that its leaves have in `wide`. */
 static tfx_truth widened(const tfx_cut *cut, const tfx_cut *wide) {
     tfx_truth f = cut->truth;
     for (unsigned i = cut->count, j = wide->count; i > 0 && j > 0;)
@@ -69,6 +89,7 @@ static tfx_truth widened(const tfx_cut *cut, const tfx_cut *wide) {
     return f;
 }
 
+/* Removes the leaves that the function does not depend on. */
 static void drop_idle_leaves(tfx_cut *cut) {
     unsigned kept = 0;
     for (unsigned i = 0; i < cut->count; i++)
@@ -79,6 +100,7 @@ static void drop_idle_leaves(tfx_cut *cut) {
     cut->count = kept;
 }
 
+/* Works out a candidate's price and filter from its leaves. */
 static void appraise(candidate *own, const finder *find) {
     own->price = (price){0, 0};
     own->filter = 0;
@@ -101,6 +123,7 @@ static bool same_leaves(const candidate *a, const candidate *b) {
            memcmp(a->cut.leaves, b->cut.leaves, a->cut.count * sizeof *a->cut.leaves) == 0;
 }
 
+/* Whether a candidate is new to the list, and good enough to enter it. */
 static bool has_place(const shortlist *list, const candidate *own, unsigned order) {
     if (list->count == PLACES && !is_better(own, &list->at[PLACES - 1], order))
         return false;
@@ -128,6 +151,7 @@ static tfhex_status complete(candidate *own, finder *find, const tfx_cut *a, con
     return tfx_form_find(&own->cut.form, find->forms, own->cut.truth, own->cut.count);
 }
 
+/* Offers the union of two cuts to the shortlists. The search for its form is the slow part, so that comes last. */
 static tfhex_status consider(finder *find, uint32_t root, const candidate *a, const candidate *b) {
     candidate own = {.cut.root = root};
     if (__builtin_popcountll(a->filter | b->filter) > TFX_VARIABLES || !unite(&own.cut, &a->cut, &b->cut))
@@ -139,7 +163,7 @@ static tfhex_status consider(finder *find, uint32_t root, const candidate *a, co
     if (!wanted)
         return TFHEX_OK;
     TRY(complete(&own, find, &a->cut, &b->cut));
-    shortlist *lists = find->lists[own.cut.form.cells != 0];
+    shortlist *lists = find->lists[own.cut.form.entries != 0];
     for (unsigned order = 0; order < ORDERS; order++)
         if (has_place(&lists[order], &own, order))
             enter(&lists[order], &own, order);
@@ -153,10 +177,12 @@ static void keep(set *kept, const candidate *own) {
     kept->at[kept->count++] = *own;
 }
 
+/* The trivial cut, whose one leaf is the node. */
 static candidate itself(uint32_t node) {
     return (candidate){{truth_variable(0), 1, {node}, .root = node}, .filter = UINT64_C(1) << node % 64};
 }
 
+/* Chooses the cuts that a gate keeps. */
 static tfhex_status find_set(set *kept, finder *find, uint32_t root) {
     const tfx_logic_node *gate = &find->logic->nodes.at[root];
     const candidate a = itself(gate->in[0] / 2), b = itself(gate->in[1] / 2);
@@ -178,6 +204,7 @@ static tfhex_status find_set(set *kept, finder *find, uint32_t root) {
     return TFHEX_OK;
 }
 
+/* Appends a gate's cuts that have forms, prices the gate, and releases the sets that it was the last to read. */
 static tfhex_status visit(tfx_cuts *cuts, finder *find, uint32_t root) {
     if (!find->spare.count) {
         TRY(APPEND(find->spare, (uint32_t)find->sets.count));
@@ -189,7 +216,7 @@ static tfhex_status visit(tfx_cuts *cuts, finder *find, uint32_t root) {
     set *kept = &find->sets.at[own->set];
     TRY(find_set(kept, find, root));
     for (const candidate *each = kept->at; each < kept->at + kept->count; each++)
-        if (each->cut.form.cells) {
+        if (each->cut.form.entries) {
             TRY(APPEND(*cuts, each->cut));
             own->price.level = (uint32_t)smaller(own->price.level, each->price.level + (each->cut.count > 1));
             own->price.area = fminf(own->price.area, (1 + each->price.area) / (float)gate->fanout);

@@ -1,10 +1,25 @@
-/* Writing the chosen options as a graph, which checks each lookup's range and noise once more. */
+/*
+ * Writing a cover as a graph. With p the message space, the recipes become:
+ *
+ *     a lookup of bits b_i      table(stride (w_1 b_1 + ... + w_k b_k)), as forms.h describes
+ *     the parity of a bit b     the row p b
+ *     the XOR of two parities   the rows that are in just one of the two, since 2 p b = 0 modulo 2 p
+ *     the bit of a parity       a lookup of floor(x / p) mod 2, where x is the sum of its rows
+ *
+ * A parity is kept as a list of rows and not as their sum, so that rows which cancel add no noise. The cover takes the
+ * XOR of parities as free, but their noise grows. The bound that this file keeps is that the weights of a parity's rows
+ * add up to no more than tfx_graph_budget(p). Where they would, some of the rows are replaced by one lookup of their
+ * sum.
+ *
+ * The graph folds copies and constants, puts the tables of one sum side by side, and checks every range and noise
+ * again.
+ */
 #include "circuit/mapping/mapping.h"
 
-/* A longer sum is looked up in part even if its noise allows more, for each of its readers would add it up again. */
+/* The most rows in a parity, even where the noise allows more, since each of its readers adds them up again. */
 enum { MOST_ROWS = 128 };
 
-/* A parity: the XOR of some values that are 0 or the space, in rising order. */
+/* A parity: `count` of the writer's rows, from `first` on and in rising order. Each holds 0 or p. */
 typedef struct parity {
     size_t first;
     uint32_t count;
@@ -14,19 +29,24 @@ typedef struct writer {
     tfx_graph *graph;
     const tfx_mapping *mapping;
     int64_t space;
-    tfx_value *bits;           /* of each node; times the space if only its parity reads it */
-    parity *parities;          /* of each node */
-    TFX_ARRAY(tfx_value) rows; /* of all parities; the one at hand comes last */
+    tfx_value *bits;           /* each node's bit, times p if is_scaled */
+    parity *parities;          /* each node's parity */
+    TFX_ARRAY(tfx_value) rows; /* the rows of all parities, one list after another */
     tfx_part parts[MOST_ROWS];
 } writer;
 
+/*
+ * Whether a node's bit is looked up only to make its parity. Its table then gives p b at once, with the noise of one
+ * lookup, where multiplying b afterwards would give p times that.
+ */
 static bool is_scaled(const tfx_mapping *mapping, uint32_t node) {
     const uint32_t own = parity_term(node);
     return node >= mapping->logic.first_gate && mapping->uses[bit_term(node)] == 1 && mapping->uses[own] &&
            mapping->recipes.at[mapping->best[own].recipe].method == TFX_SCALE &&
-           takes_rotation(mapping->recipes.at[mapping->best[bit_term(node)].recipe].method);
+           takes_bootstrap(mapping->recipes.at[mapping->best[bit_term(node)].recipe].method);
 }
 
+/* `scale` times the XOR of those rows. */
 static tfx_value look_up_parity(writer *w, const tfx_value *rows, size_t count, int64_t scale) {
     const int64_t space = w->space;
     for (size_t i = 0; i < count; i++)
@@ -44,7 +64,7 @@ static int by_level(const void *a, const void *b, void *graph) {
     return x == y ? by_number(a, b) : x < y ? -1 : 1;
 }
 
-/* How many of the rows one lookup takes. */
+/* How many of the rows, from the first on, one lookup can take within its noise budget. */
 static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) {
     double spare = tfx_graph_budget(w->graph, w->space);
     uint32_t taken = 0;
@@ -53,14 +73,16 @@ static uint32_t fitting(const writer *w, const tfx_value *rows, uint32_t count) 
     return taken;
 }
 
-/* Replaces the earliest rows by their lookup, until the rest fit one. So a level takes many links of a chain of XORs.
+/*
+ * Replaces rows by their lookup until the whole parity fits in one. Those that are ready first are taken, so a long
+ * chain of XORs adds few levels.
  */
 static void shorten(writer *w, parity *own) {
     tfx_value *rows = w->rows.at + own->first;
     while (fitting(w, rows, own->count) < own->count) {
         qsort_r(rows, own->count, sizeof *rows, by_level, w->graph);
         uint32_t taken = fitting(w, rows, own->count);
-        taken = taken < 2 ? 2 : taken; /* the graph refuses them, if need be */
+        taken = taken < 2 ? 2 : taken; /* if even two are too noisy, the graph reports it */
         rows[0] = look_up_parity(w, rows, taken, w->space);
         memmove(rows + 1, rows + taken, (own->count - taken) * sizeof *rows);
         own->count -= taken - 1;
@@ -68,7 +90,7 @@ static void shorten(writer *w, parity *own) {
     }
 }
 
-/* Rows that are in both cancel. */
+/* The XOR of a recipe's two leaves. Its rows lie just past the writer's count, and the caller may keep them. */
 static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recipe) {
     const parity a = w->parities[recipe->leaves[0] / 2], b = w->parities[recipe->leaves[1] / 2];
     TRY(RESERVE(w->rows, w->rows.count + a.count + b.count));
@@ -89,7 +111,7 @@ static tfhex_status add_parities(parity *sum, writer *w, const tfx_recipe *recip
 static tfhex_status write_bit(writer *w, uint32_t node) {
     const tfx_option option = w->mapping->best[bit_term(node)];
     const tfx_recipe *recipe = &w->mapping->recipes.at[option.recipe];
-    const int64_t scale = is_scaled(w->mapping, node) ? w->space : 1, step = recipe->form.step;
+    const int64_t scale = is_scaled(w->mapping, node) ? w->space : 1, stride = recipe->form.stride;
     if (recipe->method == TFX_PARITY_LOOKUP) {
         parity sum;
         TRY(add_parities(&sum, w, recipe));
@@ -97,9 +119,9 @@ static tfhex_status write_bit(writer *w, uint32_t node) {
         return TFHEX_OK;
     }
     for (unsigned i = 0; i < recipe->count; i++)
-        w->parts[i] = (tfx_part){step * recipe->form.weights[i], w->bits[recipe->leaves[i] / 2]};
+        w->parts[i] = (tfx_part){stride * recipe->form.weights[i], w->bits[recipe->leaves[i] / 2]};
     w->bits[node] = GRAPH_LOOKUP(w->graph, x, tfx_graph_sum(w->graph, 0, w->parts, recipe->count),
-                                 scale * form_value(&recipe->form, option.table, x / step));
+                                 scale * form_value(&recipe->form, option.table, x / stride));
     return TFHEX_OK;
 }
 

@@ -1,15 +1,21 @@
+/*
+ * Reducing a circuit's tables to AND and XOR gates, by Shannon's expansion: f = (x AND f|x=1) OR (NOT x AND f|x=0).
+ * Gates are looked up by their inputs before they are made (structural hashing), so equal ones are made once.
+ */
 #include "circuit/mapping/logic.h"
 
 #include "program/pool.h"
 
+/* The constant literals. */
 enum { NO = 0, YES = 1 };
 
 typedef struct builder {
     tfx_logic *logic;
-    tfx_pool gates;
+    tfx_pool gates;      /* the inputs and the kind of each gate, in the order of the nodes */
     tfhex_status status; /* after a failure, every new gate is NO */
 } builder;
 
+/* The gate with those inputs, which is added if it is new. */
 static tfx_literal intern(builder *build, tfx_literal a, tfx_literal b, bool is_xor) {
     tfx_logic *logic = build->logic;
     const tfx_logic_node node = {{a < b ? a : b, a < b ? b : a}, is_xor, 0};
@@ -21,6 +27,7 @@ static tfx_literal intern(builder *build, tfx_literal a, tfx_literal b, bool is_
     return build->status ? NO : 2 * (logic->first_gate + number);
 }
 
+/* a XOR b. Negations move to the output, so that all four variants are one node. */
 static tfx_literal differ(builder *build, tfx_literal a, tfx_literal b) {
     if (a <= YES || b <= YES || a / 2 == b / 2)
         return a ^ b;
@@ -33,19 +40,22 @@ static const tfx_literal *nand_inputs(const tfx_logic *logic, tfx_literal x) {
     return x & 1 && x / 2 >= logic->first_gate && !node->is_xor ? node->in : NULL;
 }
 
+/* a AND b. */
 static tfx_literal both(builder *build, tfx_literal a, tfx_literal b) {
     if (a == NO || b == NO || a == (b ^ 1))
         return NO;
     if (a == YES || b == YES || a == b)
         return a == YES ? b : a;
     const tfx_literal *p = nand_inputs(build->logic, a), *q = nand_inputs(build->logic, b);
-    if (p && q && p[0] == (q[0] ^ 1) && p[1] == (q[1] ^ 1)) /* XOR, as ABC writes it */
+    if (p && q && p[0] == (q[0] ^ 1) && p[1] == (q[1] ^ 1)) /* NAND(x, y) AND NAND(!x, !y) is x XOR y */
         return differ(build, p[0], p[1]);
     return intern(build, a, b, false);
 }
 
+/* a OR b. */
 static tfx_literal either(builder *build, tfx_literal a, tfx_literal b) { return both(build, a ^ 1, b ^ 1) ^ 1; }
 
+/* The number of variables that f depends on. */
 static unsigned support(tfx_truth f) {
     unsigned count = 0;
     for (unsigned i = 0; i < TFX_VARIABLES; i++)
@@ -67,7 +77,10 @@ static unsigned choose_pivot(tfx_truth f) {
     return best;
 }
 
-/* Shannon's expansion, six deep at most. It need not be clever: cuts see the function, whatever gates make it up. */
+/*
+ * f of the literals `in`. The recursion is six deep at most. The gates need not be the fewest, since a cut sees only
+ * the function that they make up.
+ */
 static tfx_literal expand(builder *build, tfx_truth f, const tfx_literal *in) { // NOLINT(misc-no-recursion)
     if (f == truth_constant(false) || f == truth_constant(true))
         return f & 1;
@@ -81,6 +94,7 @@ static tfx_literal expand(builder *build, tfx_truth f, const tfx_literal *in) { 
     return either(build, where_high, (low & ~high) == 0 ? if_low : both(build, x ^ 1, if_low));
 }
 
+/* Goes from the outputs back, so that dead gates count as no readers. */
 static void count_fanouts(tfx_logic *logic) {
     tfx_logic_node *nodes = logic->nodes.at;
     for (size_t i = 0; i < logic->output_count; i++)

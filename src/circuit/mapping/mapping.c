@@ -1,11 +1,12 @@
+/* Runs the passes of technology mapping in order. mapping.h explains them. */
 #include "circuit/mapping/mapping.h"
 
-/* Every gate can be made if these two can. */
+/* The logic has only AND and XOR gates, so a cover exists if the set has a form for each of the two. */
 static tfhex_status check_set(tfx_forms *forms, const tfhex_params *params) {
     tfx_form of_and, of_xor;
     TRY(tfx_form_find(&of_and, forms, truth_variable(0) & truth_variable(1), 2));
     TRY(tfx_form_find(&of_xor, forms, truth_variable(0) ^ truth_variable(1), 2));
-    REQUIRE(of_and.cells && of_xor.cells, TFHEX_ERROR_NOISE,
+    REQUIRE(of_and.entries && of_xor.entries, TFHEX_ERROR_NOISE,
             "%s cannot look up the sum of two bits; use a set with a greater weight budget", params->name);
     return TFHEX_OK;
 }

@@ -1,19 +1,29 @@
-/* From cuts to each term's options. Cuts with the same leaves and a common form have one recipe, and so share. */
+/*
+ * Listing the options of each term, from the cuts and the XOR gates.
+ *
+ *     a gate's bit       a lookup for each of its cuts; for an XOR, also a lookup of the sum of its inputs' parities
+ *     a node's parity    its own bit times the message space; for an XOR, also the sum of its inputs' parities
+ *
+ * Cuts with the same leaves are a family. Those of a family that have the same form get one recipe, which lets cover.c
+ * see that their tables fit in one blind rotation.
+ */
 #include "circuit/mapping/mapping.h"
 
 enum { NONE = INT32_MAX };
 
-enum { MOST_RELATIVES = 8 }; /* that are tried, so that many gates on the same few bits take no quadratic time */
+/* Only this many recipes of a family are tried, so that many gates on the same few bits take no quadratic time. */
+enum { MOST_RELATIVES = 8 };
 
 typedef struct lister {
     tfx_mapping *mapping;
     tfx_pool families;          /* the distinct lists of leaves */
     TFX_ARRAY(uint32_t) latest; /* the last recipe of each family */
-    TFX_ARRAY(uint32_t) before; /* the one before each recipe, in its family */
+    TFX_ARRAY(uint32_t) before; /* for each recipe, the one before it in its family, or NONE */
     uint32_t *own;              /* each cut's recipe */
-    uint32_t *family;           /* and its family */
+    uint32_t *family;           /* each cut's family */
 } lister;
 
+/* Gives the cut of that index its family and its recipe, and adds either if it is new. */
 static tfhex_status find_recipe(lister *list, size_t index, const tfx_cut *cut) {
     tfx_mapping *mapping = list->mapping;
     tfx_recipe recipe = {cut->count > 1 ? TFX_SUM_LOOKUP : TFX_COPY, cut->count, .form = cut->form};
@@ -34,6 +44,7 @@ static tfhex_status find_recipe(lister *list, size_t index, const tfx_cut *cut) 
     return APPEND(mapping->recipes, recipe);
 }
 
+/* Adds a recipe to the options of the term at hand, if its form can compute the cut's function. */
 static tfhex_status offer(tfx_mapping *mapping, uint32_t recipe, const tfx_cut *cut) {
     tfx_option option = {recipe, 0};
     if (!tfx_form_table(&option.table, &mapping->recipes.at[recipe].form, cut->truth, cut->count))
@@ -41,7 +52,7 @@ static tfhex_status offer(tfx_mapping *mapping, uint32_t recipe, const tfx_cut *
     return APPEND(mapping->options, option);
 }
 
-/* A cut can also ride on the form of a relative, as a full adder's sum does on that of its carry. */
+/* Offers a cut's own recipe, and those of its family that have room. So a full adder's sum can use its carry's form. */
 static tfhex_status offer_lookups(lister *list, size_t index, const tfx_cut *cut) {
     TRY(offer(list->mapping, list->own[index], cut));
     uint32_t other = list->latest.at[list->family[index]];
@@ -51,12 +62,14 @@ static tfhex_status offer_lookups(lister *list, size_t index, const tfx_cut *cut
     return TFHEX_OK;
 }
 
+/* Adds a recipe that only the term at hand can use. */
 static tfhex_status offer_new(tfx_mapping *mapping, tfx_recipe recipe) {
     recipe.form.functions = 1;
     TRY(APPEND(mapping->options, (tfx_option){(uint32_t)mapping->recipes.count, 0}));
     return APPEND(mapping->recipes, recipe);
 }
 
+/* If the node is a live XOR gate, offers that method on the parities of its inputs. */
 static tfhex_status offer_xor(tfx_mapping *mapping, tfx_method method, tfx_logic_node gate) {
     const tfx_recipe recipe = {method, 2, .leaves = {parity_term(gate.in[0] / 2), parity_term(gate.in[1] / 2)}};
     return gate.is_xor && gate.fanout ? offer_new(mapping, recipe) : TFHEX_OK;

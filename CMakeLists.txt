@@ -45,7 +45,7 @@ tfhex_sources(server_sources src/backend src/backend/cpu src/runtime src/runtime
 add_library(tfhex_server_objects OBJECT ${once_a_process} ${server_sources} cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
 
-include(cmake/Paths.cmake)
+include(cmake/InstructionSets.cmake)
 
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex_server_objects PRIVATE

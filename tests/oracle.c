@@ -2,7 +2,7 @@
 
 #include "client/secret.h"
 #include "params/noise.h"
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 #include <stdio.h>
 

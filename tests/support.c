@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "client/secret.h"
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 #include <sodium.h>
 #include <stdio.h>

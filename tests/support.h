@@ -128,7 +128,7 @@ tfhex_status open_status(const char *set, const char *device, const char *option
 bool engine_takes(const char *set);
 bool engine_takes_params(const tfhex_params *params);
 
-/* Makes a list's devices seem equally fast and two rows wide, so that even a test's batches are split, in portions. */
+/* Makes a list's devices seem equally fast and two rows wide, so that even a test's batches are split, in chunks. */
 void split_eagerly(tfhex_context *context);
 
 /* Makes keys, and opens them on `engine`. */

@@ -40,7 +40,7 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
  * - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has.
  *   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions.
  * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in
- *   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
+ *   chunks that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
  * - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use.
  */
 TFHEX_API tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey *key, const char *device,

@@ -193,7 +193,7 @@ void tfx_buffer_release(tfx_device *device, tfx_buffer *buffer);
 
 /*
  * The bytes that the queue's scratch space should stay within: SIZE_MAX without a cap. An operation cuts its work into
- * portions that fit, and tries its smallest portion if none does.
+ * chunks that fit, and tries its smallest chunk if none does.
  */
 size_t tfx_queue_room(const tfx_queue *queue);
 

@@ -1,8 +1,6 @@
 /* Memory that grows as needed and stays, on the device and on the host. */
+#include "backend/backend.h"
 #include "base/memory.h"
-#include "runtime/handles.h"
-
-#include <stdlib.h>
 
 static tfx_device *account_of(tfx_device *device) { return device->first ? device->first : device; }
 
@@ -61,13 +59,4 @@ size_t tfx_queue_room(const tfx_queue *queue) {
     const size_t own = queue->scratch.bytes, left = account->cap - __atomic_load_n(&account->bytes, __ATOMIC_RELAXED);
     const size_t room = (left + own) / (2 * (account->others + 1));
     return room > own ? room : own;
-}
-
-void *tfx_scratch_take(tfx_scratch *scratch, size_t count, size_t size) {
-    const size_t bytes = size_product(count, size);
-    if (scratch->data && bytes <= scratch->bytes)
-        return memset(scratch->data, 0, bytes);
-    free(scratch->data);
-    *scratch = (tfx_scratch){tfx_allocate(count, size), bytes};
-    return scratch->data;
 }

@@ -1,15 +1,15 @@
 /* The row-by-row operations, each a special linear map. */
 #include "ops/arithmetic.h"
 
-#include "base/memory.h"
-#include "runtime/call.h"
+#include "ops/transfer.h"
 
 #include <inttypes.h>
 
 static const int64_t PLUS = 1, MINUS = -1;
 
 /* With no rows, there is no term for the linear map to check, or to take its kind from. */
-static tfhex_status combine_nothing(tfhex_stream *stream, tfhex_batch *out, const tfx_operand *operands, size_t count) {
+static tfhex_status combine_nothing(tfhex_stream *stream, tfhex_batch *out, const tfx_weighted *operands,
+                                    size_t count) {
     const tfhex_batch *first = operands[0].batch;
     for (size_t i = 0; i < count; i++)
         if (operands[i].batch) {
@@ -19,7 +19,7 @@ static tfhex_status combine_nothing(tfhex_stream *stream, tfhex_batch *out, cons
     return tfx_batch_set(stream, out, (tfx_rows){.kind = first->kind, .width = first->width});
 }
 
-tfhex_status tfx_combine(tfhex_stream *stream, tfhex_batch *out, const tfx_operand *operands, size_t count) {
+tfhex_status tfx_combine(tfhex_stream *stream, tfhex_batch *out, const tfx_weighted *operands, size_t count) {
     REQUIRE_GIVEN(stream);
     const tfhex_batch *first = operands[0].batch;
     for (size_t i = 1; i < count; i++)
@@ -40,13 +40,13 @@ tfhex_status tfx_combine(tfhex_stream *stream, tfhex_batch *out, const tfx_opera
 tfhex_status tfhex_add(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *a, const tfhex_batch *b) {
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
-    return tfx_combine(stream, out, (tfx_operand[]){{a, &PLUS, 1}, {b, &PLUS, 1}}, 2);
+    return tfx_combine(stream, out, (tfx_weighted[]){{a, &PLUS, 1}, {b, &PLUS, 1}}, 2);
 }
 
 tfhex_status tfhex_subtract(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *a, const tfhex_batch *b) {
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
-    return tfx_combine(stream, out, (tfx_operand[]){{a, &PLUS, 1}, {b, &MINUS, 1}}, 2);
+    return tfx_combine(stream, out, (tfx_weighted[]){{a, &PLUS, 1}, {b, &MINUS, 1}}, 2);
 }
 
 tfhex_status tfhex_negate(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in) {
@@ -58,7 +58,7 @@ tfhex_status tfhex_multiply_plain(tfhex_stream *stream, tfhex_batch *out, const 
     REQUIRE_GIVEN(in);
     REQUIRE_ARRAY(factors, count);
     TRY(check_one_or_each(count, in->rows, "factors"));
-    return tfx_combine(stream, out, &(tfx_operand){in, factors, count}, 1);
+    return tfx_combine(stream, out, &(tfx_weighted){in, factors, count}, 1);
 }
 
 /* Makes maskless rows, in the message spaces of `like` or else in the set's. The values repeat if need be. */
@@ -102,7 +102,7 @@ tfhex_status tfhex_add_plain(tfhex_stream *stream, tfhex_batch *out, const tfhex
     REQUIRE_ARRAY(constants, count);
     TRY(tfx_check_kind(in->kind, TFX_ADDITIVE, "in"));
     TRY(check_one_or_each(count, in->rows, "constants"));
-    return tfx_combine(stream, out, (tfx_operand[]){{in, &PLUS, 1}, {NULL, constants, count}}, 2);
+    return tfx_combine(stream, out, (tfx_weighted[]){{in, &PLUS, 1}, {NULL, constants, count}}, 2);
 }
 
 tfhex_status tfhex_add_plain_polynomial(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,

@@ -2,12 +2,12 @@
 #include "ops/arithmetic.h"
 #include "runtime/call.h"
 
-typedef struct map {
+typedef struct request {
     const tfhex_term *terms;
     size_t count;
     bool update;              /* rows that no term names keep their contents */
     const tfhex_batch *model; /* gives the kind and width if no term does */
-} map;
+} request;
 
 /* What the terms say of one row of the output. */
 typedef struct tally {
@@ -17,7 +17,7 @@ typedef struct tally {
 } tally;
 
 /* Checks the terms, and finds a batch that has the result's kind and width. */
-static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, map given, size_t rows) {
+static tfhex_status read_terms(tfx_call *call, const tfhex_batch **model, request given, size_t rows) {
     *model = given.model;
     bool settled = given.update;
     for (const tfhex_term *term = given.terms; given.count && term < given.terms + given.count; term++) {
@@ -61,42 +61,31 @@ static tfhex_status bound_term(tfx_call *call, const tfhex_term *term, tally *ro
     return TFHEX_OK;
 }
 
-/* Sorts the terms by row, counting-sort fashion, into the backend's form. */
-static tfhex_status queue_map(tfx_call *call, map given, tally *rows) {
-    /* The sums follow the addends, so that one copy takes both. */
-    size_t addend_bytes = 0;
+/* Gives each row a sum with places for its addends, and then deals the terms out to them, as a counting sort does. */
+static tfhex_status queue_map(tfx_call *call, request given, tally *rows) {
+    size_t sums = 0, addends = 0;
+    for (size_t row = 0; row < call->rows; row++) {
+        sums += rows[row].named || !given.update;
+        addends += rows[row].addends;
+    }
+    char *block = NULL;
+    TRY(CALL_SCRATCH(call, block, map_bytes(sums, addends)));
+    tfx_map map = map_in(block, sums);
     for (size_t row = 0; row < call->rows; row++)
-        addend_bytes += rows[row].addends * sizeof(tfx_addend);
-    char *arguments = NULL;
-    TRY(CALL_SCRATCH(call, arguments, addend_bytes + call->rows * sizeof(tfx_sum)));
-    tfx_addend *addends = (tfx_addend *)arguments;
-    tfx_sum *sums = (tfx_sum *)(arguments + addend_bytes);
-    size_t sum_count = 0, addend_count = 0;
-    for (size_t row = 0; row < call->rows; row++)
-        if (rows[row].named || !given.update) {
-            rows[row].sum = &sums[sum_count++];
-            *rows[row].sum = (tfx_sum){call->words + row * call->width, addend_count, addend_count, 0};
-            addend_count += rows[row].addends;
-        }
+        if (rows[row].named || !given.update)
+            rows[row].sum = map_sum(&map, call->words + row * call->width, 0, rows[row].addends);
     for (size_t i = 0; i < given.count; i++) {
         const tfhex_term term = given.terms[i];
         tfx_sum *sum = rows[term.row].sum;
         if (term.batch)
-            addends[sum->end++] = (tfx_addend){tfx_call_words(call, term.batch, term.source), (uint64_t)term.weight};
+            map_add(&map, sum, tfx_call_words(call, term.batch, term.source), (uint64_t)term.weight);
         else
             sum->constant += (uint64_t)term.weight * torus_delta(call->bounds[term.row].space);
     }
-    if (sum_count == 0)
-        return TFHEX_OK;
-
-    TRY(tfx_call_publish(call, arguments, addend_bytes + sum_count * sizeof *sums));
-    const tfx_addend *published = call->stream->arguments.data;
-    return call->backend->linear(call->queue,
-                                 &(tfx_linear){(const void *)(published + addend_count), published, sum_count,
-                                               call->width, call->width - row_values(call->params, call->kind)});
+    return tfx_submit_map(call->stream, &map, call->width, call->width - row_values(call->params, call->kind));
 }
 
-static tfhex_status linear(tfx_call *call, size_t rows, map given) {
+static tfhex_status linear(tfx_call *call, size_t rows, request given) {
     const tfhex_term *terms = given.terms;
     const tfhex_batch *model = NULL;
     tally *tallies = NULL;
@@ -122,12 +111,12 @@ static tfhex_status linear(tfx_call *call, size_t rows, map given) {
 
 tfhex_status tfhex_linear(tfhex_stream *stream, tfhex_batch *out, size_t rows, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return CALL_RUN(&call, linear(&call, rows, (map){terms, count, false, out}));
+    return CALL_RUN(&call, linear(&call, rows, (request){terms, count, false, out}));
 }
 
 tfhex_status tfhex_linear_update(tfhex_stream *stream, tfhex_batch *out, const tfhex_term *terms, size_t count) {
     tfx_call call = {.stream = stream, .out = out};
-    return CALL_RUN(&call, linear(&call, tfhex_batch_rows(out), (map){terms, count, true, out}));
+    return CALL_RUN(&call, linear(&call, tfhex_batch_rows(out), (request){terms, count, true, out}));
 }
 
 tfhex_status tfx_set_constants(tfhex_stream *stream, tfhex_batch *out, const uint64_t *values, size_t count) {
@@ -137,5 +126,5 @@ tfhex_status tfx_set_constants(tfhex_stream *stream, tfhex_batch *out, const uin
     for (size_t row = 0; row < count; row++)
         terms[row] = (tfhex_term){.row = row, .weight = (int64_t)values[row]};
     tfx_call call = {.stream = stream, .out = out};
-    return CALL_RUN(&call, linear(&call, count, (map){terms, count, false, &lwe}));
+    return CALL_RUN(&call, linear(&call, count, (request){terms, count, false, &lwe}));
 }

@@ -1,6 +1,7 @@
 /* Lists on a device: compact ones become LWE rows, and LWE rows become packed ones. */
+#include "ops/lists.h"
+
 #include "params/noise.h"
-#include "runtime/call.h"
 
 static tfhex_status check_cast(const tfhex_context *context, tfx_list list) {
     REQUIRE(context->cast.dimension, TFHEX_ERROR_KEY,
@@ -29,7 +30,7 @@ static tfhex_status expand(tfx_call *call, const tfhex_ciphertext *compact) {
         return TFHEX_OK;
     if (list.dedicated)
         TRY(tfx_buffer_reserve(call->device, &stream->switched, rows, (list.size + 1) * sizeof(uint64_t)));
-    TRY(tfx_call_publish(call, compact->words, list_words(list, rows) * sizeof(uint64_t)));
+    TRY(tfx_submit_arguments(call->stream, compact->words, list_words(list, rows) * sizeof(uint64_t)));
     uint64_t *expanded = list.dedicated ? stream->switched.data : call->words;
     TRY(call->backend->expand(call->queue, expanded, stream->arguments.data, list, rows));
     return list.dedicated ? call->backend->keyswitch(call->queue, TFX_FOR_CAST, call->words, expanded, rows) : TFHEX_OK;

@@ -1,6 +1,7 @@
 /* Lookups and blind rotations: the checks that keep them right, then whichever stages the input still needs. */
 #include "base/memory.h"
 #include "ops/arithmetic.h"
+#include "ops/table.h"
 #include "params/noise.h"
 #include "runtime/call.h"
 #include "runtime/multi/needs.h"
@@ -97,23 +98,22 @@ static tfhex_status shape_result(tfx_call *call, const request *ask) {
 }
 
 static tfhex_status queue_rotations(tfx_call *call, const request *ask) {
-    const size_t rows = ask->in->rows, size = call->params->polynomial_size;
+    const size_t rows = ask->in->rows;
     tfx_rotation *rotations = NULL;
     TRY(CALL_SCRATCH(call, rotations, rows));
     uint64_t *out = call->words;
     for (size_t row = 0; row < rows; row++) {
         const tfx_table_view table = table_of(ask, row);
-        const size_t box = ask->goal != ROTATION && table.space ? size / table.space : 0;
-        rotations[row] = (tfx_rotation){
-            .table = ask->glwe ? tfx_call_words(call, ask->glwe, one_or_each(ask->count, row)) : table.words,
-            .out = out,
-            .shift = (uint32_t)(box / 2),
-            .samples = ask->goal == SAMPLES ? (uint32_t)table.functions : 0,
-            .stride = (uint32_t)(table.space / table.functions * box),
-        };
+        tfx_rotation *rotation = &rotations[row];
+        if (ask->goal != ROTATION)
+            *rotation = layout_rotation(call->params, view_layout(table));
+        if (ask->goal != SAMPLES)
+            rotation->samples = 0;
+        rotation->table = ask->glwe ? tfx_call_words(call, ask->glwe, one_or_each(ask->count, row)) : table.words;
+        rotation->out = out;
         out += table.functions * call->width;
     }
-    return tfx_call_rotate(call, rotations, ask->in->kind, tfx_call_words(call, ask->in, 0), rows);
+    return tfx_call_lookup(call, (tfx_lookup){rotations, ask->in->kind, tfx_call_words(call, ask->in, 0), rows});
 }
 
 static tfhex_status rotate(tfx_call *call, const request *ask) {
@@ -196,7 +196,7 @@ tfhex_status tfhex_lookup_pair(tfhex_stream *stream, tfhex_batch *out, const tfh
     REQUIRE(table->columns, TFHEX_ERROR_ARGUMENT, "this table takes one input; make one with tfhex_table_new_pair");
     TRY(tfx_check_kind(x->kind, TFX_LWE | TFX_SMALL, "x"));
     const int64_t weights[] = {(int64_t)table->columns, 1};
-    TRY(tfx_combine(stream, stream->temporary, (tfx_operand[]){{x, &weights[0], 1}, {y, &weights[1], 1}}, 2));
+    TRY(tfx_combine(stream, stream->temporary, (tfx_weighted[]){{x, &weights[0], 1}, {y, &weights[1], 1}}, 2));
     for (size_t row = 0; row < x->rows; row++) {
         TRY(check_within(x->bounds[row], table->view.domain / table->columns, row, "x"));
         TRY(check_within(y->bounds[row], table->columns, row, "y"));

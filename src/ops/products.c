@@ -1,6 +1,6 @@
 /* External products, CMux and polynomial products: each is a gadget product with its own bounds. */
+#include "ops/transfer.h"
 #include "params/noise.h"
-#include "runtime/call.h"
 
 #include <inttypes.h>
 

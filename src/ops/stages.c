@@ -56,7 +56,7 @@ static tfhex_status sample_extract(tfx_call *call, const tfhex_batch *in, const 
     TRY(tfx_call_storage(call, in == call->out));
     if (call->rows == 0)
         return TFHEX_OK;
-    TRY(tfx_call_publish(call, coefficients, count * sizeof *coefficients));
+    TRY(tfx_submit_arguments(call->stream, coefficients, count * sizeof *coefficients));
     return call->backend->sample_extract(call->queue, call->words, tfx_call_words(call, in, 0), in->rows,
                                          call->stream->arguments.data, count);
 }

@@ -1,11 +1,7 @@
-/*
- * Public tables. A table is a trivial GLWE row in which each entry fills a box of N / space coefficients.
- *
- * TFHE-rs stores the same polynomial turned back by half a box. Here the blind rotation takes that half turn, which
- * gives the same words, and leaves every stored coefficient an entry: an encrypted table is an ordinary GLWE row.
- */
-#include "base/memory.h"
-#include "runtime/call.h"
+/* Public tables: checking their entries, and drawing each as a test polynomial on the context's first device. */
+#include "ops/table.h"
+
+#include "ops/transfer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,28 +21,40 @@ static tfhex_status check_layout(const tfhex_params *params, tfx_table_view view
     return TFHEX_OK;
 }
 
+/* Draws the table on the host, since it belongs to no stream, and copies it to the device. */
+static tfhex_status store_table(const tfhex_table *table, uint64_t *boxes, tfx_sum *sums, uint64_t *glwe) {
+    const tfhex_params *params = &table->context->owner.params;
+    const tfx_table_view *view = &table->view;
+    for (size_t i = 0; i < view->functions * view->domain; i++)
+        layout_put(view_layout(*view), boxes, i / view->domain, i % view->domain,
+                   (uint64_t)view->values[i] * torus_delta(view->bounds.space));
+    tfx_map map = map_in(sums, table_sums(params, view->space));
+    draw_table(&map, glwe, params, view->space, boxes);
+    const tfx_linear drawing = map_at(&map, sums, box_words(params, view->space), 0);
+    for (size_t row = 0; row < drawing.rows; row++)
+        tfx_linear_on_host(&drawing, row);
+    tfx_device *device = table->context->device;
+    return device->backend->store(device, table->storage.data, glwe, table->storage.bytes);
+}
+
 static tfhex_status fill_table(tfhex_table *table, const int64_t *values, size_t count) {
     const tfhex_params *params = &table->context->owner.params;
-    tfx_device *device = table->context->device;
     tfx_table_view *view = &table->view;
-    const size_t width = tfhex_params_row_words(params, TFHEX_GLWE), box = params->polynomial_size / view->space;
-    uint64_t *words = NULL;
+    const size_t width = tfhex_params_row_words(params, TFHEX_GLWE);
     TRY(ALLOCATE(table->values, count));
-    TRY(tfx_buffer_reserve(device, &table->storage, width, sizeof *words));
-    TRY(ALLOCATE(words, width));
+    TRY(tfx_buffer_reserve(table->context->device, &table->storage, width, sizeof(uint64_t)));
     view->words = table->storage.data;
     view->values = memcpy(table->values, values, count * sizeof *values);
     view->domain = count / view->functions;
     view->bounds.min = view->bounds.max = values[0];
-    for (size_t i = 0; i < count; i++) {
-        const size_t entry = i / view->domain * (view->space / view->functions) + i % view->domain;
-        for (size_t j = 0; j < box; j++)
-            words[large_dimension(params) + entry * box + j] = (uint64_t)values[i] * torus_delta(view->bounds.space);
+    for (size_t i = 0; i < count; i++)
         view->bounds = tfx_bounds_either(view->bounds, (tfhex_bounds){.min = values[i], .max = values[i]});
-    }
     view->bounds.entries = view->space;
-    const tfhex_status status = device->backend->store(device, table->storage.data, words, width * sizeof *words);
-    free(words);
+
+    uint64_t *boxes = tfx_allocate(view->space, sizeof *boxes), *glwe = tfx_allocate(width, sizeof *glwe);
+    tfx_sum *sums = tfx_allocate(table_sums(params, view->space), sizeof *sums);
+    const tfhex_status status = boxes && glwe && sums ? store_table(table, boxes, sums, glwe) : TFHEX_ERROR_MEMORY;
+    FREE_ALL(boxes, glwe, sums);
     return status;
 }
 

@@ -39,15 +39,15 @@ tfx_value *tfx_graph_array(tfx_graph *graph, size_t count);
 /* What is known of a value. */
 typedef struct tfx_value_bounds {
     int64_t min, max;
-    int64_t step;   /* a power of two, at most the space, that divides the value less `min` */
-    double weight;  /* its noise, in units of a lookup's */
-    uint32_t level; /* the most lookups on a path to it */
+    int64_t spacing; /* a power of two, at most the space, that divides the value less `min` */
+    double weight;   /* its noise, in units of a lookup's */
+    uint32_t level;  /* the most lookups on a path to it */
 } tfx_value_bounds;
 
 tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value);
 
 /* The greatest weight that a value of that step may have when it is looked up. Wider steps bear more noise. */
-double tfx_graph_budget(const tfx_graph *graph, int64_t step);
+double tfx_graph_budget(const tfx_graph *graph, int64_t spacing);
 
 /* Whether the range and the noise of a value allow any function of it to be looked up. */
 bool tfx_graph_fits(const tfx_graph *graph, tfx_value value);
@@ -96,7 +96,7 @@ tfx_value tfx_graph_lookup(tfx_graph *graph, tfx_value value);
         const tfx_value x##_value = (value);                                                                           \
         const tfx_value_bounds x##_bounds = tfx_graph_bounds(graph, x##_value);                                        \
         int64_t *x##_entry = tfx_graph_entries(graph, x##_value);                                                      \
-        for (int64_t x = x##_bounds.min; x##_entry && (x) <= x##_bounds.max; (x) += x##_bounds.step)                   \
+        for (int64_t x = x##_bounds.min; x##_entry && (x) <= x##_bounds.max; (x) += x##_bounds.spacing)                \
             *x##_entry++ = (__VA_ARGS__);                                                                              \
         tfx_graph_lookup(graph, x##_value);                                                                            \
     })

@@ -1,6 +1,7 @@
 /* The host only describes rows, and never waits for any. */
 #include "program/launch.h"
 
+#include "ops/test_polynomial.h"
 #include "program/workspace.h"
 
 #include <stdlib.h>
@@ -12,30 +13,17 @@ typedef struct launch {
     size_t width;
     tfx_workspace work;
     uint64_t **results;  /* where each is written */
-    size_t first, count; /* the instances of the portion */
+    size_t first, count; /* the instances of the chunk */
 } launch;
-
-/* Queues the `rows` sums in `arguments`, and the addends that follow them. */
-static tfhex_status queue_sums(const launch *job, size_t rows, size_t addends, size_t width, size_t body) {
-    if (rows == 0)
-        return TFHEX_OK;
-    TRY(tfx_call_publish(job->call, job->work.arguments, rows * sizeof(tfx_sum) + addends * sizeof(tfx_addend)));
-    const tfx_sum *sums = job->call->stream->arguments.data;
-    return job->call->backend->linear(job->call->queue,
-                                      &(tfx_linear){sums, (const void *)(sums + rows), rows, width, body});
-}
 
 static tfhex_status draw_tables(const launch *job) {
     const tfhex_params *params = job->call->params;
-    const size_t space = tfhex_params_space(params), box = params->polynomial_size / space, boxes = table_boxes(params);
-    const size_t count = job->schedule->tables.ends.count * boxes;
-    tfx_sum *sums = job->work.arguments;
-    for (size_t i = 0; i < count; i++) {
-        const int64_t *words = pool_list(&job->schedule->tables, (uint32_t)(i / boxes));
-        sums[i] =
-            (tfx_sum){job->work.tables + i * box, 0, 0, i % boxes < boxes - space ? 0 : (uint64_t)words[i % space]};
-    }
-    return queue_sums(job, count, 0, box, 0);
+    const size_t space = tfhex_params_space(params), width = tfhex_params_row_words(params, TFHEX_GLWE);
+    const tfx_pool *tables = &job->schedule->tables;
+    tfx_map map = map_in(job->work.arguments, tables->ends.count * table_sums(params, space));
+    for (uint32_t i = 0; i < tables->ends.count; i++)
+        draw_table(&map, job->work.tables + i * width, params, space, (const uint64_t *)pool_list(tables, i));
+    return tfx_submit_map(job->call->stream, &map, box_words(params, space), 0);
 }
 
 static uint64_t *slot_of(const launch *job, size_t instance, size_t slot) {
@@ -59,21 +47,18 @@ static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
 /* The sums of a level, or after the last, the outputs. */
 static tfhex_status queue_map(const launch *job, size_t level) {
     const tfx_schedule *schedule = job->schedule;
-    const size_t first = schedule->levels[level], steps = schedule->levels[level + 1] - first;
-    tfx_sum *sums = job->work.arguments;
-    tfx_addend *addends = (void *)(sums + steps * job->count);
-    size_t used = 0;
-    for (size_t instance = 0, row = 0; instance < job->count; instance++)
-        for (size_t i = 0; i < steps; i++, row++) {
-            const tfx_step *step = &schedule->steps[first + i];
+    const size_t first = schedule->levels[level], items = schedule->levels[level + 1] - first;
+    tfx_map map = map_in(job->work.arguments, items * job->count);
+    for (size_t instance = 0; instance < job->count; instance++)
+        for (size_t i = 0; i < items; i++) {
+            const tfx_item *item = &schedule->items[first + i];
             uint64_t *out =
-                level < schedule->figures.levels ? job->work.sums + row * job->width : result_of(job, instance, i);
-            sums[row] = (tfx_sum){out, used, used + step->end - step->first, step->constant};
-            for (size_t j = step->first; j < step->end; j++)
-                addends[used++] =
-                    (tfx_addend){source_of(job, instance, schedule->reads.at[j]), schedule->reads.at[j].weight};
+                level < schedule->figures.levels ? job->work.sums + map.rows * job->width : result_of(job, instance, i);
+            tfx_sum *sum = map_sum(&map, out, item->constant, item->end - item->first);
+            for (size_t j = item->first; j < item->end; j++)
+                map_add(&map, sum, source_of(job, instance, schedule->reads.at[j]), schedule->reads.at[j].weight);
         }
-    return queue_sums(job, steps * job->count, used, job->width, job->width - 1);
+    return tfx_submit_map(job->call->stream, &map, job->width, job->width - 1);
 }
 
 static tfhex_status queue_lookups(const launch *job, size_t level) {
@@ -83,11 +68,11 @@ static tfhex_status queue_lookups(const launch *job, size_t level) {
     size_t rows = 0;
     for (size_t instance = 0; instance < job->count; instance++)
         for (size_t i = schedule->levels[level]; i < schedule->levels[level + 1]; i++, rows++) {
-            rotations[rows] = schedule->steps[i].rotation;
-            rotations[rows].table = job->work.tables + schedule->steps[i].table * table_words;
-            rotations[rows].out = slot_of(job, instance, schedule->steps[i].slot);
+            rotations[rows] = schedule->items[i].rotation;
+            rotations[rows].table = job->work.tables + schedule->items[i].table * table_words;
+            rotations[rows].out = slot_of(job, instance, schedule->items[i].slot);
         }
-    return tfx_call_rotate(job->call, rotations, TFHEX_LWE, job->work.sums, rows);
+    return tfx_call_lookup(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows});
 }
 
 static size_t staged_words(const tfx_call *result) { return result->grown.data ? 0 : result->rows * result->width; }
@@ -109,7 +94,7 @@ static tfhex_status queue_all(launch *job, const tfx_call *results, size_t insta
     TRY(place_results(job, results, instances));
     TRY(draw_tables(job));
     for (; job->first < instances; job->first += job->count) {
-        job->count = smaller(job->work.portion, instances - job->first);
+        job->count = smaller(job->work.chunk, instances - job->first);
         for (size_t level = 0; level < job->schedule->figures.levels; level++) {
             TRY(queue_map(job, level));
             TRY(queue_lookups(job, level));

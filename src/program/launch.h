@@ -1,8 +1,8 @@
-/* Queues a schedule's steps, once all has been checked. */
+/* Queues a schedule's items, once all has been checked. */
 #ifndef TFX_PROGRAM_LAUNCH_H
 #define TFX_PROGRAM_LAUNCH_H
 
-#include "program/steps.h"
+#include "program/items.h"
 #include "runtime/call.h"
 
 /* `results` has a call for each, with its storage taken. They are written last, so they may be operands. */

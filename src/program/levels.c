@@ -1,4 +1,4 @@
-/* List scheduling: each level takes the turns that cannot wait, and then the most urgent of the others. */
+/* List scheduling: each level takes the rotations that cannot wait, and then the most urgent of the others. */
 #include "program/levels.h"
 
 #include <stdlib.h>
@@ -8,8 +8,8 @@ static void mark_needed(tfx_levels *levels, tfx_terms terms) {
         levels->origins[term_node(terms, i)].needed = true;
 }
 
-/* `latest` has room for the latest turn of each value, plus one. */
-static void find_turns(tfx_levels *levels, const tfx_graph *graph, uint32_t *latest) {
+/* `latest` has room for the latest rotation of each value, plus one. */
+static void find_rotations(tfx_levels *levels, const tfx_graph *graph, uint32_t *latest) {
     for (size_t i = 0; i < graph->outputs.count; i++)
         mark_needed(levels, graph_terms(graph, graph->outputs.at[i].value));
     for (size_t node = graph->nodes.count; node-- > 0;)
@@ -22,56 +22,56 @@ static void find_turns(tfx_levels *levels, const tfx_graph *graph, uint32_t *lat
             continue;
         const tfx_value_bounds in = graph->bounds.at[node.in];
         if (!latest[node.in] ||
-            (levels->turns[latest[node.in] - 1].functions + 1) * table_entries(in) > table_cells(graph, in))
+            (levels->rotations[latest[node.in] - 1].functions + 1) * table_entries(in) > table_cells(graph, in))
             latest[node.in] = ++levels->count;
-        tfx_turn *turn = &levels->turns[latest[node.in] - 1];
-        levels->origins[number] = (tfx_origin){true, latest[node.in] - 1, turn->functions++, turn->last};
-        turn->in = node.in;
-        turn->last = number;
+        tfx_shared_rotation *rotation = &levels->rotations[latest[node.in] - 1];
+        levels->origins[number] = (tfx_origin){true, latest[node.in] - 1, rotation->functions++, rotation->last};
+        rotation->in = node.in;
+        rotation->last = number;
         levels->depth = node.bounds.level > levels->depth ? node.bounds.level : levels->depth;
     }
 }
 
 typedef struct agenda {
     tfx_levels *levels;
-    size_t *ends; /* turn t is read by readers[ends[t]] up to readers[ends[t + 1]], once for each term */
+    size_t *ends; /* rotation t is read by readers[ends[t]] up to readers[ends[t + 1]], once for each term */
     uint32_t *readers;
-    uint32_t *waits; /* each turn's terms that are not made yet */
-    uint64_t *heap;  /* the deadline and number of each turn that is ready */
+    uint32_t *waits; /* each rotation's terms that are not made yet */
+    uint64_t *heap;  /* the deadline and number of each rotation that is ready */
     size_t ready;
 } agenda;
 
-/* Sets the deadlines too: the last levels at which turns can run without delaying the results. */
+/* Sets the deadlines too: the last levels at which rotations can run without delaying the results. */
 static tfhex_status find_readers(agenda *work, const tfx_graph *graph) {
     tfx_levels *levels = work->levels;
-    for (uint32_t turn = 0; turn < levels->count; turn++)
-        levels->turns[turn].deadline = levels->depth;
-    for (uint32_t turn = levels->count; turn-- > 0;) {
-        const tfx_terms terms = graph_terms(graph, levels->turns[turn].in);
+    for (uint32_t rotation = 0; rotation < levels->count; rotation++)
+        levels->rotations[rotation].deadline = levels->depth;
+    for (uint32_t rotation = levels->count; rotation-- > 0;) {
+        const tfx_terms terms = graph_terms(graph, levels->rotations[rotation].in);
         for (size_t i = 0; i < terms.count; i++) {
-            const uint32_t source = term_turn(levels, graph, terms, i);
-            if (source == TFX_NO_TURN)
+            const uint32_t source = term_rotation(levels, graph, terms, i);
+            if (source == TFX_NO_ROTATION)
                 continue;
-            uint32_t *deadline = &levels->turns[source].deadline;
-            *deadline = (uint32_t)smaller(*deadline, levels->turns[turn].deadline - 1);
+            uint32_t *deadline = &levels->rotations[source].deadline;
+            *deadline = (uint32_t)smaller(*deadline, levels->rotations[rotation].deadline - 1);
             work->ends[source]++;
-            work->waits[turn]++;
+            work->waits[rotation]++;
         }
     }
-    for (uint32_t turn = 0; turn < levels->count; turn++)
-        work->ends[turn + 1] += work->ends[turn];
+    for (uint32_t rotation = 0; rotation < levels->count; rotation++)
+        work->ends[rotation + 1] += work->ends[rotation];
     TRY(ALLOCATE(work->readers, work->ends[levels->count]));
-    for (uint32_t turn = 0; turn < levels->count; turn++) {
-        const tfx_terms terms = graph_terms(graph, levels->turns[turn].in);
+    for (uint32_t rotation = 0; rotation < levels->count; rotation++) {
+        const tfx_terms terms = graph_terms(graph, levels->rotations[rotation].in);
         for (size_t i = 0; i < terms.count; i++)
-            if (term_turn(levels, graph, terms, i) != TFX_NO_TURN)
-                work->readers[--work->ends[term_turn(levels, graph, terms, i)]] = turn;
+            if (term_rotation(levels, graph, terms, i) != TFX_NO_ROTATION)
+                work->readers[--work->ends[term_rotation(levels, graph, terms, i)]] = rotation;
     }
     return TFHEX_OK;
 }
 
-static void push(agenda *work, uint32_t turn) {
-    const uint64_t key = (uint64_t)work->levels->turns[turn].deadline << 32 | turn;
+static void push(agenda *work, uint32_t rotation) {
+    const uint64_t key = (uint64_t)work->levels->rotations[rotation].deadline << 32 | rotation;
     size_t at = work->ready++;
     for (; at > 0 && work->heap[(at - 1) / 2] > key; at = (at - 1) / 2)
         work->heap[at] = work->heap[(at - 1) / 2];
@@ -116,9 +116,9 @@ static tfhex_status fill_levels(agenda *work, const tfx_graph *graph, const tfhe
     TRY(ALLOCATE(work->waits, levels->count));
     TRY(ALLOCATE(work->heap, levels->count));
     TRY(find_readers(work, graph));
-    for (uint32_t turn = 0; turn < levels->count; turn++)
-        if (!work->waits[turn])
-            push(work, turn);
+    for (uint32_t rotation = 0; rotation < levels->count; rotation++)
+        if (!work->waits[rotation])
+            push(work, rotation);
     for (size_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
         while (work->ready && work->heap[0] >> 32 == level)
             levels->order[end++] = pop(work);
@@ -126,9 +126,9 @@ static tfhex_status fill_levels(agenda *work, const tfx_graph *graph, const tfhe
         while (end - first < width)
             levels->order[end++] = pop(work);
         for (; first < end; first++) {
-            const uint32_t turn = levels->order[first];
-            levels->turns[turn].level = (uint32_t)level;
-            for (size_t i = work->ends[turn]; i < work->ends[turn + 1]; i++)
+            const uint32_t rotation = levels->order[first];
+            levels->rotations[rotation].level = (uint32_t)level;
+            for (size_t i = work->ends[rotation]; i < work->ends[rotation + 1]; i++)
                 if (--work->waits[work->readers[i]] == 0)
                     push(work, work->readers[i]);
         }
@@ -140,14 +140,14 @@ tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const t
                              size_t instances) {
     uint32_t *latest = NULL;
     TRY(ALLOCATE(levels->origins, graph->nodes.count));
-    TRY(ALLOCATE(levels->turns, graph->nodes.count));
+    TRY(ALLOCATE(levels->rotations, graph->nodes.count));
     TRY(ALLOCATE(levels->order, graph->nodes.count));
     TRY(ALLOCATE(latest, graph->bounds.count));
-    find_turns(levels, graph, latest);
+    find_rotations(levels, graph, latest);
     agenda work = {.levels = levels};
     const tfhex_status status = fill_levels(&work, graph, context, instances ? instances : 1);
     FREE_ALL(latest, work.ends, work.readers, work.waits, work.heap);
     return status;
 }
 
-void tfx_levels_free(tfx_levels *levels) { FREE_ALL(levels->origins, levels->turns, levels->order); }
+void tfx_levels_free(tfx_levels *levels) { FREE_ALL(levels->origins, levels->rotations, levels->order); }

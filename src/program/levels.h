@@ -3,43 +3,44 @@
 #define TFX_PROGRAM_LEVELS_H
 
 #include "program/nodes.h"
-#include "runtime/handles.h"
+#include "runtime/context.h"
 
 /* The lookups of one value that share a blind rotation. Its results are consecutive rows. */
-typedef struct tfx_turn {
+typedef struct tfx_shared_rotation {
     tfx_value in;
     uint32_t functions;
     uint32_t last; /* the node of its last function */
     uint32_t level, deadline;
-} tfx_turn;
+} tfx_shared_rotation;
 
 /* Where a lookup's result comes from. */
 typedef struct tfx_origin {
     bool needed;
-    uint32_t turn, function;
+    uint32_t rotation, function;
     uint32_t previous; /* the node of the function before it */
 } tfx_origin;
 
 typedef struct tfx_levels {
-    tfx_origin *origins; /* of each node */
-    tfx_turn *turns;     /* each after all those that it depends on */
-    uint32_t *order;     /* the turns by level */
+    tfx_origin *origins;            /* of each node */
+    tfx_shared_rotation *rotations; /* each after all those that it depends on */
+    uint32_t *order;                /* the rotations by level */
     uint32_t count, depth;
 } tfx_levels;
 
-/* Takes as few levels as can be, and moves turns that can wait to where they waste the least. `levels` starts zeroed.
+/* Takes as few levels as can be, and moves rotations that can wait to where they waste the least. `levels` starts
+ * zeroed.
  */
 tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
                              size_t instances);
 
 void tfx_levels_free(tfx_levels *levels);
 
-enum { TFX_NO_TURN = INT32_MAX };
+enum { TFX_NO_ROTATION = INT32_MAX };
 
-/* The turn that makes a term, if it is no input. */
-static inline uint32_t term_turn(const tfx_levels *levels, const tfx_graph *graph, tfx_terms terms, size_t i) {
+/* The rotation that makes a term, if it is no input. */
+static inline uint32_t term_rotation(const tfx_levels *levels, const tfx_graph *graph, tfx_terms terms, size_t i) {
     const size_t node = term_node(terms, i);
-    return graph->nodes.at[node].bounds.level ? levels->origins[node].turn : TFX_NO_TURN;
+    return graph->nodes.at[node].bounds.level ? levels->origins[node].rotation : TFX_NO_ROTATION;
 }
 
 #endif

@@ -28,9 +28,9 @@ int64_t *tfx_graph_entries(tfx_graph *graph, tfx_value value) {
 /* Whether the table is a line whose slope leaves the value clean. A constant table is one. */
 static bool is_gentle_line(int64_t *slope, table f) {
     const size_t count = table_entries(f.bounds);
-    *slope = count > 1 ? (f.entries[1] - f.entries[0]) / f.bounds.step : 0;
+    *slope = count > 1 ? (f.entries[1] - f.entries[0]) / f.bounds.spacing : 0;
     for (size_t i = 1; i < count; i++)
-        if (f.entries[i] - f.entries[i - 1] != *slope * f.bounds.step)
+        if (f.entries[i] - f.entries[i - 1] != *slope * f.bounds.spacing)
             return false;
     return *slope == 0 || (double)llabs(*slope) * f.bounds.weight <= 1;
 }
@@ -56,7 +56,7 @@ static tfhex_status compose(table *f, tfx_graph *graph) {
     for (size_t i = 0; i < table_entries(in); i++) {
         int64_t y = terms.constant + term_weight(terms, 0) * pool_list(&graph->tables, g->table)[i];
         y = y < f->bounds.min ? f->bounds.min : y > f->bounds.max ? f->bounds.max : y; /* assumed not to happen */
-        graph->composed.at[i] = f->entries[(y - f->bounds.min) / f->bounds.step];
+        graph->composed.at[i] = f->entries[(y - f->bounds.min) / f->bounds.spacing];
     }
     const table both = {graph->composed.at, g->in, in};
     if (folds(&(int64_t){0}, graph, both))
@@ -69,7 +69,7 @@ static tfx_value_bounds result_bounds(const tfx_graph *graph, table f) {
     for (size_t i = 1; i < table_entries(f.bounds); i++) {
         bounds.min = f.entries[i] < bounds.min ? f.entries[i] : bounds.min;
         bounds.max = f.entries[i] > bounds.max ? f.entries[i] : bounds.max;
-        bounds.step = graph_step(graph, bounds.step | (f.entries[i] - f.entries[0]));
+        bounds.spacing = graph_spacing(graph, bounds.spacing | (f.entries[i] - f.entries[0]));
     }
     return bounds;
 }
@@ -80,10 +80,10 @@ static tfhex_status bootstrap(tfx_value *result, tfx_graph *graph, table f) {
             "this needs a lookup of values from %" PRId64 " to %" PRId64 ", but %s tells apart only %" PRId64
             "; keep the operands' ranges narrower, or use a set with more bits",
             f.bounds.min, f.bounds.max, graph->params.name, graph->space);
-    REQUIRE(f.bounds.weight <= tfx_graph_budget(graph, f.bounds.step), TFHEX_ERROR_NOISE,
+    REQUIRE(f.bounds.weight <= tfx_graph_budget(graph, f.bounds.spacing), TFHEX_ERROR_NOISE,
             "this needs a lookup of weight %.3g, but %s bears only %.3g; refresh the operands with a lookup sooner, or "
             "use a set with a greater weight budget",
-            f.bounds.weight, graph->params.name, tfx_graph_budget(graph, f.bounds.step));
+            f.bounds.weight, graph->params.name, tfx_graph_budget(graph, f.bounds.spacing));
     uint32_t number = 0;
     TRY(tfx_pool_add(&node.table, &graph->tables, f.entries, table_entries(f.bounds)));
     TRY(tfx_pool_add(&number, &graph->lookups, (int64_t[]){node.in, node.table}, 2));

@@ -57,14 +57,14 @@ static inline size_t term_node(tfx_terms terms, size_t i) { return (size_t)terms
 static inline int64_t term_weight(tfx_terms terms, size_t i) { return terms.pairs[2 * i + 1]; }
 
 /* The entries that a table of the value has, and the most that fit a polynomial. */
-static inline size_t table_entries(tfx_value_bounds in) { return (size_t)((in.max - in.min) / in.step) + 1; }
+static inline size_t table_entries(tfx_value_bounds in) { return (size_t)((in.max - in.min) / in.spacing) + 1; }
 
 static inline size_t table_cells(const tfx_graph *graph, tfx_value_bounds in) {
-    return (size_t)(graph->space / in.step);
+    return (size_t)(graph->space / in.spacing);
 }
 
 /* The greatest power of two, up to the space, that divides x. */
-static inline int64_t graph_step(const tfx_graph *graph, int64_t x) {
+static inline int64_t graph_spacing(const tfx_graph *graph, int64_t x) {
     const uint64_t bits = (uint64_t)x | (uint64_t)graph->space;
     return (int64_t)(bits & (0 - bits));
 }

@@ -6,7 +6,8 @@
 #define TFX_PROGRAM_SCHEDULE_H
 
 #include "program/graph.h"
-#include "runtime/handles.h"
+#include "runtime/batch.h"
+#include "runtime/stream.h"
 
 typedef struct tfx_schedule tfx_schedule;
 
@@ -46,7 +47,7 @@ typedef struct tfx_output {
 tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, size_t count);
 
 /*
- * Queues the whole schedule, with the guarantees of any operation on a stream. Instances go through in portions if
+ * Queues the whole schedule, with the guarantees of any operation on a stream. Instances go through in chunks if
  * their rows would take much memory.
  */
 tfhex_status tfx_schedule_run(tfhex_stream *stream, const tfx_output *results, size_t result_count,

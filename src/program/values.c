@@ -31,21 +31,23 @@ static tfhex_status settle(tfx_value *value, tfx_graph *graph, range known) {
     int64_t *list = graph->list.at;
     const tfx_terms terms = {list + TFX_TERMS, (graph->list.count - TFX_TERMS) / 2, list[TFX_CONSTANT]};
     range own = {terms.constant, terms.constant};
-    tfx_value_bounds bounds = {.step = graph->space};
+    tfx_value_bounds bounds = {.spacing = graph->space};
     for (size_t i = 0; i < terms.count; i++) {
         const tfx_value_bounds node = graph->nodes.at[term_node(terms, i)].bounds;
         TRY(add_range(&own, term_weight(terms, i), node));
-        bounds.step = graph_step(graph, bounds.step | term_weight(terms, i) * node.step);
+        bounds.spacing = graph_spacing(graph, bounds.spacing | term_weight(terms, i) * node.spacing);
         bounds.weight += (double)llabs(term_weight(terms, i)) * node.weight;
         bounds.level = node.level > bounds.level ? node.level : bounds.level;
     }
     bounds.min =
-        own.min + (known.min > own.min ? (known.min - own.min + bounds.step - 1) / bounds.step * bounds.step : 0);
+        own.min +
+        (known.min > own.min ? (known.min - own.min + bounds.spacing - 1) / bounds.spacing * bounds.spacing : 0);
     bounds.max =
-        own.max - (known.max < own.max ? (own.max - known.max + bounds.step - 1) / bounds.step * bounds.step : 0);
+        own.max -
+        (known.max < own.max ? (own.max - known.max + bounds.spacing - 1) / bounds.spacing * bounds.spacing : 0);
     REQUIRE(bounds.min <= bounds.max, TFHEX_ERROR_RANGE, "a graph assumes a range that its value cannot have");
     if (bounds.min == bounds.max) {
-        bounds = (tfx_value_bounds){.min = bounds.min, .max = bounds.max, .step = graph->space};
+        bounds = (tfx_value_bounds){.min = bounds.min, .max = bounds.max, .spacing = graph->space};
         list[TFX_CONSTANT] = bounds.min;
         graph->list.count = TFX_TERMS;
     }
@@ -110,8 +112,9 @@ static tfhex_status sum(tfx_value *value, tfx_graph *graph, int64_t constant, co
 
 static tfx_value sum_within(tfx_graph *graph, int64_t constant, const tfx_part *parts, size_t count, range assumed) {
     tfx_value value = TFX_ZERO;
-    return !graph->status && tfx_graph_note(graph, sum(&value, graph, constant, parts, count, assumed)) ? value
-                                                                                                        : TFX_ZERO;
+    if (!graph->status)
+        graph->status = sum(&value, graph, constant, parts, count, assumed);
+    return graph->status ? TFX_ZERO : value;
 }
 
 tfx_value tfx_graph_sum(tfx_graph *graph, int64_t constant, const tfx_part *parts, size_t count) {
@@ -134,14 +137,14 @@ tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_no
 
 tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value) { return graph->bounds.at[value]; }
 
-double tfx_graph_budget(const tfx_graph *graph, int64_t step) {
-    const double spare = tfx_variance_limit(&graph->params, (uint64_t)(graph->space / step)) - graph->stage_variance;
+double tfx_graph_budget(const tfx_graph *graph, int64_t spacing) {
+    const double spare = tfx_variance_limit(&graph->params, (uint64_t)(graph->space / spacing)) - graph->stage_variance;
     return sqrt(fmax(spare, 0) / graph->lookup_variance);
 }
 
 bool tfx_graph_fits(const tfx_graph *graph, tfx_value value) {
     const tfx_value_bounds bounds = graph->bounds.at[value];
-    return bounds.max - bounds.min < graph->space && bounds.weight <= tfx_graph_budget(graph, bounds.step);
+    return bounds.max - bounds.min < graph->space && bounds.weight <= tfx_graph_budget(graph, bounds.spacing);
 }
 
 bool tfx_graph_is_clean(const tfx_graph *graph, tfx_value value) { return graph->bounds.at[value].weight <= 1; }

@@ -1,8 +1,9 @@
 #include "program/workspace.h"
 
+#include "ops/test_polynomial.h"
 #include "runtime/multi/split.h"
 
-static const size_t PORTION_BYTES = (size_t)2 << 30;
+static const size_t CHUNK_BYTES = (size_t)2 << 30;
 
 static size_t row_bytes(const tfhex_params *params, tfhex_kind kind) {
     return tfhex_params_row_words(params, kind) * sizeof(uint64_t);
@@ -13,64 +14,68 @@ static size_t most_sums(const tfx_schedule *schedule) {
 }
 
 /* What describes one instance's share of any level. A rotation is no larger than a sum. */
-static size_t map_bytes(const tfx_schedule *schedule) {
+static size_t argument_bytes(const tfx_schedule *schedule) {
     _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "rotations take the place of sums");
-    return most_sums(schedule) * sizeof(tfx_sum) + schedule->most_reads * sizeof(tfx_addend);
+    return map_bytes(most_sums(schedule), schedule->most_reads);
+}
+
+/* The map that draws one table. */
+static size_t drawing_bytes(const tfhex_params *params) {
+    return map_bytes(table_sums(params, tfhex_params_space(params)), 0);
 }
 
 static size_t table_bytes(const tfx_schedule *schedule, const tfhex_params *params) {
-    return schedule->tables.ends.count * (row_bytes(params, TFHEX_GLWE) + table_boxes(params) * sizeof(tfx_sum));
+    return schedule->tables.ends.count * (row_bytes(params, TFHEX_GLWE) + drawing_bytes(params));
 }
 
 static size_t instance_bytes(const tfx_schedule *schedule, const tfhex_params *params) {
     return schedule->figures.rows * row_bytes(params, TFHEX_LWE) +
-           schedule->figures.widest * row_bytes(params, TFHEX_LWE_SWITCHED) + map_bytes(schedule);
+           schedule->figures.widest * row_bytes(params, TFHEX_LWE_SWITCHED) + argument_bytes(schedule);
 }
 
-size_t tfx_portion(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room) {
+size_t tfx_chunk_instances(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room) {
     const size_t each = larger(1, instance_bytes(schedule, &context->owner.params)), wave = context_wave(context);
-    const size_t fitting = smaller(room, PORTION_BYTES) / each;
+    const size_t fitting = smaller(room, CHUNK_BYTES) / each;
     return larger(1, instances <= fitting ? instances : fitting - (fitting > wave ? fitting % wave : 0));
 }
 
-/* What the levels need, for full portions and for the last. */
+/* What the levels need, for full chunks and for the last. */
 static void add_levels(tfx_needs *needs, const tfx_schedule *schedule, const tfhex_context *context, size_t instances,
-                       size_t portion) {
-    const size_t counts[] = {smaller(portion, instances), instances % portion};
+                       size_t chunk) {
+    const size_t counts[] = {smaller(chunk, instances), instances % chunk};
     for (size_t level = 0; level < schedule->figures.levels; level++) {
-        const size_t first = schedule->levels[level], steps = schedule->levels[level + 1] - first;
+        const size_t first = schedule->levels[level], items = schedule->levels[level + 1] - first;
         size_t outputs = 0, samples = 0;
-        for (size_t i = first; i < first + steps; i++) {
-            outputs += schedule->steps[i].rotation.samples;
-            samples = larger(samples, schedule->steps[i].rotation.samples);
+        for (size_t i = first; i < first + items; i++) {
+            outputs += schedule->items[i].rotation.samples;
+            samples = larger(samples, schedule->items[i].rotation.samples);
         }
-        const size_t tables = smaller(steps, schedule->tables.ends.count);
+        const size_t tables = smaller(items, schedule->tables.ends.count);
         for (size_t i = 0; i < 2 && counts[i]; i++)
             tfx_needs_add(needs, &context->list,
-                          (tfx_load){TFHEX_LWE, TFHEX_LWE, counts[i] * steps, counts[i] * outputs, samples, tables});
+                          (tfx_load){TFHEX_LWE, TFHEX_LWE, counts[i] * items, counts[i] * outputs, samples, tables});
     }
 }
 
 size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances) {
     const tfhex_params *params = &context->owner.params;
-    const size_t portion = tfx_portion(schedule, context, instances, SIZE_MAX);
+    const size_t chunk = tfx_chunk_instances(schedule, context, instances, SIZE_MAX);
     const size_t results = size_product(instances, schedule->output_count * row_bytes(params, TFHEX_LWE));
     tfx_needs needs = {0};
-    add_levels(&needs, schedule, context, instances, portion);
+    add_levels(&needs, schedule, context, instances, chunk);
     needs.buffers[0][TFX_SWITCHES] = 0; /* they are among an instance's bytes */
-    return size_sum(results, table_bytes(schedule, params) + portion * instance_bytes(schedule, params) +
-                                 tfx_needs_most(&needs));
+    return size_sum(results,
+                    table_bytes(schedule, params) + chunk * instance_bytes(schedule, params) + tfx_needs_most(&needs));
 }
 
 /* What the backend, or each device of a list, takes for the lookups themselves. */
-static tfhex_status expect_levels(const tfx_call *call, const tfx_schedule *schedule, size_t instances,
-                                  size_t portion) {
+static tfhex_status expect_levels(const tfx_call *call, const tfx_schedule *schedule, size_t instances, size_t chunk) {
     if (call->stream->context->list.count > 1) {
         tfx_needs needs = {0};
-        add_levels(&needs, schedule, call->stream->context, instances, portion);
+        add_levels(&needs, schedule, call->stream->context, instances, chunk);
         return tfx_split_reserve(call->stream, &needs);
     }
-    const size_t rows = portion * schedule->figures.widest;
+    const size_t rows = chunk * schedule->figures.widest;
     return call->backend->expect_lookups && rows ? call->backend->expect_lookups(call->queue, rows) : TFHEX_OK;
 }
 
@@ -81,22 +86,22 @@ tfhex_status tfx_workspace_take(tfx_workspace *work, tfx_call *call, const tfx_s
     const size_t tables = schedule->tables.ends.count, width = tfhex_params_row_words(params, TFHEX_LWE);
     const size_t table_words = tables * tfhex_params_row_words(params, TFHEX_GLWE), fixed = table_words + staged_words;
     const size_t room = larger(tfx_queue_room(call->queue), stream->workspace.bytes);
-    const size_t portion = work->portion =
-        tfx_portion(schedule, stream->context, instances, room - smaller(room, fixed * sizeof(uint64_t)));
+    const size_t chunk = work->chunk =
+        tfx_chunk_instances(schedule, stream->context, instances, room - smaller(room, fixed * sizeof(uint64_t)));
 
-    const size_t arguments = larger(portion * map_bytes(schedule), tables * table_boxes(params) * sizeof(tfx_sum));
+    const size_t arguments = larger(chunk * argument_bytes(schedule), tables * drawing_bytes(params));
     if (!(work->arguments = tfx_call_scratch(call, arguments, 1)))
         return TFHEX_ERROR_MEMORY;
     TRY(tfx_buffer_reserve(call->device, &stream->arguments, arguments, 1));
-    TRY(tfx_buffer_reserve(call->device, &stream->switched, portion * schedule->figures.widest,
+    TRY(tfx_buffer_reserve(call->device, &stream->switched, chunk * schedule->figures.widest,
                            row_bytes(params, TFHEX_LWE_SWITCHED)));
-    TRY(tfx_buffer_reserve(call->device, &stream->workspace,
-                           larger(1, fixed + portion * schedule->figures.rows * width), sizeof(uint64_t)));
-    TRY(expect_levels(call, schedule, instances, portion));
+    TRY(tfx_buffer_reserve(call->device, &stream->workspace, larger(1, fixed + chunk * schedule->figures.rows * width),
+                           sizeof(uint64_t)));
+    TRY(expect_levels(call, schedule, instances, chunk));
 
     work->tables = stream->workspace.data;
     work->slots = work->tables + table_words;
-    work->sums = work->slots + portion * schedule->slots * width;
-    work->staged = work->sums + portion * schedule->figures.widest * width;
+    work->sums = work->slots + chunk * schedule->slots * width;
+    work->staged = work->sums + chunk * schedule->figures.widest * width;
     return TFHEX_OK;
 }

@@ -2,29 +2,24 @@
 #ifndef TFX_PROGRAM_WORKSPACE_H
 #define TFX_PROGRAM_WORKSPACE_H
 
-#include "program/steps.h"
+#include "program/items.h"
 #include "runtime/call.h"
 
 /* The parts on the device lie in the stream's workspace, in this order. */
 typedef struct tfx_workspace {
-    size_t portion; /* the instances that run together */
+    size_t chunk; /* the instances that run together */
     uint64_t *tables;
-    uint64_t *slots;  /* of each instance of a portion */
+    uint64_t *slots;  /* of each instance of a chunk */
     uint64_t *sums;   /* of a level */
     uint64_t *staged; /* results that have no new storage to go to */
     void *arguments;  /* on the host, for any one launch */
 } tfx_workspace;
 
 /* How many instances run together, if they should take no more than `room`. */
-size_t tfx_portion(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room);
+size_t tfx_chunk_instances(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room);
 
 /* A buffer that grew between levels would make the host wait, so this takes all that the run will use. */
 tfhex_status tfx_workspace_take(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances,
                                 size_t staged_words);
-
-/* A table is drawn box by box, as a linear map with no addends. Its mask is boxes of zero. */
-static inline size_t table_boxes(const tfhex_params *params) {
-    return (params->glwe_dimension + 1) * tfhex_params_space(params);
-}
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "runtime/history.h"
+#include "runtime/multi/split.h"
 
 #include <stdlib.h>
 
@@ -109,9 +110,10 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size) {
     return tfx_scratch_take(&call->stream->arrays[call->arrays++], count, size);
 }
 
-tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes) {
-    TRY(tfx_buffer_reserve(call->device, &call->stream->arguments, bytes, 1));
-    return call->backend->upload(call->queue, call->stream->arguments.data, from, bytes);
+tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup) {
+    const tfx_shares shares = tfx_devices_share(&call->stream->context->list, lookup.rows);
+    return shares.rows[0] < lookup.rows ? tfx_split_lookup(call->stream, lookup, &shares)
+                                        : tfx_submit_lookup(call->stream, lookup);
 }
 
 static tfhex_status commit(tfx_call *call) {

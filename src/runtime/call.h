@@ -10,7 +10,8 @@
 #ifndef TFX_RUNTIME_CALL_H
 #define TFX_RUNTIME_CALL_H
 
-#include "runtime/handles.h"
+#include "runtime/batch.h"
+#include "runtime/submit.h"
 
 typedef struct tfx_call {
     tfhex_stream *stream;
@@ -68,15 +69,8 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size);
 #define CALL_SCRATCH(call, pointer, count)                                                                             \
     (((pointer) = tfx_call_scratch(call, count, sizeof *(pointer))) ? TFHEX_OK : TFHEX_ERROR_MEMORY)
 
-/* Queues a copy of host memory to the stream's argument buffer. `bytes` is not 0. */
-tfhex_status tfx_call_publish(tfx_call *call, const void *from, size_t bytes);
-
-/*
- * Queues the stages that `rows` LWE rows of that kind still need, then their rotations, which are in host memory.
- * Either all of them extract samples, or none does.
- */
-tfhex_status tfx_call_rotate(tfx_call *call, const tfx_rotation *rotations, tfhex_kind kind, const uint64_t *words,
-                             size_t rows);
+/* Queues a lookup whose rotations are in host memory, on as many of the context's devices as it pays to use. */
+tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup);
 
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);

@@ -1,22 +1,10 @@
 /* Contexts and their options. */
+#include "runtime/context.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "runtime/handles.h"
 
 #include <stdlib.h>
-
-static const char *const engine_names[] = {
-    [TFX_ENGINE_AUTO] = "auto",   [TFX_ENGINE_FUSED] = "fused", [TFX_ENGINE_CUFFT] = "cufft",
-    [TFX_ENGINE_EXACT] = "exact", [TFX_ENGINE_CPU] = "cpu",
-};
-
-static const char *const kernels_names[] = {
-    [TFX_KERNELS_AUTO] = "auto",
-    [TFX_KERNELS_PORTABLE] = "portable",
-    [TFX_KERNELS_AVX2] = "avx2",
-    [TFX_KERNELS_AVX512] = "avx512",
-};
 
 static bool read_size(size_t *bytes, const char *text) {
     static const char *const units[][2] = {{"", "B"}, {"K", "KiB"}, {"M", "MiB"}, {"G", "GiB"}, {"T", "TiB"}};
@@ -34,13 +22,13 @@ static bool read_size(size_t *bytes, const char *text) {
 static tfhex_status read_option(tfx_options *options, const char *name, const char *value) {
     if (tfx_text_equal(name, "engine")) {
         for (options->engine = 0; options->engine <= TFX_ENGINE_CPU; options->engine++)
-            if (tfx_text_equal(value, engine_names[options->engine]))
+            if (tfx_text_equal(value, tfx_engine_name(options->engine)))
                 return TFHEX_OK;
         return FAIL(TFHEX_ERROR_ARGUMENT, "there is no engine \"%.40s\"; use auto, fused, cufft, exact or cpu", value);
     }
     if (tfx_text_equal(name, "kernels")) {
         for (options->kernels = 0; options->kernels <= TFX_KERNELS_AVX512; options->kernels++)
-            if (tfx_text_equal(value, kernels_names[options->kernels]))
+            if (tfx_text_equal(value, tfx_kernels_name(options->kernels)))
                 return TFHEX_OK;
         return FAIL(TFHEX_ERROR_ARGUMENT, "the option kernels is auto, portable, avx2 or avx512, not \"%.40s\"", value);
     }
@@ -78,10 +66,6 @@ static tfhex_status read_options(tfx_options *options, const char *given) {
     }
     return TFHEX_OK;
 }
-
-const char *tfx_engine_name(tfx_engine engine) { return engine_names[engine]; }
-
-const char *tfx_kernels_name(tfx_kernels kernels) { return kernels_names[kernels]; }
 
 size_t tfhex_gpu_count(void) { return tfx_cuda_count(); }
 
@@ -133,6 +117,12 @@ tfhex_status tfx_check_context(const tfhex_context *own, const char *what, const
     return FAIL(TFHEX_ERROR_ARGUMENT, "%s and the stream belong to different contexts; make both from one", what);
 }
 
+tfhex_status tfx_queue_new(tfx_queue **queue, tfhex_context *context, tfx_device *device, void *const *native) {
+    TRY(device->backend->queue_new(device, queue, native));
+    (*queue)->id = atomic_fetch_add(&context->queues_made, 1);
+    return TFHEX_OK;
+}
+
 const tfhex_params *tfhex_context_params(const tfhex_context *context) {
     return context ? &context->owner.params : NULL;
 }
@@ -140,7 +130,7 @@ const tfhex_params *tfhex_context_params(const tfhex_context *context) {
 const char *tfhex_context_device(const tfhex_context *context) { return context ? context->list.name : ""; }
 
 const char *tfhex_context_engine(const tfhex_context *context) {
-    return context ? engine_names[context->device->engine] : "";
+    return context ? tfx_engine_name(context->device->engine) : "";
 }
 
 const char *tfhex_context_describe(const tfhex_context *context) { return context ? context->list.description : ""; }

@@ -5,7 +5,7 @@
 #ifndef TFX_RUNTIME_HISTORY_H
 #define TFX_RUNTIME_HISTORY_H
 
-#include "runtime/handles.h"
+#include "backend/backend.h"
 
 typedef struct tfx_history tfx_history;
 

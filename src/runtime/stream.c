@@ -1,14 +1,10 @@
-#include "base/memory.h"
+#include "runtime/stream.h"
+
+#include "runtime/batch.h"
 #include "runtime/multi/split.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-tfhex_status tfx_queue_new(tfx_queue **queue, tfhex_context *context, tfx_device *device, void *const *native) {
-    TRY(device->backend->queue_new(device, queue, native));
-    (*queue)->id = atomic_fetch_add(&context->queues_made, 1);
-    return TFHEX_OK;
-}
 
 static tfhex_status stream_new(tfhex_stream **stream, const tfhex_context *context, void *const *native) {
     CLEAR_OUTPUT(stream);

@@ -1,5 +1,5 @@
 /* Known answers through every kernel: which shapes run, and how wide. */
-#include "runtime/handles.h"
+#include "runtime/context.h"
 #include "selftest/checks.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* Each of the CPU's paths that this processor runs, against the plain product of src/math and against definitions. */
+/* Each of the CPU's isas that this processor runs, against the plain product of src/math and against definitions. */
 #include "support.h"
 
 #include "backend/cpu/cpu.h"
@@ -6,27 +6,27 @@
 #include <sched.h>
 #include <stdio.h>
 
-static const tfx_path *path;
+static const tfx_isa *isa;
 
 static double *doubles(size_t count) { return aligned(scratch(count * sizeof(double) + TFX_LINE, 1)); }
 
-static size_t smallest_size(void) { return path->lanes * path->lanes << (TFX_END_STAGES + 1); }
+static size_t smallest_size(void) { return isa->lanes * isa->lanes << (TFX_END_STAGES + 1); }
 
 /* One step of a blind rotation: classic with one power, and multi-bit with more. */
 static uint64_t *stepped(tfx_product_shape shape, const uint64_t *in, const uint64_t *keys, const size_t *powers,
                          size_t ggsws) {
     const size_t size = shape.size, stride = size + TFX_MAX_LANES;
-    const tfx_transform transform = tfx_transform_plan(doubles(tfx_transform_doubles(size)), path, size);
+    const tfx_transform transform = tfx_transform_make(doubles(tfx_transform_doubles(size)), isa, size);
     double *key = doubles(ggsws * product_key_doubles(shape)), *work = doubles(operand_work_doubles(shape, ggsws));
     uint64_t *glwe = scratch(shape.polys * stride, sizeof *glwe);
     for (size_t poly = 0; poly < shape.polys; poly++)
         memcpy(glwe + poly * stride, in + poly * size, size * sizeof *in);
     tfx_step step = {&transform, shape, stride, ggsws, key, {0, 0}};
-    path->prepare(&step, key, keys, work);
+    isa->prepare(&step, key, keys, work);
     if (ggsws > 1)
-        path->multiply_by_bundles(&step, &(tfx_operand){glwe, glwe, NULL, powers, work}, 1);
+        isa->multiply_by_bundles(&step, &(tfx_operand){glwe, glwe, NULL, powers, work}, 1);
     else
-        path->multiply(&step, &(tfx_operand){glwe, glwe, glwe, powers, work});
+        isa->multiply(&step, &(tfx_operand){glwe, glwe, glwe, powers, work});
     for (size_t poly = 0; poly < shape.polys; poly++)
         memmove(glwe + poly * size, glwe + poly * stride, size * sizeof *in);
     return glwe;
@@ -61,7 +61,7 @@ static void exact_steps_are_the_plain_ones(void **state) {
         const tfx_product_shape shape = product_shape(size, 1, (tfx_gadget){9, 1}, true);
         check_exact(shape, random_words(size), random_words(size), (size_t[]){1 + random_below(2 * size - 1)}, 1);
     }
-    const size_t size = smallest_size(), powers[] = {1, path->lanes, size - 1, size, size + 1, 2 * size - 1};
+    const size_t size = smallest_size(), powers[] = {1, isa->lanes, size - 1, size, size + 1, 2 * size - 1};
     const tfx_product_shape shape = product_shape(size, 3, (tfx_gadget){12, 2}, true);
     for (size_t i = 0; i < COUNT(powers); i++)
         check_exact(shape, random_words(3 * size), random_words(product_key_polys(shape) * size), powers + i, 1);
@@ -159,7 +159,7 @@ static void keyswitches_are_the_defined_ones(void **state) {
         const uint64_t *in = random_words(rows * (shape.dimension + 1));
         const uint64_t *key = random_words(keyswitch_digits(shape) * stride);
         uint64_t *out = scratch(rows * width, sizeof *out);
-        path->keyswitch(shape, out, in, rows, key);
+        isa->keyswitch(shape, out, in, rows, key);
         for (size_t j = 0; j < rows * width; j++) {
             for (size_t i = 0; i < shape.dimension; i++) {
                 int64_t rest = gadget_round(shape.gadget, in[j / width * (shape.dimension + 1) + i]);
@@ -181,10 +181,10 @@ static void threads_and_groups_change_no_byte(void **state) {
         const tfhex_ciphertext *input = download(encrypt(TFHEX_LWE, values, ROWS, 15));
         for (unsigned threads = 1; threads <= 36; threads *= 6) {
             char options[64];
-            (void)snprintf(options, sizeof options, "kernels=%s threads=%u", path->name, threads);
+            (void)snprintf(options, sizeof options, "kernels=%s threads=%u", isa->name, threads);
             party_close(&us);
             party_open(&us, "cpu", options);
-            assert_non_null(strstr(tfhex_context_describe(us.context), path->name));
+            assert_non_null(strstr(tfhex_context_describe(us.context), isa->name));
             tfhex_batch *x = upload(input);
             OK(tfhex_lookup(us.stream, x, x, table_of(entries, 16)));
             HOLDS(x, applied(entries, values, ROWS), ROWS);
@@ -202,7 +202,7 @@ static double rotation_noise_ratio(const char *set) {
     uint64_t entries[ENTRIES];
     for (size_t i = 0; i < ENTRIES; i++)
         entries[i] = ENTRIES / 2;
-    (void)snprintf(options, sizeof options, "kernels=%s", path->name);
+    (void)snprintf(options, sizeof options, "kernels=%s", isa->name);
     us = party_new(set);
     party_close(&us);
     party_open(&us, "cpu", options);
@@ -234,8 +234,8 @@ static void many_levels_keep_to_the_model(void **state) {
     assert_true(rotation_noise_ratio(SMALL_SET(1, 2, 1, 512, 1, 60)) < 1);
 }
 
-/* `path` is the last that ran. */
-static void the_default_is_the_widest_path_on_the_allowed_cores(void **state) {
+/* `isa` is the last that ran. */
+static void the_default_is_the_widest_isa_on_the_allowed_cores(void **state) {
     cpu_set_t all, one;
     assert_int_equal(sched_getaffinity(0, sizeof all, &all), 0);
     CPU_ZERO(&one);
@@ -244,7 +244,7 @@ static void the_default_is_the_widest_path_on_the_allowed_cores(void **state) {
     us = party_new(SMALL_SET(1, 1, 1, 512, 15, 1));
     assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
     assert_non_null(strstr(tfhex_context_describe(us.context), ", 1 thread"));
-    assert_non_null(strstr(tfhex_context_describe(us.context), path->name));
+    assert_non_null(strstr(tfhex_context_describe(us.context), isa->name));
     party_free(&us);
 }
 
@@ -261,13 +261,13 @@ int paths_suite(void) {
         TEST(a_flat_table_keeps_to_the_model),
         TEST(many_levels_keep_to_the_model),
     };
-    const struct CMUnitTest last[] = {TEST(the_default_is_the_widest_path_on_the_allowed_cores)};
+    const struct CMUnitTest last[] = {TEST(the_default_is_the_widest_isa_on_the_allowed_cores)};
     int failures = 0;
     fix_randomness();
     for (tfx_kernels kernels = TFX_KERNELS_PORTABLE; kernels <= TFX_KERNELS_AVX512; kernels++) {
-        const bool present = tfx_path_choose(&path, kernels) == TFHEX_OK;
-        print_message("%s\n", present ? path->name : tfhex_last_error());
-        failures += present ? cmocka_run_group_tests_name(path->name, tests, NULL, NULL) : 0;
+        const bool present = tfx_isa_choose(&isa, kernels) == TFHEX_OK;
+        print_message("%s\n", present ? isa->name : tfhex_last_error());
+        failures += present ? cmocka_run_group_tests_name(isa->name, tests, NULL, NULL) : 0;
     }
     return failures + cmocka_run_group_tests_name("default", last, NULL, NULL);
 }

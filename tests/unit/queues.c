@@ -4,7 +4,7 @@
  */
 #include "support.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 enum { ROWS = 64, LARGE_BYTES = 1 << 20, QUEUES = 64 };
 

@@ -7,8 +7,8 @@
 
 typedef struct tfx_cpu {
     tfx_device base;
-    const tfx_path *path;
-    tfx_transform transform;              /* of the set's polynomials, on a narrower path if they are small */
+    const tfx_isa *isa;
+    tfx_transform transform;              /* of the set's polynomials, on a narrower isa if they are small */
     tfx_buffer tables;                    /* the transform's */
     tfx_buffer keyswitch_keys[TFX_ROLES]; /* the evaluation key's words, keyswitch_stride apart */
     tfx_buffer bootstrap_key;             /* a prepared key for each step */

@@ -93,8 +93,8 @@ static void describe(tfx_cpu *cpu) {
     }
     if (info)
         (void)fclose(info);
-    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %s kernels, %zu thread%s", model,
-                   cpu->path->name, cpu->base.threads, cpu->base.threads == 1 ? "" : "s");
+    (void)snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%s, %s kernels, %zu thread%s", model, cpu->isa->name,
+                   cpu->base.threads, cpu->base.threads == 1 ? "" : "s");
 }
 
 static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tfx_role role) {
@@ -131,8 +131,8 @@ static void prepare_step(const void *shared, size_t index, size_t worker) {
     const tfx_step step = bootstrap_step(job->cpu);
     const size_t ggsws = index * step.ggsws, size = step.shape.size;
     double *keys = aligned(job->cpu->bootstrap_key.data);
-    step.transform->path->prepare(&step, keys + ggsws * product_key_doubles(step.shape),
-                                  job->words + ggsws * product_key_polys(step.shape) * size, job->work + worker * size);
+    step.transform->isa->prepare(&step, keys + ggsws * product_key_doubles(step.shape),
+                                 job->words + ggsws * product_key_polys(step.shape) * size, job->work + worker * size);
 }
 
 static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
@@ -145,7 +145,7 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     if (cpu->base.engine != TFX_ENGINE_EXACT)
         TRY(keep_zero(cpu, key));
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->bootstrap_key, size_sum(key_doubles, spare), sizeof(double)));
-    cpu->transform = tfx_transform_plan(aligned(cpu->tables.data), tfx_path_for_size(cpu->path, size), size);
+    cpu->transform = tfx_transform_make(aligned(cpu->tables.data), tfx_isa_for_size(cpu->isa, size), size);
 
     const size_t threads = smaller(cpu->base.threads, rotation_steps(params));
     double *work = NULL;
@@ -157,15 +157,15 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
 
 tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options) {
     const bool exact = options->engine == TFX_ENGINE_EXACT;
-    const tfx_path *path = NULL;
-    TRY(tfx_path_choose(&path, options->kernels));
+    const tfx_isa *isa = NULL;
+    TRY(tfx_isa_choose(&isa, options->kernels));
     tfx_cpu *cpu = NULL;
     TRY(ALLOCATE(cpu, 1));
     cpu->base = (tfx_device){.backend = &backend,
                              .params = key->owner.params,
                              .engine = exact ? TFX_ENGINE_EXACT : TFX_ENGINE_CPU,
                              .name = "cpu"};
-    cpu->path = path;
+    cpu->isa = isa;
     cpu->base.threads = options->threads;
     cpu->base.cap = options->cap;
     cpu->base.first = options->first;

@@ -1,7 +1,7 @@
 /*
- * The CPU's inner loops. They are written once, in vector/, and compiled for each width of vector: a *path*.
+ * The CPU's inner loops. They are written once, in vector/, and compiled for each width of vector: a *isa*.
  *
- * A path of L lanes keeps a spectrum as vectors of L real parts, each followed by its L imaginary parts. L such pairs
+ * A isa of L lanes keeps a spectrum as vectors of L real parts, each followed by its L imaginary parts. L such pairs
  * are a *tile*. The transform is that of math/fft.h, but it leaves each tile transposed: lane l of pair v in tile t has
  * position (t L + l) L + v. Products do not mind, so keys are laid out to match and nothing is ever sorted.
  */
@@ -18,11 +18,11 @@ enum {
     TFX_END_STAGES = 2       /* in the pass that reads or writes words */
 };
 
-typedef struct tfx_path tfx_path;
+typedef struct tfx_isa tfx_isa;
 
-/* A transform's tables, for one path. */
+/* A transform's tables, for one isa. */
 typedef struct tfx_transform {
-    const tfx_path *path;
+    const tfx_isa *isa;
     tfx_fft fft;
     const double *roots;                   /* those of tfx_fft_roots */
     const double *twists[TFX_MOST_STAGES]; /* for passes of s = 1, 2 and 3 stages: 2^s - 1 roots for each node */
@@ -57,7 +57,7 @@ typedef struct tfx_step {
     tfx_prefetch ahead;
 } tfx_step;
 
-struct tfx_path {
+struct tfx_isa {
     const char *name;
     size_t lanes;
     /* From the words of `ggsws` GGSWs to a step's key. `work` holds one spectrum. */
@@ -68,18 +68,18 @@ struct tfx_path {
     void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
 };
 
-extern const tfx_path tfx_portable_path, tfx_avx2_path, tfx_avx512_path;
+extern const tfx_isa tfx_portable_isa, tfx_avx2_isa, tfx_avx512_isa;
 
-/* The path that was asked for, or the widest that this processor runs. */
-tfhex_status tfx_path_choose(const tfx_path **path, tfx_kernels wanted);
+/* The isa that was asked for, or the widest that this processor runs. */
+tfhex_status tfx_isa_choose(const tfx_isa **isa, tfx_kernels wanted);
 
-/* The widest path up to that one whose tiles fit polynomials of that size. Null for those too small for any. */
-const tfx_path *tfx_path_for_size(const tfx_path *widest, size_t size);
+/* The widest isa up to that one whose tiles fit polynomials of that size. Null for those too small for any. */
+const tfx_isa *tfx_isa_for_size(const tfx_isa *widest, size_t size);
 
 size_t tfx_transform_doubles(size_t size);
 
-/* Fills `tables`, which must be aligned and outlive the result. With no path, only `fft` is of use. */
-tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size);
+/* Fills `tables`, which must be aligned and outlive the result. With no isa, only `fft` is of use. */
+tfx_transform tfx_transform_make(double *tables, const tfx_isa *isa, size_t size);
 
 /* The spectra that a product gives: one for each limb of each polynomial. */
 static inline size_t product_sums(tfx_product_shape shape) { return shape.polys * shape.limbs.count; }

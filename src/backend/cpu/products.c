@@ -4,7 +4,7 @@
 
 typedef struct product_job {
     const tfx_products *products;
-    tfx_transform transform; /* with no path if the polynomials are too small for one */
+    tfx_transform transform; /* with no isa if the polynomials are too small for one */
     double *scratch;         /* for each thread, a key and a product's work space */
     size_t share_doubles;
     bool common; /* the first thread's key serves every item */
@@ -19,8 +19,8 @@ static void prepare_key(const product_job *job, double *key, size_t index) {
     const tfx_step step = step_of(job, key);
     const size_t polys = product_key_polys(step.shape);
     const uint64_t *words = job->products->keys + index * polys * step.shape.size;
-    if (job->transform.path)
-        job->transform.path->prepare(&step, key, words, key + product_key_doubles(step.shape));
+    if (job->transform.isa)
+        job->transform.isa->prepare(&step, key, words, key + product_key_doubles(step.shape));
     else
         tfx_limbs_forward(job->transform.fft, step.shape.limbs, key, words, polys);
 }
@@ -35,8 +35,8 @@ static void multiply_item(const void *shared, size_t item, size_t worker) {
     tfx_step step = step_of(job, job->common ? job->scratch : key);
     const tfx_operand row = {p->out + first, p->in + first, p->base ? p->base + first : NULL, &power,
                              key + product_key_doubles(p->shape)};
-    if (job->transform.path)
-        job->transform.path->multiply(&step, &row);
+    if (job->transform.isa)
+        job->transform.isa->multiply(&step, &row);
     else
         tfx_gadget_product(job->transform.fft, p->shape, row.out, row.in, 0, row.base, step.key, row.work);
 }
@@ -55,7 +55,7 @@ tfhex_status tfx_cpu_products(tfx_queue *queue, const tfx_products *products) {
     double *scratch = aligned(queue->scratch.data);
     product_job job = {products, cpu->transform, scratch + tables, share, products->share == products->count};
     if (!own_size)
-        job.transform = tfx_transform_plan(scratch, tfx_path_for_size(cpu->path, shape.size), shape.size);
+        job.transform = tfx_transform_make(scratch, tfx_isa_for_size(cpu->isa, shape.size), shape.size);
     if (job.common)
         prepare_key(&job, job.scratch, 0);
     tfx_parallel_for(threads, products->count, multiply_item, &job);

@@ -82,7 +82,7 @@ typedef struct row_group {
 
 /* `words` are the step's own, of the first row's mask. */
 static void rotate_step(const tfhex_params *params, tfx_step *step, row_group *group, const uint64_t *words) {
-    const tfx_path *path = step->transform->path;
+    const tfx_isa *isa = step->transform->isa;
     const uint64_t unit = switch_unit(params);
     for (size_t row = 0; row < group->count; row++, words += params->lwe_dimension + 1) {
         size_t *powers = group->powers[row];
@@ -90,11 +90,11 @@ static void rotate_step(const tfhex_params *params, tfx_step *step, row_group *g
             for (unsigned pattern = 0; pattern < step->ggsws; pattern++)
                 powers[pattern] = group_word(words, params->grouping, pattern, unit) / unit;
         } else if ((*powers = *words / unit) != 0) {
-            path->multiply(step, &group->rows[row]);
+            isa->multiply(step, &group->rows[row]);
         }
     }
     if (step->ggsws > 1)
-        path->multiply_by_bundles(step, group->rows, group->count);
+        isa->multiply_by_bundles(step, group->rows, group->count);
 }
 
 static void rotate_rows(const tfx_cpu *cpu, row_group *group, const uint64_t *lwe) {

@@ -1,23 +1,11 @@
 /* The operations that need no FFT. */
 #include "backend/cpu/cpu.h"
+#include "backend/map.h"
 #include "math/modulus_switch.h"
-
-enum { SLICE = 256 }; /* words of a sum that are gathered before any is stored, since a source may be the output */
 
 static void sum_row(const void *job, size_t row, size_t worker) {
     (void)worker;
-    const tfx_linear *map = job;
-    const tfx_sum sum = map->sums[row];
-    for (size_t first = 0; first < map->width; first += SLICE) {
-        const size_t count = smaller(SLICE, map->width - first);
-        uint64_t slice[SLICE];
-        for (size_t j = 0; j < count; j++)
-            slice[j] = first + j >= map->body ? sum.constant : 0;
-        for (const tfx_addend *addend = map->addends + sum.first; addend < map->addends + sum.end; addend++)
-            for (size_t j = 0; j < count; j++)
-                slice[j] += addend->weight * addend->source[first + j];
-        memcpy(sum.out + first, slice, count * sizeof *slice);
-    }
+    tfx_linear_on_host(job, row);
 }
 
 tfhex_status tfx_cpu_linear(tfx_queue *queue, const tfx_linear *map) {
@@ -48,7 +36,7 @@ static void keyswitch_group(const void *shared, size_t group, size_t worker) {
     memset(out, 0, rows * shape.width * sizeof *out);
     for (size_t row = 0; row < rows; row++)
         out[row * shape.width + shape.body] = in[row * (shape.dimension + 1) + shape.dimension];
-    job->cpu->path->keyswitch(shape, out, in, rows, aligned(job->cpu->keyswitch_keys[job->role].data));
+    job->cpu->isa->keyswitch(shape, out, in, rows, aligned(job->cpu->keyswitch_keys[job->role].data));
 }
 
 tfhex_status tfx_cpu_keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, const uint64_t *in, size_t rows) {

@@ -49,7 +49,7 @@ tfx_shares tfx_devices_share(const tfx_devices *list, size_t rows);
 size_t tfx_devices_wave(const tfx_devices *list);
 double tfx_devices_cost(const tfx_devices *list, size_t rows);
 
-/* A share travels in portions of this many rows, so that one is copied while another is computed. */
-size_t tfx_share_portion(const tfx_device *device, size_t rows);
+/* A share travels in chunks of this many rows, so that one is copied while another is computed. */
+size_t tfx_share_chunk(const tfx_device *device, size_t rows);
 
 #endif

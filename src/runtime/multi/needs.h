@@ -29,9 +29,9 @@ void tfx_needs_add(tfx_needs *needs, const tfx_devices *list, tfx_load load);
 size_t tfx_needs_least(const tfx_needs *needs);
 size_t tfx_needs_most(const tfx_needs *needs);
 
-/* The rows of results that a portion of so many rows can have. */
-static inline size_t portion_outputs(tfx_load load, size_t portion) {
-    return smaller(portion * load.samples, load.outputs - (load.rows - portion));
+/* The rows of results that a chunk of so many rows can have. */
+static inline size_t chunk_outputs(tfx_load load, size_t chunk) {
+    return smaller(chunk * load.samples, load.outputs - (load.rows - chunk));
 }
 
 #endif

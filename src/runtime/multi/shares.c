@@ -1,17 +1,18 @@
 /* How fast each device of a list is, and what it therefore takes of a lookup. */
+#include "backend/lookup.h"
 #include "base/memory.h"
-#include "runtime/rotate.h"
+#include "runtime/multi/devices.h"
 
 #include <stdlib.h>
 #include <time.h>
 
 enum {
-    TRIALS = 3,       /* the first also loads kernels and takes scratch space */
-    MOST_PORTIONS = 8 /* the copies before the first and after the last are the only ones that nothing hides */
+    TRIALS = 3,     /* the first also loads kernels and takes scratch space */
+    MOST_CHUNKS = 8 /* the copies before the first and after the last are the only ones that nothing hides */
 };
 
-static const double TOLL = 0.5;            /* the cost of splitting at all, as a fraction of one row's lookup */
-static const double PORTIONS_WASTE = 0.03; /* the most that cutting a share into portions may add to its cost */
+static const double TOLL = 0.5;          /* the cost of splitting at all, as a fraction of one row's lookup */
+static const double CHUNKS_WASTE = 0.03; /* the most that cutting a share into chunks may add to its cost */
 
 static double cost_on(const tfx_device *device, size_t rows) {
     return rows ? device->backend->lookup_cost(device, rows) : 0;
@@ -50,7 +51,7 @@ static tfhex_status run_trial(double *seconds, trial *t, tfx_device *device) {
     *seconds = INFINITY;
     for (int i = 0; i < TRIALS; i++) {
         const double start = now();
-        TRY(tfx_rotate_on(t->queue, (tfx_lookup){t->rotations.data, TFHEX_LWE, t->in.data, rows}, t->switched.data));
+        TRY(tfx_lookup_on(t->queue, (tfx_lookup){t->rotations.data, TFHEX_LWE, t->in.data, rows}, t->switched.data));
         TRY(backend->sync(t->queue));
         *seconds = fmin(*seconds, fmax(now() - start, 1e-9));
     }
@@ -152,13 +153,13 @@ size_t tfx_devices_wave(const tfx_devices *list) {
     return (size_t)((double)fastest->device->wave * speed_of_fastest(list, list->count) / fastest->speed);
 }
 
-size_t tfx_share_portion(const tfx_device *device, size_t rows) {
+size_t tfx_share_chunk(const tfx_device *device, size_t rows) {
     const size_t waves = divide_up(rows, device->wave);
-    for (size_t portions = smaller(MOST_PORTIONS, waves); portions > 1; portions /= 2) {
-        const size_t portion = divide_up(waves, portions) * device->wave, full = rows / portion;
-        const double cost = (double)full * cost_on(device, portion) + cost_on(device, rows % portion);
-        if (cost <= (1 + PORTIONS_WASTE) * cost_on(device, rows))
-            return portion;
+    for (size_t chunks = smaller(MOST_CHUNKS, waves); chunks > 1; chunks /= 2) {
+        const size_t chunk = divide_up(waves, chunks) * device->wave, full = rows / chunk;
+        const double cost = (double)full * cost_on(device, chunk) + cost_on(device, rows % chunk);
+        if (cost <= (1 + CHUNKS_WASTE) * cost_on(device, rows))
+            return chunk;
     }
     return rows;
 }

@@ -6,12 +6,13 @@
 #ifndef TFX_RUNTIME_MULTI_SPLIT_H
 #define TFX_RUNTIME_MULTI_SPLIT_H
 
+#include "backend/lookup.h"
 #include "runtime/multi/needs.h"
-#include "runtime/rotate.h"
+#include "runtime/stream.h"
 
 typedef struct tfx_split tfx_split;
 
-tfhex_status tfx_split_rotate(tfx_call *call, tfx_lookup lookup, const tfx_shares *shares);
+tfhex_status tfx_split_lookup(tfhex_stream *stream, tfx_lookup lookup, const tfx_shares *shares);
 
 /* Takes the buffers now, on every device, so that none grows between the lookups of one call. */
 tfhex_status tfx_split_reserve(tfhex_stream *stream, const tfx_needs *needs);

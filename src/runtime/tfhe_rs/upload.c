@@ -1,7 +1,7 @@
 /* From a ciphertext or list to one row a digit. This uses the server's public calls alone. */
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
-#include "runtime/handles.h"
+#include "runtime/stream.h"
 
 #include <stdlib.h>
 

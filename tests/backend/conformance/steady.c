@@ -1,6 +1,6 @@
 #include "cases.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 static atomic_size_t slow_calls;
 static const tfx_backend *real;

@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 /* ---- suite.c ---- */
 

@@ -259,7 +259,7 @@ void nothing_races_or_strays(void **state) {
     close_model();
 }
 
-/* Each device has eight portions, and a row takes as long to go and return as 0.8 of its rotation. */
+/* Each device has eight chunks, and a row takes as long to go and return as 0.8 of its rotation. */
 void copies_hide_behind_computing(void **state) {
     enum { SHARE = 64, ROWS = DEVICES * SHARE };
     open_model();

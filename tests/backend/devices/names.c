@@ -47,7 +47,7 @@ static double stairs(const tfx_device *device, size_t rows) {
     return (double)cost;
 }
 
-/* As cuFFT's, where each portion pays for its own launches. */
+/* As cuFFT's, where each chunk pays for its own launches. */
 static double slope(const tfx_device *device, size_t rows) { return (double)(device->wave + rows); }
 
 static void expect_shares(const tfx_devices *list, size_t rows, size_t first, size_t second, size_t third) {
@@ -75,8 +75,8 @@ void shares_follow_the_costs(void **state) {
 
     list = (tfx_devices){3, {{&gpu, 1, 1}, {&gpu, 1000, 0.001}, {&gpu, 0.5, 2}}, .by_speed = {2, 0, 1}};
     expect_shares(&list, 15840, 5280, 0, 10560); /* the slowest would hold up the others */
-    assert_int_equal(tfx_share_portion(&gpu, 300), 300);
-    assert_int_equal(tfx_share_portion(&gpu, 8448), 1056);
+    assert_int_equal(tfx_share_chunk(&gpu, 300), 300);
+    assert_int_equal(tfx_share_chunk(&gpu, 8448), 1056);
     backend.lookup_cost = slope;
-    assert_int_equal(tfx_share_portion(&gpu, 8448), 8448);
+    assert_int_equal(tfx_share_chunk(&gpu, 8448), 8448);
 }

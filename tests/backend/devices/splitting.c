@@ -32,7 +32,7 @@ static void double_some(size_t rows) {
     HOLDS(x, applied(doubled, values, rows), rows);
 }
 
-/* Shares are uneven, and on two devices have several portions. Like devices repeat their bytes on any engine. */
+/* Shares are uneven, and on two devices have several chunks. Like devices repeat their bytes on any engine. */
 void a_list_gives_a_single_devices_results(void **state) {
     open_on(repeated(1), "");
     const size_t rows = waves(engine->gpu ? 4 : 20) + 5;

@@ -1,7 +1,7 @@
 /* Memory caps. */
 #include "faults.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 #include <stdio.h>
 

@@ -46,4 +46,4 @@ static void follow_each_recipe(void) {
 
 void integers_survive_each_failure(void **state) { run_on_context("integers", write_two_outputs); }
 
-void graphs_survive_each_failure(void **state) { run_on_context("plans", follow_each_recipe); }
+void graphs_survive_each_failure(void **state) { run_on_context("graphs", follow_each_recipe); }

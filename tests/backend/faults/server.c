@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 enum { ROWS = 16 };
 

@@ -1,7 +1,7 @@
 /* A backend that reports a fault, as a GPU does whose launch fails. tests/backend/cuda/faults.cu has a real one. */
 #include "faults.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 static const tfx_backend *real;
 

@@ -1,7 +1,7 @@
 /* What operations take: bootstraps, levels, waits and memory. */
 #include "integers.h"
 
-#include "runtime/handles.h"
+#include "runtime/call.h"
 
 #include <stdio.h>
 
@@ -43,20 +43,20 @@ void instances_share_launches(void **state) {
 void caps_give_the_answer_or_a_refusal(void **state) {
     use_oracle("4bit", "carries=tree");
     const size_t levels = count_apply(TFHEX_MULTIPLY, UNSIGNED(16), 1).levels;
-    size_t refusals = 0, portioned = 0;
+    size_t refusals = 0, chunked = 0;
     for (size_t room = 1 << 16; room < 1 << 27; room += room / 2) {
         use_oracle("4bit", "carries=tree");
         tfx_device *device = us.context->device;
         const vector a = fresh(clear_random(UNSIGNED(16), 23)), b = fresh(clear_random(UNSIGNED(16), 23));
         device->cap = tfhex_context_memory(us.context) + room;
         const tfhex_status status = tfhex_integer_apply(us.stream, a.batch, TFHEX_MULTIPLY, a.batch, b.batch);
-        assert_true(status == TFHEX_OK || (status == TFHEX_ERROR_MEMORY && !portioned));
+        assert_true(status == TFHEX_OK || (status == TFHEX_ERROR_MEMORY && !chunked));
         assert_true(tfhex_context_peak_memory(us.context) <= device->cap);
         refusals += status != TFHEX_OK;
-        portioned += oracle_count(&us).levels > levels;
+        chunked += oracle_count(&us).levels > levels;
         check_vector((vector){status ? a.values : clear_apply(TFHEX_MULTIPLY, a.values, b.values), a.batch}, "a");
     }
-    assert_true(refusals > 0 && portioned > 1);
+    assert_true(refusals > 0 && chunked > 1);
 }
 
 static oracle_counts count_add(const char *options, size_t count) {

@@ -1,4 +1,4 @@
-/* The compiler's vector types, at the width of the path that is being compiled. No intrinsic is needed. */
+/* The compiler's vector types, at the width of the isa that is being compiled. No intrinsic is needed. */
 #ifndef TFX_BACKEND_CPU_VECTOR_LANES_H
 #define TFX_BACKEND_CPU_VECTOR_LANES_H
 

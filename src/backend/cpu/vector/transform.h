@@ -30,7 +30,7 @@ INLINE twist twist_of(const tfx_transform *transform, size_t node, unsigned stag
 }
 
 /* x times the root of a pass's node, counted from 1, or times its conjugate. */
-INLINE pair turn(pair x, size_t node, bool forward) {
+INLINE pair times_root(pair x, size_t node, bool forward) {
     if (node >= 6)
         x = forward ? (pair){(x.re - x.im) * M_SQRT1_2, (x.re + x.im) * M_SQRT1_2}
                     : (pair){(x.re + x.im) * M_SQRT1_2, (x.im - x.re) * M_SQRT1_2};
@@ -48,8 +48,8 @@ INLINE void butterflies(pair *v, const pair *by, unsigned stages, bool forward) 
         const size_t nodes = (size_t)1 << (forward ? done : stages - 1 - done), half = count / nodes / 2;
         UNROLLED for (size_t i = 0; i < count / 2; i++) {
             const size_t node = nodes + i / half, low = i + i / half * half, high = low + half;
-            const pair a = v[low], b = forward ? turn(v[high], node, true) : v[high];
-            v[low] = plus(a, b), v[high] = forward ? minus(a, b) : turn(minus(a, b), node, false);
+            const pair a = v[low], b = forward ? times_root(v[high], node, true) : v[high];
+            v[low] = plus(a, b), v[high] = forward ? minus(a, b) : times_root(minus(a, b), node, false);
         }
     }
     if (!forward) {

@@ -1,16 +1,18 @@
 /*
  * A stream's hold on a device other than the first, and that device's share of a lookup.
  *
- * One queue copies while another computes. The portions of the share take two slots in turn:
+ * One queue copies while another computes. The chunks of the share take two slots in turn:
  *
  *     copies   tables, in 0 | in 1     | out 0, in 2 | out 1    | out 2
  *     work                  | rotate 0 | rotate 1    | rotate 2 |
  */
-#ifndef TFX_RUNTIME_MULTI_LANE_H
-#define TFX_RUNTIME_MULTI_LANE_H
+#ifndef TFX_RUNTIME_MULTI_PEER_H
+#define TFX_RUNTIME_MULTI_PEER_H
 
+#include "backend/lookup.h"
+#include "runtime/context.h"
 #include "runtime/multi/needs.h"
-#include "runtime/rotate.h"
+#include "runtime/scratch.h"
 
 /* A queue and its event, which is null if its operations are done when they return. */
 typedef struct tfx_track {
@@ -27,7 +29,7 @@ tfhex_status tfx_track_mark(const tfx_track *track);
 tfhex_status tfx_track_follow(tfx_queue *queue, const tfx_track *track);
 
 /* It starts zeroed, but for its device. */
-typedef struct tfx_lane {
+typedef struct tfx_peer {
     tfx_device *device;
     tfx_track work, copies;
     tfx_buffer buffers[TFX_USES];
@@ -37,19 +39,19 @@ typedef struct tfx_lane {
     const uint64_t **tables; /* the distinct ones that it uses, by address */
     size_t table_count;
     const uint64_t *gathered; /* a copy of those, in one piece on the first device */
-} tfx_lane;
+} tfx_peer;
 
 /* Makes what is missing: its queues, and buffers of these sizes. */
-tfhex_status tfx_lane_reserve(tfx_lane *lane, tfhex_context *context, const size_t bytes[TFX_USES]);
+tfhex_status tfx_peer_reserve(tfx_peer *peer, tfhex_context *context, const size_t bytes[TFX_USES]);
 
-void tfx_lane_trim(tfx_lane *lane);
+void tfx_peer_trim(tfx_peer *peer);
 
-void tfx_lane_close(tfx_lane *lane);
+void tfx_peer_close(tfx_peer *peer);
 
 /* Sets `tables` from the share. `room` has an element for each row. */
-void tfx_lane_list_tables(tfx_lane *lane, const uint64_t **room);
+void tfx_peer_list_tables(tfx_peer *peer, const uint64_t **room);
 
 /* Queues the share of that load, after the mark of `start`, and marks its end on `copies`. A failure leaves no work. */
-tfhex_status tfx_lane_run(tfx_lane *lane, tfx_load load, const tfx_track *start);
+tfhex_status tfx_peer_run(tfx_peer *peer, tfx_load load, const tfx_track *start);
 
 #endif

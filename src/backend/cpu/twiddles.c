@@ -1,4 +1,4 @@
-/* The roots of unity that a path's transform reads, in the order in which it does. */
+/* The roots of unity that a isa's transform reads, in the order in which it does. */
 #include "backend/cpu/kernels.h"
 
 /* Writes z^power as a real part, and an imaginary part `lanes` later. */
@@ -38,12 +38,12 @@ size_t tfx_transform_doubles(size_t size) {
     return fft_twiddle_count(size) + fft_root_count(size) + lane_roots + (1 + TFX_MOST_STAGES) * size;
 }
 
-tfx_transform tfx_transform_plan(double *tables, const tfx_path *path, size_t size) {
+tfx_transform tfx_transform_make(double *tables, const tfx_isa *isa, size_t size) {
     double *roots = tables + fft_twiddle_count(size), *next = roots + fft_root_count(size);
-    tfx_transform transform = {.path = path, .fft = tfx_fft_plan(tables, size), .roots = roots};
-    if (!path)
+    tfx_transform transform = {.isa = isa, .fft = tfx_fft_plan(tables, size), .roots = roots};
+    if (!isa)
         return transform;
-    const size_t lanes = path->lanes, nodes = size / lanes; /* after those, a node is narrower than a pair */
+    const size_t lanes = isa->lanes, nodes = size / lanes; /* after those, a node is narrower than a pair */
     tfx_fft_roots(roots, size);
     transform.lane_roots = next;
     next = fill_lane_roots(next, &transform, lanes);

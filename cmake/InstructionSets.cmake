@@ -1,13 +1,13 @@
 # The CPU's kernels, once for each width of vector. Only these files get more than the baseline's instructions, and
-# src/backend/cpu/paths.c calls them only on a processor that has those.
+# src/backend/cpu/isa.c calls them only on a processor that has those.
 
-function(add_path name)
+function(add_instruction_set name)
     target_sources(tfhex_server_objects PRIVATE src/backend/cpu/vector/${name}.c)
     set_source_files_properties(src/backend/cpu/vector/${name}.c PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${ARGN}")
 endfunction()
 
-add_path(portable)
+add_instruction_set(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-    add_path(avx2 -mavx2 -mfma)
-    add_path(avx512 -mavx512f -mavx512dq -mfma)
+    add_instruction_set(avx2 -mavx2 -mfma)
+    add_instruction_set(avx512 -mavx512f -mavx512dq -mfma)
 endif()

@@ -1,4 +1,4 @@
-/* Which path runs. */
+/* Which isa runs. */
 #include "backend/cpu/kernels.h"
 
 #ifdef __x86_64__
@@ -18,26 +18,26 @@ static tfx_kernels widest_kernels(void) {
     return has_all(b, bit_AVX512F | bit_AVX512DQ) && has_all(saved, SAVES_ZMM) ? TFX_KERNELS_AVX512 : TFX_KERNELS_AVX2;
 }
 
-static const tfx_path *const paths[] = {[TFX_KERNELS_PORTABLE] = &tfx_portable_path,
-                                        [TFX_KERNELS_AVX2] = &tfx_avx2_path,
-                                        [TFX_KERNELS_AVX512] = &tfx_avx512_path};
+static const tfx_isa *const isas[] = {[TFX_KERNELS_PORTABLE] = &tfx_portable_isa,
+                                      [TFX_KERNELS_AVX2] = &tfx_avx2_isa,
+                                      [TFX_KERNELS_AVX512] = &tfx_avx512_isa};
 #else
 static tfx_kernels widest_kernels(void) { return TFX_KERNELS_PORTABLE; }
 
-static const tfx_path *const paths[] = {[TFX_KERNELS_PORTABLE] = &tfx_portable_path};
+static const tfx_isa *const isas[] = {[TFX_KERNELS_PORTABLE] = &tfx_portable_isa};
 #endif
 
-tfhex_status tfx_path_choose(const tfx_path **path, tfx_kernels wanted) {
+tfhex_status tfx_isa_choose(const tfx_isa **isa, tfx_kernels wanted) {
     const tfx_kernels widest = widest_kernels();
     REQUIRE(wanted <= widest, TFHEX_ERROR_UNAVAILABLE, "this processor lacks %s; use kernels=%s, or kernels=auto",
-            wanted == TFX_KERNELS_AVX2 ? "AVX2 with FMA" : "AVX-512 F and DQ", paths[widest]->name);
-    *path = paths[wanted == TFX_KERNELS_AUTO ? widest : wanted];
+            wanted == TFX_KERNELS_AVX2 ? "AVX2 with FMA" : "AVX-512 F and DQ", isas[widest]->name);
+    *isa = isas[wanted == TFX_KERNELS_AUTO ? widest : wanted];
     return TFHEX_OK;
 }
 
-const tfx_path *tfx_path_for_size(const tfx_path *widest, size_t size) {
-    for (size_t i = sizeof paths / sizeof(const tfx_path *) - 1; i >= TFX_KERNELS_PORTABLE; i--)
-        if (paths[i]->lanes <= widest->lanes && (paths[i]->lanes * paths[i]->lanes << TFX_END_STAGES) <= size / 2)
-            return paths[i];
+const tfx_isa *tfx_isa_for_size(const tfx_isa *widest, size_t size) {
+    for (size_t i = sizeof isas / sizeof(const tfx_isa *) - 1; i >= TFX_KERNELS_PORTABLE; i--)
+        if (isas[i]->lanes <= widest->lanes && (isas[i]->lanes * isas[i]->lanes << TFX_END_STAGES) <= size / 2)
+            return isas[i];
     return NULL;
 }

@@ -1,6 +1,6 @@
 /* What a schedule is made of. It describes one instance, whose lookups' results lie in numbered slots of one row. */
-#ifndef TFX_PROGRAM_STEPS_H
-#define TFX_PROGRAM_STEPS_H
+#ifndef TFX_PROGRAM_ITEMS_H
+#define TFX_PROGRAM_ITEMS_H
 
 #include "program/nodes.h"
 #include "program/schedule.h"
@@ -13,18 +13,18 @@ typedef struct tfx_read {
 } tfx_read;
 
 /* A sum of reads, which is then looked up, or is a row of a result. */
-typedef struct tfx_step {
+typedef struct tfx_item {
     size_t first, end; /* its reads */
     uint64_t constant;
     uint32_t table, slot;
     tfx_rotation rotation; /* without its pointers */
-} tfx_step;
+} tfx_item;
 
 struct tfx_schedule {
     tfx_figures figures;
     TFX_ARRAY(tfx_read) reads;
-    tfx_step *steps; /* the lookups of each level in turn, and then the outputs */
-    size_t *levels;  /* the first step of each level, then the first output, and then the end */
+    tfx_item *items; /* the lookups of each level in turn, and then the outputs */
+    size_t *levels;  /* the first item of each level, then the first output, and then the end */
     tfx_pool tables; /* a word for each value of the message space */
     size_t slots;
     size_t most_reads; /* in a level, or for the outputs */

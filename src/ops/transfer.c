@@ -4,8 +4,10 @@
  * A large ciphertext travels on the stream's second queue, where the batch's history orders it as it would another
  * stream's work: it waits only for what uses that batch. Raw words stay on the first, since the caller can see them.
  */
+#include "ops/transfer.h"
+
 #include "base/parallel.h"
-#include "runtime/call.h"
+#include "ops/lists.h"
 
 enum {
     LARGE_WORDS = 1 << 17, /* 1 MiB, whose copy takes ten times as long as ordering two queues */

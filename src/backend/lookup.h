@@ -1,8 +1,8 @@
 /* The stages of a lookup that has been checked, on one device. */
-#ifndef TFX_RUNTIME_ROTATE_H
-#define TFX_RUNTIME_ROTATE_H
+#ifndef TFX_BACKEND_LOOKUP_H
+#define TFX_BACKEND_LOOKUP_H
 
-#include "runtime/call.h"
+#include "backend/backend.h"
 
 /* The arguments of tfx_call_rotate, or a stretch of them. */
 typedef struct tfx_lookup {
@@ -26,9 +26,6 @@ static inline size_t switched_bytes(const tfhex_params *params, tfhex_kind kind)
 }
 
 /* With everything on the queue's device, the rotations too. `switched` has that space for each row. */
-tfhex_status tfx_rotate_on(tfx_queue *queue, tfx_lookup lookup, uint64_t *switched);
-
-/* tfx_call_rotate, on the first device alone. */
-tfhex_status tfx_rotate_here(tfx_call *call, tfx_lookup lookup);
+tfhex_status tfx_lookup_on(tfx_queue *queue, tfx_lookup lookup, uint64_t *switched);
 
 #endif

@@ -1,6 +1,0 @@
-/* Defines PATH, with vectors of 2^LANE_BITS lanes. */
-#include "backend/cpu/vector/key.h"
-#include "backend/cpu/vector/keyswitch.h"
-#include "backend/cpu/vector/product.h"
-
-const tfx_path PATH = {PATH_NAME, LANES, prepare_key, multiply_row, multiply_by_bundles, keyswitch_rows};

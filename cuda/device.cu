@@ -292,7 +292,7 @@ void link_to_first(Gpu &gpu) {
 }
 
 tfhex_status load_key(tfx_queue *queue, const tfhex_evalkey *key) {
-    TRY((is_fused(queue) ? fused::prepare : batched::prepare)(queue, key->bootstrap));
+    TRY((is_fused(queue) ? fused::prepare : batched::prepare)(queue, key->keys[TFX_FOR_BOOTSTRAP].words));
     for (int role = 0; role < TFX_ROLES; role++)
         TRY(prepare_keyswitch(queue, key, tfx_role(role)));
     return sync_queue(queue);

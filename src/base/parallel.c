@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 
-#include "math/torus.h"
+#include "base/integers.h"
 
 #include <pthread.h>
 #include <sched.h>

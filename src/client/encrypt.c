@@ -46,7 +46,7 @@ static tfhex_status encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *s
         made->bounds[row] = (tfhex_bounds){0, (int64_t)max, space, entries, noise.deviation};
     if (space)
         encode(made, space, values, per_row);
-    const size_t rows = space ? made->rows : tfx_encode_ggsw(secret, made->words, values, count);
+    const size_t rows = space ? made->rows : tfx_encode_ggsw(secret, params->bootstrap, made->words, values, count);
     const tfhex_status status =
         tfx_encrypt_in_place(secret, space ? kind : TFHEX_GLWE, made->words, rows, &made->masks);
     if (status == TFHEX_OK)

@@ -149,13 +149,14 @@ tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, u
 }
 
 /* In slot t, GLWE row r < k holds -value * weight_t * key_r, and row k holds the constant value * weight_t. */
-size_t tfx_encode_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count) {
+size_t tfx_encode_ggsw(const tfhex_secret *secret, tfx_gadget gadget, uint64_t *words, const uint64_t *values,
+                       size_t count) {
     const tfhex_params *params = &secret->owner.params;
     const size_t size = params->polynomial_size, dimension = large_dimension(params);
     size_t rows = 0;
     for (size_t i = 0; i < count; i++)
-        for (unsigned slot = 0; slot < params->bootstrap.levels; slot++) {
-            const uint64_t weighted = values[i] * gadget_weight(params->bootstrap, slot);
+        for (unsigned slot = 0; slot < gadget.levels; slot++) {
+            const uint64_t weighted = values[i] * gadget_weight(gadget, slot);
             for (size_t first = 0; first < dimension; first += size, rows++)
                 for (size_t j = 0; j < size; j++)
                     words[rows * (dimension + size) + dimension + j] = (0 - weighted) * secret->large[first + j];

@@ -42,12 +42,9 @@ tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, u
 tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
                                   tfx_masks *masks);
 
-/* Fills a zeroed keyswitch key, from the key of `bits` to rows of that kind under `secret`. */
-tfhex_status tfx_encrypt_keyswitch_key(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, tfx_masks *masks,
-                                       const uint64_t *bits, tfx_keyswitch shape);
-
 /* Puts the plaintexts for `values` in zeroed GGSW rows, and returns the number of GLWE rows to encrypt. */
-size_t tfx_encode_ggsw(const tfhex_secret *secret, uint64_t *words, const uint64_t *values, size_t count);
+size_t tfx_encode_ggsw(const tfhex_secret *secret, tfx_gadget gadget, uint64_t *words, const uint64_t *values,
+                       size_t count);
 
 /* Body minus mask times key, for each value of LWE or GLWE rows. */
 tfhex_status tfx_phases(const tfhex_secret *secret, tfhex_kind kind, uint64_t *phases, const uint64_t *words,

@@ -1,8 +1,8 @@
 #include "format/source.h"
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "format/bytes.h"
-#include "math/torus.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,37 +2,15 @@
 #ifndef TFX_MATH_TORUS_H
 #define TFX_MATH_TORUS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/integers.h"
+
 #include <string.h>
 
 #ifdef __FAST_MATH__
 #error "tfhex rounds by adding constants, which -ffast-math optimises away"
 #endif
 
-#ifdef __CUDACC__
-#define TFX_INLINE static inline __host__ __device__
-#else
-#define TFX_INLINE static inline
-#endif
-
 enum { TFX_MAX_SIZE_LOG = 17 }; /* the largest polynomial has 2^17 coefficients */
-
-TFX_INLINE bool is_power_of_two(uint64_t x) { return x != 0 && (x & (x - 1)) == 0; }
-
-TFX_INLINE unsigned floor_log2(uint64_t x) {
-    unsigned log = 0;
-    while (x >>= 1)
-        log++;
-    return log;
-}
-
-TFX_INLINE size_t divide_up(size_t x, size_t y) { return (x + y - 1) / y; }
-
-TFX_INLINE size_t smaller(size_t x, size_t y) { return x < y ? x : y; }
-
-TFX_INLINE size_t larger(size_t x, size_t y) { return x > y ? x : y; }
 
 /* The word that encodes 1 in a message space. The top bit is left as padding. */
 TFX_INLINE uint64_t torus_delta(uint64_t space) { return (UINT64_C(1) << 63) / space; }

@@ -31,11 +31,6 @@ static inline bool kind_in(tfhex_kind kind, unsigned kinds) {
 /* Fails unless `kind`, which is that of the argument `name`, is one of `kinds`. */
 tfhex_status tfx_check_kind(tfhex_kind kind, unsigned kinds, const char *name);
 
-/* The number of values in a row. */
-static inline size_t row_values(const tfhex_params *params, tfhex_kind kind) {
-    return kind == TFHEX_GLWE ? params->polynomial_size : 1;
-}
-
 static inline tfhex_status check_whole_rows(size_t count, size_t per_row) {
     REQUIRE(count % per_row == 0, TFHEX_ERROR_ARGUMENT, "a row takes %zu values, and %zu is not a multiple of that",
             per_row, count);

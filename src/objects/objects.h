@@ -4,7 +4,7 @@
 
 #include "objects/bounds.h"
 #include "objects/seed.h"
-#include "params/lists.h"
+#include "params/keys.h"
 
 enum { TFX_KEY_ID_SIZE = TFHEX_KEY_ID_SIZE };
 
@@ -20,51 +20,38 @@ typedef struct tfx_owner {
 /* Fails unless `what` and `other` belong to one key. */
 tfhex_status tfx_check_owner(const tfx_owner *owner, const char *what, const tfx_owner *other_owner, const char *other);
 
+/* One of the keys inside an evaluation key. It is all zero if it is absent. */
+typedef struct tfx_key {
+    tfx_key_spec spec;
+    uint64_t *words; /* as tfx_key_layout gives them */
+    tfx_masks masks;
+} tfx_key;
+
 struct tfhex_evalkey {
     tfx_owner owner;
-    uint64_t *keyswitch; /* [kN][levels][n + 1]: large key bit times gadget weight, under the small key */
-    uint64_t *bootstrap; /* GGSW rows: [n] of the key's bits, or [n / g][2^g] of whether g bits spell a pattern */
-    tfx_masks keyswitch_masks, bootstrap_masks;
-
-    /* Optional parts, whose words are null if they are absent. */
-    tfx_cast cast;
-    tfx_packing packing;
-    uint64_t *cast_key;    /* [dimension][levels] rows of the destination: dedicated key bit times gadget weight */
-    uint64_t *packing_key; /* [kN][levels] GLWE rows of the list's shape: the constant large key bit times weight */
-    tfx_masks cast_masks, packing_masks;
+    tfx_key keys[TFX_ROLES];
 };
 
-static inline size_t keyswitch_key_rows(const tfhex_params *params) {
-    return large_dimension(params) * params->keyswitch.levels;
-}
+/* Gives a key that spec, and words that are all zero. They are for free(). */
+tfhex_status tfx_key_new(tfx_key *key, const tfhex_params *params, tfx_key_spec spec);
 
-/* A key whose words are all zero. */
+/* An evaluation key with the keys that its set requires, whose words are all zero. */
 tfhex_status tfx_evalkey_new(tfhex_evalkey **key, const tfx_owner *owner);
 
-/* Each checks the figures, and replaces that part of the key with one whose words are all zero. */
-tfhex_status tfx_evalkey_add_cast(tfhex_evalkey *key, tfx_cast cast);
-tfhex_status tfx_evalkey_add_packing(tfhex_evalkey *key, tfx_packing packing);
+/* Checks the spec of an optional key, and replaces that role's key with one whose words are all zero. */
+tfhex_status tfx_evalkey_add(tfhex_evalkey *key, tfx_role role, tfx_key_spec spec);
 
-/* The keyswitch keys that an evaluation key can have. */
-typedef enum tfx_role { TFX_FOR_LOOKUP, TFX_FOR_CAST, TFX_FOR_PACKING, TFX_ROLES } tfx_role;
-
-/*
- * A keyswitch takes rows of `dimension` + 1 words to rows of `width`. It puts the input's body at word `body` of a row
- * of zeros, and subtracts each digit of the mask times its row of the key. An absent key has dimension 0.
- */
-typedef struct tfx_keyswitch {
-    size_t dimension, width, body;
-    tfx_gadget gadget;
-} tfx_keyswitch;
-
-TFX_INLINE size_t keyswitch_digits(tfx_keyswitch shape) { return shape.dimension * shape.gadget.levels; }
-
-tfx_keyswitch tfx_lookup_keyswitch(const tfhex_params *params);
-tfx_keyswitch tfx_cast_keyswitch(const tfhex_params *params, tfx_cast cast);
-tfx_keyswitch tfx_packing_keyswitch(const tfhex_params *params, tfx_packing packing);
-
-/* Gives the shape of one of them, and returns its words. */
+/* Gives the shape of a role's keyswitch, and returns its words. They are null if the role has no keyswitch key. */
 const uint64_t *tfx_evalkey_keyswitch(tfx_keyswitch *shape, const tfhex_evalkey *key, tfx_role role);
+
+/* What a tfhex_part stands for: the key of that role, with that destination. */
+typedef struct tfx_optional_key {
+    tfx_role role;
+    tfhex_kind destination;
+} tfx_optional_key;
+
+/* Null if `part` is no tfhex_part. */
+const tfx_optional_key *tfx_optional_key_of(tfhex_part part);
 
 struct tfhex_publickey {
     tfx_owner owner;

@@ -4,13 +4,13 @@
 #include "params/noise.h"
 
 static tfhex_status check_cast(const tfhex_context *context, tfx_list list) {
-    REQUIRE(context->cast.dimension, TFHEX_ERROR_KEY,
+    REQUIRE(context->keys[TFX_FOR_CAST].dimension, TFHEX_ERROR_KEY,
             "these rows are from a dedicated public key, but the evaluation key has no cast key; use one that was made "
             "with it, or add one with tfhex_evalkey_extend");
     REQUIRE(
-        context->cast.dimension == list.size, TFHEX_ERROR_KEY,
+        context->keys[TFX_FOR_CAST].dimension == list.size, TFHEX_ERROR_KEY,
         "these rows are from a public key of dimension %u, but the cast key is for %u; make both from one secret key",
-        list.size, context->cast.dimension);
+        list.size, context->keys[TFX_FOR_CAST].dimension);
     return TFHEX_OK;
 }
 
@@ -18,7 +18,7 @@ static tfhex_status expand(tfx_call *call, const tfhex_ciphertext *compact) {
     TRY(tfx_call_begin(call, true));
     tfhex_stream *stream = call->stream;
     const tfx_list list = compact->list;
-    const tfx_cast cast = stream->context->cast;
+    const tfx_key_spec cast = stream->context->keys[TFX_FOR_CAST];
     const size_t rows = compact->rows;
     if (list.dedicated)
         TRY(check_cast(stream->context, list));
@@ -45,7 +45,7 @@ tfhex_status tfx_batch_expand(tfhex_stream *stream, tfhex_batch *out, const tfhe
 static tfhex_status pack(tfx_call *call, const tfhex_batch *in) {
     TRY(tfx_call_begin(call, true));
     TRY(tfx_call_read(call, in, TFX_LWE, "in"));
-    const tfx_packing packing = call->stream->context->packing;
+    const tfx_key_spec packing = call->stream->context->keys[TFX_FOR_PACKING];
     REQUIRE(packing.list.size, TFHEX_ERROR_KEY,
             "the evaluation key has no packing key; add one with tfhex_evalkey_extend, or `tfhex keygen --pack`");
     TRY(tfx_call_widen(call, TFHEX_PACKED, in->bounds, in->rows, tfx_packing_variance(call->params, packing)));

@@ -118,7 +118,7 @@ tfhex_status tfhex_batch_download(tfhex_stream *stream, tfhex_ciphertext **ciphe
     tfhex_ciphertext *made = NULL;
     const tfhex_context *context = batch->context;
     TRY(batch->kind == TFHEX_PACKED
-            ? tfx_list_new(&made, &context->owner, batch->kind, context->packing.list, batch->rows)
+            ? tfx_list_new(&made, &context->owner, batch->kind, context->keys[TFX_FOR_PACKING].list, batch->rows)
             : tfx_ciphertext_new(&made, &context->owner, batch->kind, batch->rows));
     made->type = batch->type;
     for (size_t row = 0; row < batch->rows; row++)

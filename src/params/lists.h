@@ -10,6 +10,8 @@
 #include "base/memory.h"
 #include "params/params.h"
 
+enum { TFX_MAX_LIST_POLYS = 16 };
+
 typedef struct tfx_list {
     unsigned polys, size; /* of a mask. A compact one is one polynomial. */
     unsigned bits;        /* only this many top bits of each word are in use, a multiple of 8: 64 if compact */
@@ -47,33 +49,18 @@ TFX_INLINE uint64_t packed_word(tfx_list list, const uint64_t *glwes, size_t row
     return torus_round(sum, UINT64_C(1) << (64 - list.bits));
 }
 
-/* A keyswitch from the secret of a dedicated public key. It has the noise of any encryption under its destination. */
-typedef struct tfx_cast {
-    unsigned dimension;
-    tfx_gadget gadget;
-    tfhex_kind destination; /* TFHEX_LWE or TFHEX_LWE_SMALL */
-} tfx_cast;
-
-/* A keyswitch from the large key to the GLWE key of packed lists. */
-typedef struct tfx_packing {
-    tfx_list list;
-    tfx_gadget gadget;
-    tfx_distribution noise;
-} tfx_packing;
-
 /* The dedicated public key of TFHE-rs, which is secure whatever the set. */
 enum { TFX_DEDICATED_DIMENSION = 2048, TFX_DEDICATED_BOUND_LOG = 17 };
 
-/* What the library generates for a set. Keys and lists carry these figures, so a later release may choose others. */
-tfx_cast tfx_default_cast(const tfhex_params *params, unsigned dimension, tfhex_kind destination);
-tfhex_status tfx_default_packing(tfx_packing *packing, const tfhex_params *params);
-
-/* For figures that come from a file. `kind` is TFHEX_COMPACT or TFHEX_PACKED. Each fails with TFHEX_ERROR_PARAMS. */
+/*
+ * Checks for figures that may come from a file. Each fails with TFHEX_ERROR_PARAMS.
+ *
+ * The first is for a list's shape, where `kind` is TFHEX_COMPACT or TFHEX_PACKED. The second is for the noise of rows
+ * under the list's secret, which must be secure unless the set admits that it is not. The third is both, for a public
+ * key.
+ */
 tfhex_status tfx_check_list(const tfhex_params *params, tfhex_kind kind, tfx_list list);
-tfhex_status tfx_check_cast(const tfhex_params *params, tfx_cast cast);
-tfhex_status tfx_check_packing(const tfhex_params *params, tfx_packing packing);
-
-/* The same for a public key, whose noise must be secure unless the set admits that it is not. */
+tfhex_status tfx_check_list_noise(const tfhex_params *params, tfx_list list, tfx_distribution noise);
 tfhex_status tfx_check_public(const tfhex_params *params, tfx_list list, tfx_distribution noise);
 
 #endif

@@ -49,13 +49,13 @@ double tfx_public_variance(size_t dimension, tfx_distribution noise) {
     return (double)(dimension + 1) * square(noise.deviation);
 }
 
-double tfx_cast_variance(const tfhex_params *params, tfx_cast cast) {
+double tfx_cast_variance(const tfhex_params *params, tfx_key_spec cast) {
     const tfx_distribution noise = cast.destination == TFHEX_LWE ? params->glwe_noise : params->lwe_noise;
     return keyswitch_variance(cast.dimension, cast.gadget, noise.deviation);
 }
 
 /* Every value of a bin brings the key's noise to all coefficients. Then the body and the mask are rounded. */
-double tfx_packing_variance(const tfhex_params *params, tfx_packing packing) {
+double tfx_packing_variance(const tfhex_params *params, tfx_key_spec packing) {
     const tfx_list list = packing.list;
     return keyswitch_variance(large_dimension(params), packing.gadget, sqrt(list.size) * packing.noise.deviation) +
            (double)(list_dimension(list) + 2) * mask_rounding((tfx_gadget){list.bits, 1});

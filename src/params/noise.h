@@ -2,7 +2,7 @@
 #ifndef TFX_PARAMS_NOISE_H
 #define TFX_PARAMS_NOISE_H
 
-#include "params/lists.h"
+#include "params/keys.h"
 
 double tfx_tuniform_variance(unsigned bound_log);
 tfx_distribution tfx_tuniform(unsigned bound_log);
@@ -22,8 +22,8 @@ double tfx_bootstrap_variance(const tfhex_params *params);
 double tfx_public_variance(size_t dimension, tfx_distribution noise);
 
 /* What a cast adds, and what packing adds to each value of a full bin. */
-double tfx_cast_variance(const tfhex_params *params, tfx_cast cast);
-double tfx_packing_variance(const tfhex_params *params, tfx_packing packing);
+double tfx_cast_variance(const tfhex_params *params, tfx_key_spec cast);
+double tfx_packing_variance(const tfhex_params *params, tfx_key_spec packing);
 
 /* The FFT's share of a product with one GGSW: a fit to measurements, to which the tests hold every engine. */
 double tfx_fft_variance(const tfhex_params *params);

@@ -48,10 +48,9 @@ static inline uint64_t switch_unit(const tfhex_params *params) { return torus_de
 
 static inline size_t rotation_steps(const tfhex_params *params) { return params->lwe_dimension / params->grouping; }
 
-/* A multi-bit step has a GGSW for each pattern of its key bits. */
-static inline size_t step_ggsws(const tfhex_params *params) {
-    return params->grouping == 1 ? 1 : (size_t)1 << params->grouping;
-}
+/* The GGSW rows of one step: a classic step has one, and a multi-bit step one for each pattern of its key bits. */
+static inline size_t group_ggsws(unsigned grouping) { return grouping == 1 ? 1 : (size_t)1 << grouping; }
+static inline size_t step_ggsws(const tfhex_params *params) { return group_ggsws(params->grouping); }
 
 static inline size_t bootstrap_key_ggsws(const tfhex_params *params) {
     return rotation_steps(params) * step_ggsws(params);
@@ -75,6 +74,22 @@ static inline tfx_product_shape step_shape(const tfhex_params *params, bool exac
         shape.limbs = guarded || long_sum ? limbs_guarded(shape.limbs) : limbs_approximate();
     return shape;
 }
+
+/* The number of values in a row: N for a GLWE row, and otherwise 1. */
+static inline size_t row_values(const tfhex_params *params, tfhex_kind kind) {
+    return kind == TFHEX_GLWE ? params->polynomial_size : 1;
+}
+
+/* An array of `count` LWE or GLWE rows of `width` words. Each row is its mask, and then `body` words of body. */
+typedef struct tfx_row_layout {
+    size_t count, width, body;
+} tfx_row_layout;
+
+/* The layout of `rows` rows of any kind but a list's. A GGSW row counts as its GLWE rows. */
+tfx_row_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t rows);
+
+/* The bytes of the whole array, or SIZE_MAX if that overflows. */
+size_t tfx_layout_bytes(tfx_row_layout layout);
 
 /* The field of that name if it is a whole number, or null. */
 const unsigned *tfx_params_count_field(const tfhex_params *params, const char *name);

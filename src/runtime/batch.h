@@ -18,7 +18,7 @@ struct tfhex_batch {
 
 /* The words in that many rows of a batch, or SIZE_MAX. */
 static inline size_t batch_words(const tfhex_context *context, tfhex_kind kind, size_t rows, size_t width) {
-    return kind == TFHEX_PACKED ? list_words(context->packing.list, rows) : size_product(rows, width);
+    return kind == TFHEX_PACKED ? list_words(context->keys[TFX_FOR_PACKING].list, rows) : size_product(rows, width);
 }
 
 /* A batch with no rows. */

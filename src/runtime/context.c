@@ -80,8 +80,8 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     tfhex_context *made = NULL;
     TRY(ALLOCATE(made, 1));
     made->owner = key->owner;
-    made->cast = key->cast;
-    made->packing = key->packing;
+    for (tfx_role role = 0; role < TFX_ROLES; role++)
+        made->keys[role] = key->keys[role].spec;
     made->carries = chosen.carries;
     atomic_init(&made->references, 1);
     const tfhex_status status = tfx_devices_open(&made->list, key, device, chosen);

@@ -14,8 +14,7 @@ struct tfhex_context {
     atomic_size_t references;
     atomic_uint_fast64_t queues_made;
     tfx_owner owner;
-    tfx_cast cast;       /* all zero if the key has none */
-    tfx_packing packing; /* likewise */
+    tfx_key_spec keys[TFX_ROLES]; /* all zero for one that the evaluation key lacks */
     tfx_carries carries;
     tfx_device *device; /* the first of the list, which holds every batch and table */
     tfx_devices list;

@@ -74,12 +74,17 @@ tfhex_status tfx_check_lookups(tfx_rig *rig, size_t widest) {
 tfhex_status tfx_add_known_parts(tfx_known_key *key) {
     tfhex_evalkey *evalkey = key->evalkey;
     const tfhex_params *params = &evalkey->owner.params;
-    TRY(tfx_evalkey_add_cast(evalkey, (tfx_cast){CAST_DIMENSION, {12, 2}, TFHEX_LWE_SMALL}));
-    TRY(tfx_evalkey_add_packing(evalkey, (tfx_packing){{2, 64, 16, true}, {6, 3}, params->glwe_noise}));
-    const tfx_keyswitch cast = tfx_cast_keyswitch(params, evalkey->cast);
-    const tfx_keyswitch packing = tfx_packing_keyswitch(params, evalkey->packing);
-    tfx_known_words(key, evalkey->cast_key, keyswitch_digits(cast) * cast.width);
-    tfx_known_words(key, evalkey->packing_key, keyswitch_digits(packing) * packing.width);
+    const tfx_key_spec cast = {.dimension = CAST_DIMENSION, .gadget = {12, 2}, .destination = TFHEX_LWE_SMALL};
+    tfx_key_spec packing = tfx_blank_key(params, TFX_FOR_PACKING);
+    packing.gadget = (tfx_gadget){6, 3};
+    packing.list = (tfx_list){2, 64, 16, true};
+    packing.noise = params->glwe_noise;
+    TRY(tfx_evalkey_add(evalkey, TFX_FOR_CAST, cast));
+    TRY(tfx_evalkey_add(evalkey, TFX_FOR_PACKING, packing));
+    for (tfx_role role = TFX_FOR_CAST; role <= TFX_FOR_PACKING; role++) {
+        const tfx_row_layout layout = tfx_key_layout(params, evalkey->keys[role].spec);
+        tfx_known_words(key, evalkey->keys[role].words, layout.count * layout.width);
+    }
     return TFHEX_OK;
 }
 

@@ -69,12 +69,12 @@ static uint64_t *fill_ggsw(tfx_known_key *key, uint64_t *words, uint64_t value) 
 static void fill_evalkey(tfx_known_key *key) {
     const tfhex_params *params = params_of(key);
     const unsigned levels = params->keyswitch.levels, grouping = params->grouping;
-    uint64_t *words = key->evalkey->keyswitch;
+    uint64_t *words = key->evalkey->keys[TFX_FOR_LOOKUP].words;
     for (size_t row = 0; row < keyswitch_key_rows(params); row++) {
         words = fill_zero(key, words, SMALL);
         words[-1] += key->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
     }
-    words = key->evalkey->bootstrap;
+    words = key->evalkey->keys[TFX_FOR_BOOTSTRAP].words;
     for (size_t ggsw = 0; ggsw < bootstrap_key_ggsws(params); ggsw++) {
         const unsigned pattern = grouping == 1 ? 1 : (unsigned)(ggsw % step_ggsws(params));
         bool matches = true;

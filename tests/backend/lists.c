@@ -176,14 +176,14 @@ static void every_set_has_secure_defaults(void **state) {
         const uint64_t space = tfhex_params_space(params);
         const double limit = tfx_variance_limit(params, space), spare = limit - tfx_lookup_variance(params, 0);
         const tfx_distribution noise = tfx_tuniform(TFX_DEDICATED_BOUND_LOG);
-        tfx_packing packing;
+        tfx_key_spec packing;
         OK(tfx_default_packing(&packing, params));
         print_message("%s packs with %u masks, %u levels, tuniform %u and %u bits: %.2f of the limit\n", params->name,
                       packing.list.polys, packing.gadget.levels, packing.noise.bound_log, packing.list.bits,
                       tfx_packing_variance(params, packing) / limit);
         assert_true(params->insecure || tfx_packing_variance(params, packing) + spare <= limit);
         params->insecure = false;
-        OK(tfx_check_packing(params, packing));
+        OK(tfx_roles[TFX_FOR_PACKING].check(params, packing));
         OK(tfx_check_public(params, compact_list((unsigned)large_dimension(params), false), params->glwe_noise));
         OK(tfx_check_public(params, compact_list(TFX_DEDICATED_DIMENSION, true), noise));
         REFUSED(PARAMS, "too small", tfx_check_public(params, compact_list(1024, true), noise));
@@ -191,8 +191,8 @@ static void every_set_has_secure_defaults(void **state) {
         /* Sums of `space` fresh rows can be looked up, and so can one row that was cast to the small key. */
         const double fresh = tfx_public_variance(TFX_DEDICATED_DIMENSION, noise), rows = (double)(space * space);
         assert_true(rows * tfx_public_variance(large_dimension(params), params->glwe_noise) <= spare);
-        const tfx_cast large = tfx_default_cast(params, TFX_DEDICATED_DIMENSION, TFHEX_LWE);
-        const tfx_cast small = tfx_default_cast(params, TFX_DEDICATED_DIMENSION, TFHEX_LWE_SMALL);
+        const tfx_key_spec large = tfx_default_cast(params, TFX_DEDICATED_DIMENSION, TFHEX_LWE);
+        const tfx_key_spec small = tfx_default_cast(params, TFX_DEDICATED_DIMENSION, TFHEX_LWE_SMALL);
         assert_true(25 * (fresh + tfx_cast_variance(params, large)) <= spare);
         assert_true(fresh + tfx_cast_variance(params, small) + tfx_switch_variance(params, params->rounding) <= limit);
         tfhex_params_free(params);

@@ -44,7 +44,7 @@ static void make_keys(const tfhex_secret *secret) {
     MUST(tfhex_evalkey_extend(key, secret, TFHEX_PART_CAST_LARGE));
     MUST(tfhex_evalkey_extend(key, secret, TFHEX_PART_CAST_SMALL));
     MUST(tfhex_evalkey_extend(key, secret, TFHEX_PART_PACKING));
-    CHECK(is_secret(key->bootstrap) && is_secret(key->packing_key));
+    CHECK(is_secret(key->keys[TFX_FOR_BOOTSTRAP].words) && is_secret(key->keys[TFX_FOR_PACKING].words));
     MUST(tfhex_sink_to_memory(&sink));
     MUST(tfhex_secret_write(sink, secret));
     tfhex_sink_free(sink);
@@ -88,7 +88,7 @@ static void encrypt_each_kind(const tfhex_secret *secret) {
 
 /* Only a server makes these kinds. Zeros will do, because their products with the key are marked like any other. */
 static void decrypt_results(const tfhex_secret *secret) {
-    tfx_packing packing;
+    tfx_key_spec packing;
     tfhex_ciphertext *rows[2] = {NULL};
     MUST(tfx_default_packing(&packing, &secret->owner.params));
     MUST(tfx_list_new(&rows[0], &secret->owner, TFHEX_PACKED, packing.list, 1));

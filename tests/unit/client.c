@@ -47,7 +47,7 @@ static void multi_bit_keys_mark_each_pattern(void **state) {
     tfhex_secret *secret = secret_with(multi_bit_set(3, 2, SIZE), bits);
     tfhex_evalkey *key = NULL;
     OK(tfhex_evalkey_generate(&key, secret));
-    OK(tfx_phases(secret, TFHEX_GLWE, phases, key->bootstrap, ROWS));
+    OK(tfx_phases(secret, TFHEX_GLWE, phases, key->keys[TFX_FOR_BOOTSTRAP].words, ROWS));
     const uint64_t weight = UINT64_C(1) << (64 - 22);
     for (size_t ggsw = 0; ggsw < ROWS / 2; ggsw++)
         assert_int_equal(torus_round(phases[(2 * ggsw + 1) * SIZE], weight), ggsw == 6 || ggsw == 8 + 1 ? weight : 0);

@@ -116,7 +116,8 @@ static tfhex_status keep_zero(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const tfx_product_shape shape = cpu->base.shape;
     const size_t width = shape.polys * shape.size, ggsw = bootstrap_key_ggsws(&cpu->base.params) - 1;
     TRY(tfx_buffer_reserve(&cpu->base, &cpu->zero, width, sizeof(uint64_t)));
-    memcpy(cpu->zero.data, key->bootstrap + (ggsw * product_terms(shape) + shape.polys - 1) * width, cpu->zero.bytes);
+    memcpy(cpu->zero.data, key->keys[TFX_FOR_BOOTSTRAP].words + (ggsw * product_terms(shape) + shape.polys - 1) * width,
+           cpu->zero.bytes);
     return TFHEX_OK;
 }
 
@@ -150,7 +151,8 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const size_t threads = smaller(cpu->base.threads, rotation_steps(params));
     double *work = NULL;
     TRY(ALLOCATE(work, threads * size + spare));
-    tfx_parallel_for(threads, rotation_steps(params), prepare_step, &(key_job){cpu, key->bootstrap, aligned(work)});
+    tfx_parallel_for(threads, rotation_steps(params), prepare_step,
+                     &(key_job){cpu, key->keys[TFX_FOR_BOOTSTRAP].words, aligned(work)});
     free(work);
     return TFHEX_OK;
 }

@@ -8,7 +8,7 @@
 tfhex_status tfx_outline_write(tfx_writer *writer, const tfhex_ciphertext *ciphertext);
 tfhex_status tfx_outline_read(tfx_reader *reader, tfhex_ciphertext *ciphertext);
 
-static inline tfx_layout layout_of(const tfhex_ciphertext *ciphertext) {
+static inline tfx_row_layout layout_of(const tfhex_ciphertext *ciphertext) {
     return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
 }
 

@@ -1,82 +1,73 @@
-/* Evaluation keys in our format. */
+/*
+ * Evaluation keys in our format: each key that is present, in the order of the roles.
+ *
+ * A key is the part that its role names, with the role's figures; for a packed destination, that list's shape and
+ * noise; and its rows. The lookup's keyswitch key and the bootstrap key are only rows, since the set describes them.
+ */
 #include "base/memory.h"
 #include "format/native/lists.h"
 
-static tfx_layout keyswitch_layout(tfx_keyswitch shape) {
-    return (tfx_layout){keyswitch_digits(shape), shape.width, shape.width - shape.body};
+static tfhex_status write_spec(tfx_writer *writer, const tfx_role_traits *traits, const tfx_key_spec *spec) {
+    uint32_t figures[TFX_MAX_FIGURES] = {0};
+    for (size_t i = 0; i < traits->figure_count; i++)
+        memcpy(&figures[i], (const char *)spec + traits->figures[i], sizeof *figures);
+    TRY(tfx_part_write(writer, traits->tag, figures, traits->figure_count * sizeof *figures));
+    if (traits->destination != TFHEX_PACKED)
+        return TFHEX_OK;
+    TRY(tfx_list_write(writer, spec->list));
+    return tfx_noise_write(writer, spec->noise);
 }
 
-static tfx_layout bootstrap_layout(const tfhex_params *params) {
-    return tfx_layout_of(params, TFHEX_GGSW, bootstrap_key_ggsws(params));
-}
-
-typedef struct stored_cast {
-    uint32_t dimension, base_log, levels, destination;
-} stored_cast;
-
-static tfhex_status write_cast(tfx_writer *writer, const tfhex_evalkey *key) {
-    const tfx_cast cast = key->cast;
-    const stored_cast stored = {cast.dimension, cast.gadget.base_log, cast.gadget.levels, cast.destination};
-    TRY(WRITE_PART(writer, "cast", stored));
-    return tfx_rows_write(writer, key->cast_key, &key->cast_masks,
-                          keyswitch_layout(tfx_cast_keyswitch(&key->owner.params, cast)));
-}
-
-static tfhex_status read_cast(tfx_reader *reader, tfhex_evalkey *key) {
-    stored_cast stored;
-    TRY(READ_PART(reader, "cast", stored));
-    key->cast = (tfx_cast){stored.dimension, {stored.base_log, stored.levels}, (tfhex_kind)stored.destination};
-    TRY(stored_figures(tfx_check_cast(&key->owner.params, key->cast)));
-    return tfx_rows_read(reader, &key->cast_key, &key->cast_masks,
-                         keyswitch_layout(tfx_cast_keyswitch(&key->owner.params, key->cast)));
-}
-
-static tfhex_status write_packing(tfx_writer *writer, const tfhex_evalkey *key) {
-    const tfx_packing packing = key->packing;
-    const uint32_t gadget[] = {packing.gadget.base_log, packing.gadget.levels};
-    TRY(WRITE_PART(writer, "packing", gadget));
-    TRY(tfx_list_write(writer, packing.list));
-    TRY(tfx_noise_write(writer, packing.noise));
-    return tfx_rows_write(writer, key->packing_key, &key->packing_masks,
-                          keyswitch_layout(tfx_packing_keyswitch(&key->owner.params, packing)));
-}
-
-static tfhex_status read_packing(tfx_reader *reader, tfhex_evalkey *key) {
-    tfx_packing *packing = &key->packing;
-    uint32_t gadget[2];
-    TRY(READ_PART(reader, "packing", gadget));
-    packing->gadget = (tfx_gadget){gadget[0], gadget[1]};
-    TRY(tfx_list_read(reader, &packing->list));
-    TRY(tfx_noise_read(reader, &packing->noise));
-    TRY(stored_figures(tfx_check_packing(&key->owner.params, *packing)));
-    return tfx_rows_read(reader, &key->packing_key, &key->packing_masks,
-                         keyswitch_layout(tfx_packing_keyswitch(&key->owner.params, *packing)));
+/* `spec` comes with what the set gives, and the input adds the rest. */
+static tfhex_status read_spec(tfx_reader *reader, const tfx_role_traits *traits, tfx_key_spec *spec) {
+    uint32_t figures[TFX_MAX_FIGURES];
+    TRY(tfx_part_read(reader, traits->tag, figures, traits->figure_count * sizeof *figures));
+    for (size_t i = 0; i < traits->figure_count; i++)
+        memcpy((char *)spec + traits->figures[i], &figures[i], sizeof *figures);
+    if (traits->destination == TFHEX_PACKED) {
+        TRY(tfx_list_read(reader, &spec->list));
+        TRY(tfx_noise_read(reader, &spec->noise));
+    }
+    return traits->check ? stored_figures(traits->check(&reader->owner.params, *spec)) : TFHEX_OK;
 }
 
 static tfhex_status write_parts(tfx_writer *writer, const void *object) {
-    const tfhex_evalkey *key = object;
-    const tfhex_params *params = &key->owner.params;
-    TRY(tfx_rows_write(writer, key->keyswitch, &key->keyswitch_masks, keyswitch_layout(tfx_lookup_keyswitch(params))));
-    TRY(tfx_rows_write(writer, key->bootstrap, &key->bootstrap_masks, bootstrap_layout(params)));
-    if (key->cast_key)
-        TRY(write_cast(writer, key));
-    if (key->packing_key)
-        TRY(write_packing(writer, key));
+    const tfhex_evalkey *evalkey = object;
+    for (tfx_role role = 0; role < TFX_ROLES; role++) {
+        const tfx_key *key = &evalkey->keys[role];
+        if (!key->words)
+            continue;
+        if (tfx_roles[role].tag)
+            TRY(write_spec(writer, &tfx_roles[role], &key->spec));
+        TRY(tfx_rows_write(writer, key->words, &key->masks, tfx_key_layout(&evalkey->owner.params, key->spec)));
+    }
     return TFHEX_OK;
 }
 
-static tfhex_status read_parts(tfx_reader *reader, void *object) {
-    tfhex_evalkey *key = object;
+static tfhex_status read_key(tfx_reader *reader, tfx_role role, tfx_key *key) {
     const tfhex_params *params = &reader->owner.params;
-    const tfx_layout keyswitch = keyswitch_layout(tfx_lookup_keyswitch(params)), bootstrap = bootstrap_layout(params);
-    key->owner = reader->owner;
-    tfx_source_foresee(reader->source, size_sum(tfx_layout_bytes(keyswitch), tfx_layout_bytes(bootstrap)));
-    TRY(tfx_rows_read(reader, &key->keyswitch, &key->keyswitch_masks, keyswitch));
-    TRY(tfx_rows_read(reader, &key->bootstrap, &key->bootstrap_masks, bootstrap));
-    if (tfx_part_is(reader, "cast"))
-        TRY(read_cast(reader, key));
-    if (tfx_part_is(reader, "packing"))
-        TRY(read_packing(reader, key));
+    const tfx_role_traits *traits = &tfx_roles[role];
+    if (traits->check && tfx_part_is(reader, traits->tag))
+        key->spec = tfx_blank_key(params, role);
+    else if (!key->spec.dimension)
+        return TFHEX_OK;
+    if (traits->tag)
+        TRY(read_spec(reader, traits, &key->spec));
+    return tfx_rows_read(reader, &key->words, &key->masks, tfx_key_layout(params, key->spec));
+}
+
+static tfhex_status read_parts(tfx_reader *reader, void *object) {
+    tfhex_evalkey *evalkey = object;
+    const tfhex_params *params = &reader->owner.params;
+    evalkey->owner = reader->owner;
+    size_t required = 0;
+    for (tfx_role role = 0; role < TFX_ROLES; role++) {
+        evalkey->keys[role].spec = tfx_required_key(params, role);
+        required = size_sum(required, tfx_layout_bytes(tfx_key_layout(params, evalkey->keys[role].spec)));
+    }
+    tfx_source_foresee(reader->source, required);
+    for (tfx_role role = 0; role < TFX_ROLES; role++)
+        TRY(read_key(reader, role, &evalkey->keys[role]));
     return TFHEX_OK;
 }
 

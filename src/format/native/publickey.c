@@ -1,8 +1,8 @@
 /* Public keys in our format. */
 #include "format/native/lists.h"
 
-static tfx_layout layout_of(const tfhex_publickey *key) {
-    return (tfx_layout){1, 2 * (size_t)key->list.size, key->list.size};
+static tfx_row_layout layout_of(const tfhex_publickey *key) {
+    return (tfx_row_layout){1, 2 * (size_t)key->list.size, key->list.size};
 }
 
 static tfhex_status write_parts(tfx_writer *writer, const void *object) {

@@ -8,18 +8,9 @@
 /* A task fills this many words or more, so that threads seldom share a page. */
 enum { WORDS_A_TASK = 1 << 18 };
 
-tfx_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t rows) {
-    const tfhex_kind inner = kind == TFHEX_GGSW ? TFHEX_GLWE : kind;
-    const size_t width = tfhex_params_row_words(params, inner);
-    return (tfx_layout){size_product(rows, tfhex_params_row_words(params, kind) / width), width,
-                        row_values(params, inner)};
-}
-
 static size_t bytes_of(size_t rows, size_t words) { return size_product(rows, words * sizeof(uint64_t)); }
 
-size_t tfx_layout_bytes(tfx_layout layout) { return bytes_of(layout.count, layout.width); }
-
-tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_layout layout) {
+tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_row_layout layout) {
     if (!masks->seeded)
         return tfx_part_write(writer, "words", words, tfx_layout_bytes(layout));
     TRY(WRITE_PART(writer, "seed", masks->seed));
@@ -33,7 +24,7 @@ tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx
 }
 
 typedef struct expansion {
-    tfx_layout layout;
+    tfx_row_layout layout;
     size_t first, rows_a_task;
     const tfx_seed *seed;
     const uint64_t *bodies;
@@ -43,7 +34,7 @@ typedef struct expansion {
 static void expand_rows(const void *shared, size_t task, size_t worker) {
     (void)worker;
     const expansion *job = shared;
-    const tfx_layout layout = job->layout;
+    const tfx_row_layout layout = job->layout;
     const size_t mask = layout.width - layout.body, end = smaller(layout.count, (task + 1) * job->rows_a_task);
     for (size_t row = task * job->rows_a_task; row < end; row++) {
         uint64_t *words = job->words + row * layout.width;
@@ -52,7 +43,8 @@ static void expand_rows(const void *shared, size_t task, size_t worker) {
     }
 }
 
-void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_layout layout, size_t first) {
+void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_row_layout layout,
+                     size_t first) {
     const expansion job = {layout, first, 1 + WORDS_A_TASK / layout.width, seed, bodies, words};
     tfx_parallel_for(tfx_core_count(), (layout.count + job.rows_a_task - 1) / job.rows_a_task, expand_rows, &job);
 }
@@ -63,7 +55,7 @@ static tfhex_status read_words(tfx_reader *reader, const char *tag, uint64_t **w
     return tfx_part_read(reader, tag, *words, size);
 }
 
-tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout,
+tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_row_layout layout,
                              size_t memory) {
     const size_t size = bytes_of(layout.count, layout.body);
     masks->seeded = true;
@@ -71,7 +63,7 @@ tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *m
     return read_words(reader, "bodies", bodies, size, memory > size ? memory : size);
 }
 
-tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_layout layout) {
+tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_row_layout layout) {
     const size_t memory = tfx_layout_bytes(layout);
     masks->seeded = false;
     if (!tfx_part_is(reader, "seed"))

@@ -4,28 +4,19 @@
 
 #include "format/native/parts.h"
 
-/* `count` LWE or GLWE rows of `width` words, of which the last `body` are not mask. */
-typedef struct tfx_layout {
-    size_t count, width, body;
-} tfx_layout;
-
-/* Of rows of any kind. A GGSW row counts as its GLWE rows. */
-tfx_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t rows);
-
-/* In memory, or SIZE_MAX if that overflows. */
-size_t tfx_layout_bytes(tfx_layout layout);
-
 /* Writes a seed and bodies if `masks` is seeded, and otherwise all the words. */
-tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_layout layout);
+tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_row_layout layout);
 
 /* Reads either form, having claimed its memory. `*words` is for free(), even on failure. */
-tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_layout layout);
+tfhex_status tfx_rows_read(tfx_reader *reader, uint64_t **words, tfx_masks *masks, tfx_row_layout layout);
 
 /* Reads the seeded form as it is, having claimed its size, or `memory` if that is more. `*bodies` is for free(). */
-tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_layout layout, size_t memory);
+tfhex_status tfx_bodies_read(tfx_reader *reader, uint64_t **bodies, tfx_masks *masks, tfx_row_layout layout,
+                             size_t memory);
 
 /* Makes the rows of `layout` from those of `bodies` that begin at row `first`. */
-void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_layout layout, size_t first);
+void tfx_rows_expand(uint64_t *words, const uint64_t *bodies, const tfx_seed *seed, tfx_row_layout layout,
+                     size_t first);
 
 tfhex_status tfx_bounds_write(tfx_writer *writer, const tfhex_bounds *bounds, size_t rows);
 

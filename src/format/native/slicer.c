@@ -14,7 +14,7 @@ static tfhex_status read_words(tfx_reader *reader, tfhex_slicer *slicer) {
     tfhex_ciphertext *whole = &slicer->whole;
     if (kind_in(whole->kind, TFX_LISTS))
         return tfx_list_words_read(reader, whole);
-    const tfx_layout layout = layout_of(whole);
+    const tfx_row_layout layout = layout_of(whole);
     if (tfx_part_is(reader, "seed"))
         return tfx_bodies_read(reader, &whole->words, &whole->masks, layout, 0);
     slicer->file = tfx_source_keep(reader->source, &slicer->offset);
@@ -64,7 +64,7 @@ static tfhex_status fill_words(tfhex_ciphertext *slice, const tfhex_slicer *slic
                       (tfx_list_span){whole->words, whole->rows, first}, slice->rows);
         return TFHEX_OK;
     }
-    const tfx_layout layout = layout_of(slice), before = tfx_layout_of(&whole->owner.params, whole->kind, first);
+    const tfx_row_layout layout = layout_of(slice), before = tfx_layout_of(&whole->owner.params, whole->kind, first);
     if (slicer->file)
         return tfx_source_read_at(slicer->file, slicer->offset + tfx_layout_bytes(before), slice->words,
                                   tfx_layout_bytes(layout));

@@ -91,7 +91,7 @@ static void skip_other_keys(tfx_rs_reader *in) {
     }
 }
 
-static part read_cast(tfx_rs_reader *in, tfx_cast *cast) {
+static part read_cast(tfx_rs_reader *in, tfx_key_spec *cast) {
     tfx_rs_versions(in, "22");
     const part key = read_keyswitch(in, 64);
     uint8_t shift = 0;
@@ -126,15 +126,15 @@ static void add_main_keys(tfx_rs_reader *in, tfhex_evalkey **key, const tfx_owne
     claim(in, keyswitch, keyswitch_key_rows(params), tfhex_params_row_words(params, TFHEX_LWE_SMALL));
     claim(in, bootstrap, bootstrap_key_ggsws(params) * ggsw_rows, tfhex_params_row_words(params, TFHEX_GLWE));
     RS_TRY(in, tfx_evalkey_new(key, owner));
-    RS_TRY(in, expand((*key)->keyswitch, keyswitch));
-    RS_TRY(in, expand((*key)->bootstrap, bootstrap));
+    RS_TRY(in, expand((*key)->keys[TFX_FOR_LOOKUP].words, keyswitch));
+    RS_TRY(in, expand((*key)->keys[TFX_FOR_BOOTSTRAP].words, bootstrap));
 }
 
-static void add_cast_key(tfx_rs_reader *in, tfhex_evalkey *key, tfx_cast cast, const part *stored) {
+static void add_cast_key(tfx_rs_reader *in, tfhex_evalkey *key, tfx_key_spec cast, const part *stored) {
     claim(in, stored, (size_t)cast.dimension * cast.gadget.levels,
           tfhex_params_row_words(&key->owner.params, cast.destination));
-    RS_TRY(in, tfx_evalkey_add_cast(key, cast));
-    RS_TRY(in, expand(key->cast_key, stored));
+    RS_TRY(in, tfx_evalkey_add(key, TFX_FOR_CAST, cast));
+    RS_TRY(in, expand(key->keys[TFX_FOR_CAST].words, stored));
 }
 
 static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, const void *given) {
@@ -151,7 +151,7 @@ static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, c
     shape.carry_modulus = rs_narrow(tfx_rs_number(in));
     tfx_rs_skip_numbers(in, 1); /* max_degree */
     const uint64_t weight = tfx_rs_number(in);
-    tfx_cast cast = {0};
+    tfx_key_spec cast = {0};
     const part cast_key = tfx_rs_flag(in) ? read_cast(in, &cast) : (part){0};
     skip_other_keys(in);
     tfx_rs_read_tag(in, label);

@@ -64,7 +64,7 @@ void exact_rotations_are_the_schoolbook_ones(void **state) {
     add_turned(wanted, words_of(glwe), width, 0 - lwe[us.params->lwe_dimension]);
     for (size_t step = 0; step < rotation_steps(us.params); step++)
         (grouping == 1 ? classic_step : multi_bit_step)(wanted, lwe + step * grouping,
-                                                        us.key->bootstrap + step * step_words);
+                                                        us.key->keys[TFX_FOR_BOOTSTRAP].words + step * step_words);
     OK(tfhex_rotate_by_phase(us.stream, glwe, x, glwe));
     assert_true(memcmp(words_of(glwe), wanted, width * sizeof *wanted) == 0);
 }

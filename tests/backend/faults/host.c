@@ -37,8 +37,10 @@ static void make_keys(void) {
 static tfhex_status extend(tfhex_evalkey *key, tfhex_part part) {
     const tfhex_evalkey before = *key;
     const tfhex_status status = tfhex_evalkey_extend(key, us.secret, part);
-    assert_true(status == TFHEX_OK || (key->cast_key == before.cast_key && key->packing_key == before.packing_key &&
-                                       key->cast.destination == before.cast.destination));
+    assert_true(status == TFHEX_OK ||
+                (key->keys[TFX_FOR_CAST].words == before.keys[TFX_FOR_CAST].words &&
+                 key->keys[TFX_FOR_PACKING].words == before.keys[TFX_FOR_PACKING].words &&
+                 key->keys[TFX_FOR_CAST].spec.destination == before.keys[TFX_FOR_CAST].spec.destination));
     return status;
 }
 

@@ -81,16 +81,16 @@ tfhex_evalkey *vector_evalkey(const tfhex_secret *secret) {
     tfhex_evalkey *key = NULL;
     OK(tfx_evalkey_new(&key, &secret->owner));
     for (size_t row = 0; row < size * levels; row++)
-        key->keyswitch[row * (n + 1) + n] =
+        key->keys[TFX_FOR_LOOKUP].words[row * (n + 1) + n] =
             secret->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
-    encrypt_rows(secret, TFHEX_LWE_SMALL, key->keyswitch, size * levels, &masks, &noise);
+    encrypt_rows(secret, TFHEX_LWE_SMALL, key->keys[TFX_FOR_LOOKUP].words, size * levels, &masks, &noise);
     for (size_t i = 0; i < n; i++) { /* both sets have k = 1 and one level */
         const uint64_t weighted = secret->small[i] * gadget_weight(params->bootstrap, 0);
         for (size_t j = 0; j < size; j++)
-            key->bootstrap[(4 * i + 1) * size + j] = 0 - weighted * secret->large[j];
-        key->bootstrap[(4 * i + 3) * size] = weighted;
+            key->keys[TFX_FOR_BOOTSTRAP].words[(4 * i + 1) * size + j] = 0 - weighted * secret->large[j];
+        key->keys[TFX_FOR_BOOTSTRAP].words[(4 * i + 3) * size] = weighted;
     }
-    encrypt_rows(secret, TFHEX_GLWE, key->bootstrap, 2 * n, &masks, &noise);
+    encrypt_rows(secret, TFHEX_GLWE, key->keys[TFX_FOR_BOOTSTRAP].words, 2 * n, &masks, &noise);
     EVP_CIPHER_CTX_free(masks.cipher);
     EVP_CIPHER_CTX_free(noise.cipher);
     return key;

@@ -69,8 +69,10 @@ static void the_default_set_meets_its_sizes(void **state) {
     const any copy = object_of(TFHEX_OBJECT_EVALKEY, bytes);
     const size_t words[] = {keyswitch_key_rows(full.params) * tfhex_params_row_words(full.params, TFHEX_LWE_SMALL),
                             bootstrap_key_ggsws(full.params) * tfhex_params_row_words(full.params, TFHEX_GGSW)};
-    assert_true(memcmp(copy.key->keyswitch, full.key->keyswitch, words[0] * sizeof(uint64_t)) == 0);
-    assert_true(memcmp(copy.key->bootstrap, full.key->bootstrap, words[1] * sizeof(uint64_t)) == 0);
+    assert_true(memcmp(copy.key->keys[TFX_FOR_LOOKUP].words, full.key->keys[TFX_FOR_LOOKUP].words,
+                       words[0] * sizeof(uint64_t)) == 0);
+    assert_true(memcmp(copy.key->keys[TFX_FOR_BOOTSTRAP].words, full.key->keys[TFX_FOR_BOOTSTRAP].words,
+                       words[1] * sizeof(uint64_t)) == 0);
     assert_in_range(bytes_of(CIPHERTEXT(fresh(full.secret, 16))).size, 1, 16 * 64 - 1);
     assert_in_range(bytes_of(CIPHERTEXT(fresh(full.secret, 1000))).size, 1, 1000 * 9);
     any_free(copy);
@@ -82,7 +84,7 @@ static void packed_results_of_the_default_set_are_small(void **state) {
     enum { ROWS = 2048 };
     tfx_owner owner = {.params = *us.params};
     tfhex_params *params = params_from("4bit");
-    tfx_packing packing;
+    tfx_key_spec packing;
     OK(tfx_default_packing(&packing, params));
     tfhex_params_free(params);
     tfhex_ciphertext *list = NULL;
@@ -168,7 +170,7 @@ static void a_seed_fixes_keys_and_nothing_else(void **state) {
     expect_same(bytes_of(EVALKEY(first.key)), bytes_of(EVALKEY(again.key)));
     assert_memory_not_equal(first.secret->large, other.secret->large, 128 * sizeof(uint64_t));
     assert_memory_not_equal(first.secret->large, other_set.secret->large, 128 * sizeof(uint64_t));
-    assert_true(differ(&first.key->keyswitch_masks, &first.key->bootstrap_masks));
+    assert_true(differ(&first.key->keys[TFX_FOR_LOOKUP].masks, &first.key->keys[TFX_FOR_BOOTSTRAP].masks));
     assert_true(differ(&fresh(first.secret, 1)->masks, &fresh(again.secret, 1)->masks));
 
     /* Rows of a key that differ only in one plaintext share no mask. */
@@ -185,7 +187,7 @@ static void a_seed_fixes_keys_and_nothing_else(void **state) {
     REFUSED(ARGUMENT, "32", tfhex_secret_from_seed(&none, us.params, (const uint8_t *)"password", 8));
     party_free(&again);
     OK(tfhex_evalkey_generate(&again.key, us.secret));
-    assert_true(differ(&again.key->bootstrap_masks, &us.key->bootstrap_masks));
+    assert_true(differ(&again.key->keys[TFX_FOR_BOOTSTRAP].masks, &us.key->keys[TFX_FOR_BOOTSTRAP].masks));
     party *const parties[] = {&first, &other, &other_set, &again};
     for (size_t i = 0; i < COUNT(parties); i++)
         party_free(parties[i]);

@@ -1,3 +1,6 @@
+# Builds tfhex: libtfhex_server, libtfhex (the same with the code for secret keys), their two companions for TFHE-rs's
+# files, and the programs. Each layer of src/ is compiled once, into an object library that those share.
+
 cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS include/tfhex/core.h version_parts REGEX "^#define TFHEX_VERSION_")
@@ -13,6 +16,8 @@ option(TFHEX_PROGRAMS "Build the tfhex command, the benchmark and the examples" 
 option(TFHEX_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TFHEX_TESTS "Build the tests, which need CMocka, libcbor and OpenSSL" OFF)
 option(TFHEX_WERROR "Make warnings errors" OFF)
+option(TFHEX_FOR_CARGO "Word the advice in errors for users of the Rust crates, which set this" OFF)
+mark_as_advanced(TFHEX_FOR_CARGO)
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
@@ -57,6 +62,7 @@ if(TFHEX_HAS_CUDA)
     target_link_libraries(tfhex_server_objects PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
     target_sources(tfhex_server_objects PRIVATE cuda/absent.c)
+    set_source_files_properties(cuda/absent.c PROPERTIES COMPILE_DEFINITIONS $<$<BOOL:${TFHEX_FOR_CARGO}>:TFX_FOR_CARGO>)
 endif()
 
 tfhex_add_libraries(tfhex_server SHARED server STATIC server_static OBJECTS tfhex_host_objects tfhex_server_objects)

@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{exit, Command};
 
+/// An environment variable, unless it is empty. Cargo runs this script again when it changes.
 fn variable(name: &str) -> Option<String> {
     println!("cargo:rerun-if-env-changed={name}");
     env::var(name).ok().filter(|value| !value.is_empty())
@@ -13,6 +14,7 @@ fn has_feature(name: &str) -> bool {
     env::var_os(format!("CARGO_FEATURE_{name}")).is_some()
 }
 
+/// A CMake option's value.
 fn switch(on: bool) -> &'static str {
     if on {
         "ON"
@@ -32,6 +34,7 @@ fn run(command: &mut Command, advice: &str) -> String {
     exit(1);
 }
 
+/// The advice for a missing Debian package.
 fn missing(what: &str, package: &str) -> String {
     format!("this needs {what}, which is missing. On Debian or Ubuntu, install the package {package}.")
 }
@@ -54,6 +57,7 @@ fn link_package(package: &str, library: &str, advice: &str) -> String {
     folder("includedir")
 }
 
+/// Links an installed tfhex that is at least as new as this crate.
 fn use_installed(library: &str) {
     let package = format!("{library} >= {}", env!("CARGO_PKG_VERSION"));
     let advice = format!(
@@ -63,6 +67,7 @@ fn use_installed(library: &str) {
     println!("cargo:include={}", link_package(&package, library, &advice));
 }
 
+/// Builds the static `libraries` from the C sources in `source`, inside `out`, and links them.
 fn build_bundled(libraries: &[String], source: &Path, out: &Path) {
     println!("cargo:rustc-link-search=native={}", out.display());
     for library in libraries {
@@ -77,9 +82,10 @@ fn build_bundled(libraries: &[String], source: &Path, out: &Path) {
     }
     println!("cargo:include={}", source.join("include").display());
 
-    // CMake reads these only the first time, so a change starts afresh.
+    // CMake reads these variables only the first time, and refuses a cache that was made for other folders. So the stamp
+    // records both, and a change starts afresh.
     let names = ["CC", "CFLAGS", "CUDACXX", "CUDA_HOME", "CUDA_PATH", "CUDAARCHS", "CMAKE_TOOLCHAIN_FILE"];
-    let settings = format!("{:?}", names.map(variable));
+    let settings = format!("{:?}", (names.map(variable), source, out));
     let stamp = out.join("settings");
     if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&settings) {
         let _ = std::fs::remove_file(out.join("CMakeCache.txt"));
@@ -94,7 +100,7 @@ fn build_bundled(libraries: &[String], source: &Path, out: &Path) {
             .arg(source)
             .arg("-B")
             .arg(out)
-            .args(["-DCMAKE_BUILD_TYPE=Release", "-DTFHEX_PROGRAMS=OFF", "-DTFHEX_INSTALL=OFF"])
+            .args(["-DCMAKE_BUILD_TYPE=Release", "-DTFHEX_PROGRAMS=OFF", "-DTFHEX_INSTALL=OFF", "-DTFHEX_FOR_CARGO=ON"])
             .arg(format!("-DTFHEX_CLIENT={}", switch(has_feature("CLIENT"))))
             .arg(format!("-DTFHEX_TFHE_RS={}", switch(has_feature("TFHE_RS"))))
             .arg(format!("-DTFHEX_CUDA={}", switch(has_feature("CUDA")))),

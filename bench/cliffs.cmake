@@ -1,6 +1,15 @@
-# Usage: cmake -DRESULTS=FOLDER -P cliffs.cmake
+# Usage: cmake -DBENCH=TFHEX-BENCH [-DSETS=SET,...] [-DBATCHES=ROWS,...] -P cliffs.cmake
 #
-# Fails if, in one of the benchmark's files, a larger batch takes over 10% less time than a smaller one.
+# Times lookups on the GPU, and fails at a cliff: a larger batch that takes over 10% less time than a smaller one. The
+# smaller batch could have been padded to the larger, so a cliff shows that the wrong kernel was chosen for it.
+# Without a GPU it prints a line that starts with "skipped".
+
+if(NOT SETS)
+    set(SETS 4bit,4bit-fast,4bit-group4,2bit)
+endif()
+if(NOT BATCHES) # the choice of kernel changes between an H100's waves, so these lie on both sides of each
+    set(BATCHES 1,2,8,15,16,30,31,66,67,132,133,264,265,528,529,1056,1057)
+endif()
 
 # CMake compares real numbers, but multiplies only whole ones.
 function(nanoseconds out ms)
@@ -11,8 +20,8 @@ function(nanoseconds out ms)
     set(${out} ${CMAKE_MATCH_1}${fraction} PARENT_SCOPE)
 endfunction()
 
-function(check file)
-    file(READ ${file} json)
+# Compares each pair of batches in the benchmark's results for one set.
+function(check set json)
     string(JSON count LENGTH "${json}" results)
     math(EXPR last "${count} - 1")
     foreach(i RANGE ${last})
@@ -24,18 +33,26 @@ function(check file)
         math(EXPR least "${time_${small}} * 9 / 10")
         foreach(large RANGE ${last})
             if(batch_${large} GREATER batch_${small} AND time_${large} LESS least)
-                message(SEND_ERROR "${file} has a cliff: ${batch_${small}} rows take ${ms_${small}} ms, "
+                message(SEND_ERROR "${set} has a cliff: ${batch_${small}} rows take ${ms_${small}} ms, "
                     "but ${batch_${large}} take ${ms_${large}}")
             endif()
         endforeach()
     endforeach()
 endfunction()
 
-file(GLOB files ${RESULTS}/*.json)
-list(FILTER files EXCLUDE REGEX "/tfhe-rs\\.json$") # another library's figures
-if(NOT files)
-    message(FATAL_ERROR "there are no results in ${RESULTS}")
+# The benchmark's status 3 is for an error that is neither a wrong result nor a bad argument.
+execute_process(COMMAND ${BENCH} --device cuda --params insecure-test --batch 1 --runs 1
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE reason)
+if(status EQUAL 3 AND reason MATCHES CUDA)
+    message("skipped: ${reason}")
+    return()
 endif()
-foreach(file ${files})
-    check(${file})
+
+string(REPLACE , ";" sets ${SETS})
+foreach(set ${sets})
+    file(REMOVE cliffs.json)
+    execute_process(COMMAND ${BENCH} --device cuda --params ${set} --batch ${BATCHES} --runs 9 --json cliffs.json
+        COMMAND_ERROR_IS_FATAL ANY)
+    file(READ cliffs.json json)
+    check(${set} "${json}")
 endforeach()

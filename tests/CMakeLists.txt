@@ -1,3 +1,6 @@
+# The tests. tfhex-tests holds the suites in C (see main.c), and each script holds cases that use tfhex from outside.
+# Any two tests may run at once, unless the properties at the end of this file say otherwise.
+
 pkg_check_modules(TEST_LIBRARIES REQUIRED IMPORTED_TARGET cmocka libcbor libcrypto)
 
 set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PATH "TFHE-rs's published test vectors")
@@ -15,6 +18,7 @@ set_property(SOURCE backend/circuits/public.c PROPERTY COMPILE_DEFINITIONS
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
+target_link_options(tfhex-tests PRIVATE LINKER:--wrap=_cmocka_run_group_tests) # main.c counts the tests
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}"
     FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/unit/files/format1" FUZZ_SEEDS="${CMAKE_CURRENT_LIST_DIR}/fuzz/seeds")
 # CMocka hands every test a state. The vectors' noise must round as in Rust, which never fuses a multiply and an add.
@@ -30,10 +34,13 @@ endif()
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex-tests PRIVATE backend/cuda/fused_step.cu backend/cuda/gpu.cu)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)
+    # The kernels' inlined steps take far longer to optimise for the host than to run there.
+    string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")
 endif()
 
 add_subdirectory(fuzz)
 add_subdirectory(harden)
+include(lint/Inputs.cmake)
 
 # The linker shows faults/ledger.c every allocation.
 set(watched free sodium_malloc sodium_free)
@@ -46,23 +53,8 @@ list(TRANSFORM watched PREPEND LINKER:--wrap=)
 target_link_options(tfhex-tests PRIVATE ${watched})
 
 # The program knows its suites and engines, so CTest asks it.
-file(GENERATE OUTPUT suites.cmake CONTENT [[
-execute_process(COMMAND "$<TARGET_FILE:tfhex-tests>" --list OUTPUT_VARIABLE lines COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX MATCHALL "[^\n]+" lines "${lines}")
-foreach(line ${lines})
-    string(REPLACE " " "." name ${line})
-    string(REPLACE " " ";" arguments ${line})
-    add_test(${name} "$<TARGET_FILE:tfhex-tests>" ${arguments})
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200)
-    if(line MATCHES "^gpu ") # it fills the card, and any test beside it would run out of memory
-        set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
-    endif()
-endforeach()
-]])
+file(GENERATE OUTPUT suites.cmake INPUT suites.cmake.in)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
-
-add_test(NAME results COMMAND ${CMAKE_COMMAND} -DRESULTS=${PROJECT_SOURCE_DIR}/bench/results
-    -P ${PROJECT_SOURCE_DIR}/bench/cliffs.cmake)
 
 if(TFHEX_PROGRAMS)
     add_test(NAME example.lookup COMMAND lookup)
@@ -84,7 +76,8 @@ if(TFHEX_PROGRAMS AND TFHEX_HAS_TFHE_RS)
     set_tests_properties(node-tfhe PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)
 endif()
 
-# Each case_ function of a script is a test.
+# add_cases(PATH): each function case_NAME of that script becomes the test SCRIPT.NAME. A case whose name ends in on_gpu
+# waits for the GPU.
 function(add_cases path)
     set(script ${CMAKE_CURRENT_LIST_DIR}/${path})
     cmake_path(GET script FILENAME name)
@@ -95,14 +88,19 @@ function(add_cases path)
         add_test(NAME ${name}.${case} COMMAND ${script} ${PROJECT_BINARY_DIR} ${case})
         set_tests_properties(${name}.${case} PROPERTIES SKIP_RETURN_CODE 77
             ENVIRONMENT_MODIFICATION TFHEX_TEST_SAMPLES=set:${TFHEX_TEST_VECTORS}/../samples)
+        if(case MATCHES on_gpu$)
+            set_tests_properties(${name}.${case} PROPERTIES RESOURCE_LOCK gpu)
+        endif()
     endforeach()
 endfunction()
 
+add_cases(lint/lint)
 if(TFHEX_PROGRAMS)
     add_executable(files-server cli/server.c)
     target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
     add_cases(cli/command)
     add_cases(cli/calc)
+    add_cases(cli/cliffs)
     add_cases(cli/cluster)
     add_cases(package/machines)
     add_cases(cli/limits)
@@ -113,3 +111,23 @@ if(TFHEX_PROGRAMS AND TFHEX_INSTALL)
     add_cases(package/c)
     add_cases(package/rust)
 endif()
+
+# ---- Which tests may run together, and which start first ----
+
+# set_where_added(PATTERN PROPERTY VALUE...): for those of this build's tests whose whole names match.
+function(set_where_added pattern)
+    get_directory_property(tests TESTS)
+    list(FILTER tests INCLUDE REGEX "^(${pattern})$")
+    foreach(test ${tests})
+        set_tests_properties(${test} PROPERTIES ${ARGN})
+    endforeach()
+endfunction()
+
+set_where_added("cliffs.on_gpu|rust.throughput" RUN_SERIAL ON) # they measure speed
+set_where_added("cluster.*" PROCESSORS 2) # MPI's ranks spin while they wait
+set_where_added("rust.(crates|cuda)" RESOURCE_LOCK cargo-target)
+set_where_added("rust.(cuda|server_only)" DEPENDS rust.crates) # whose C objects they take from ccache
+
+# CTest starts the costliest tests first, so that none runs alone at the end. A cost is roughly in processor seconds.
+set_where_added("rust.(crates|cuda)" COST 80)
+set_where_added("node-tfhe|rust.(git|packaged|own_bindgen)|c.(abi|fetch_content.*)" COST 25)

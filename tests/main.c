@@ -2,13 +2,15 @@
  * tfhex-tests SUITE [ENGINE [PATTERN]]
  *
  * Runs one suite, on one engine if it takes one, and only the tests that match PATTERN if that is given.
- * `tfhex-tests --list` prints every suite with each engine that it takes. Exit status 77 means skipped.
+ * `tfhex-tests --list` prints every suite with each engine that it takes. Exit status 77 means skipped. A PATTERN
+ * that matches no test is an error, so that a script which names a renamed test cannot go on passing.
  */
 #include "support.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 
-enum { EXIT_SKIPPED = 77 };
+enum { EXIT_USAGE = 2, EXIT_SKIPPED = 77 };
 
 static const test_engine engines[] = {
     {.name = "cpu", .device = "cpu", .options = "engine=cpu"},
@@ -41,8 +43,11 @@ int gpu_suite(void) { return skipped("built without CUDA"); }
 int tfhe_rs_suite(void) { return skipped("built without TFHEX_TFHE_RS"); }
 #endif
 
-/* What a suite takes, with AND_LISTS if it also runs on lists of devices. */
-enum { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, ALL_PATHS };
+/*
+ * The engines that a suite takes. ONE_A_DEVICE is cpu and cufft. ALL_ISAS is every engine, and the CPU's narrower
+ * instruction sets too. AND_LISTS adds the lists of devices.
+ */
+enum { NO_ENGINE, GPU_ENGINES, ONE_A_DEVICE, ALL_ENGINES, ALL_ISAS };
 enum { AND_LISTS = 8 };
 
 static const struct suite {
@@ -60,19 +65,19 @@ static const struct suite {
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
-    {"conformance", conformance_suite, ALL_PATHS | AND_LISTS},
+    {"conformance", conformance_suite, ALL_ISAS | AND_LISTS},
     {"host-faults", host_faults_suite, NO_ENGINE},
     {"faults", faults_suite, ALL_ENGINES | AND_LISTS},
     {"vectors", vectors_suite, ALL_ENGINES},
     {"tfhe-rs", tfhe_rs_suite, ALL_ENGINES},
     {"pitfalls", pitfalls_suite, ALL_ENGINES},
     {"sets", sets_suite, ALL_ENGINES},
-    {"noise", noise_suite, ALL_PATHS},
+    {"noise", noise_suite, ALL_ISAS},
     {"programs", programs_suite, ALL_ENGINES | AND_LISTS},
     {"chains", chains_suite, ALL_ENGINES},
     {"circuits-oracle", circuits_oracle_suite, NO_ENGINE},
     {"circuits", circuits_suite, ALL_ENGINES | AND_LISTS},
-    {"selftest", selftest_suite, ALL_PATHS | AND_LISTS},
+    {"selftest", selftest_suite, ALL_ISAS | AND_LISTS},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},
     {"devices", devices_suite, ALL_ENGINES},
@@ -85,8 +90,8 @@ static bool takes(const struct suite *suite, const test_engine *candidate) {
     const int need = suite->need & ~AND_LISTS;
     if (candidate->list)
         return suite->need & AND_LISTS;
-    if (need == ALL_PATHS || candidate->narrow)
-        return need == ALL_PATHS;
+    if (need == ALL_ISAS || candidate->narrow)
+        return need == ALL_ISAS;
     return need == ALL_ENGINES || (need == GPU_ENGINES && candidate->gpu) ||
            (need == ONE_A_DEVICE && !candidate->fused && !candidate->exact);
 }
@@ -107,9 +112,26 @@ static bool hardware_is_missing(void) {
            open_status("insecure-test", engine->device, engine->gpu ? "" : engine->options) == TFHEX_ERROR_UNAVAILABLE;
 }
 
+static const char *pattern = "*";
+static size_t tests_matched;
+
+/* The linker sends every group of tests through here, since CMocka does not say how many its filter let through. */
+__typeof__(_cmocka_run_group_tests) __real__cmocka_run_group_tests, __wrap__cmocka_run_group_tests;
+
+int __wrap__cmocka_run_group_tests(const char *group, const struct CMUnitTest *const tests, const size_t count,
+                                   CMFixtureFunction set_up, CMFixtureFunction tear_down) {
+    for (size_t i = 0; i < count; i++)
+        tests_matched += fnmatch(pattern, tests[i].name, 0) == 0;
+    return __real__cmocka_run_group_tests(group, tests, count, set_up, tear_down);
+}
+
 static int run(const struct suite *suite) {
     const int failures = hardware_is_missing() ? skipped(tfhex_last_error()) : suite->run();
     end_test(NULL);
+    if (failures == 0 && tests_matched == 0) {
+        (void)fprintf(stderr, "%s has no test on %s that matches %s\n", suite->name, engine->name, pattern);
+        return EXIT_USAGE;
+    }
     return failures == SKIPPED ? EXIT_SKIPPED : failures != 0;
 }
 
@@ -123,10 +145,10 @@ int main(int argc, char **argv) {
         if (strcmp(argc > 2 ? argv[2] : "cpu", engines[i].name) == 0)
             engine = &engines[i];
     if (argc > 3)
-        cmocka_set_test_filter(argv[3]);
+        cmocka_set_test_filter(pattern = argv[3]);
     for (const struct suite *suite = suites; argc > 1 && engine && suite < suites + COUNT(suites); suite++)
         if (strcmp(argv[1], suite->name) == 0 && (suite->need == NO_ENGINE || takes(suite, engine)))
             return run(suite);
     (void)fputs("Usage: tfhex-tests SUITE [ENGINE [PATTERN]], as listed by tfhex-tests --list\n", stderr);
-    return 2;
+    return EXIT_USAGE;
 }

@@ -1,3 +1,9 @@
+/*
+ * The oracle that oracle.h describes. It is the CPU's backend with the stages of a lookup replaced.
+ *
+ * Under a key of zeros a row's mask means nothing, so its first word carries the row's weight: the deviation of its
+ * noise, in units of a lookup's. A lookup gives weight 1, and a sum of c_i x_i gives the sum of |c_i| weight(x_i).
+ */
 #include "oracle.h"
 
 #include "client/secret.h"
@@ -12,7 +18,7 @@ typedef struct oracle {
     double lookup_variance, stage_variance; /* of a result, and of the keyswitch and modulus switch */
     unsigned short generator[3];
     oracle_counts counts;
-    bool waited; /* since the last level */
+    bool waited; /* whether the host has waited for the device since the last blind rotation */
 } oracle;
 
 static oracle *oracle_of(const tfx_device *device) { return (oracle *)device->backend; }
@@ -53,7 +59,7 @@ static tfhex_status keyswitch(tfx_queue *queue, tfx_role role, uint64_t *out, co
     return TFHEX_OK;
 }
 
-/* The blind rotation rounds. */
+/* It only copies the rows, since position_of does the rounding. */
 static tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64_t *in, size_t rows,
                                    tfx_rounding rounding) {
     if (out != in)
@@ -61,7 +67,10 @@ static tfhex_status modulus_switch(tfx_queue *queue, uint64_t *out, const uint64
     return TFHEX_OK;
 }
 
-/* Where a rotation lands: the phase without its noise, to half a value, and an error that is mostly an extreme one. */
+/*
+ * The power of X by which a row rotates its table: its phase, rounded to a multiple of half a value, plus an error of
+ * either sign. Half of the errors are the largest that still reads the right entry, and the rest are uniform below it.
+ */
 static size_t position_of(oracle *self, const tfhex_params *params, const uint64_t *row) {
     const uint64_t space = tfhex_params_space(params), draw = (uint64_t)nrand48(self->generator);
     const uint64_t phase = row[params->lwe_dimension];
@@ -107,6 +116,7 @@ static tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations
     return TFHEX_OK;
 }
 
+/* Notes a call at which a GPU would make the host wait, and returns the backend that does the work. */
 static const tfx_backend *wait_for(const tfx_device *device) {
     oracle_of(device)->waited = true;
     return oracle_of(device)->cpu;

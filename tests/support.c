@@ -1,3 +1,4 @@
+/* The helpers that support.h describes. */
 #include "support.h"
 
 #include "client/secret.h"
@@ -23,6 +24,7 @@ int skipped(const char *reason) {
     return SKIPPED;
 }
 
+/* An item in the list of what end_test frees. One of its four pointers is set. */
 typedef struct kept {
     struct kept *next;
     void *memory;
@@ -80,6 +82,7 @@ int end_test(void **state) {
 
 static unsigned short generator[3] = {1, 2, 3};
 
+/* The seed is hashed, since neighbouring seeds would start jrand48 on similar numbers. */
 void seed_test_data(uint64_t seed) {
     crypto_shorthash((uint8_t *)&seed, (const uint8_t *)&(uint64_t){seed}, sizeof seed,
                      (uint8_t[crypto_shorthash_KEYBYTES]){0});

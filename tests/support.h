@@ -15,8 +15,10 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* Fails the test at that file and line, unless `got` is `wanted` and a failure's message holds `words`. */
 void expect_status(tfhex_status got, tfhex_status wanted, const char *words, const char *file, int line);
 
+/* The call must succeed. */
 #define OK(call) expect_status(call, TFHEX_OK, "", __FILE__, __LINE__)
 
 /* The call must fail with TFHEX_ERROR_<status>, and its message must hold `words`. */
@@ -26,11 +28,12 @@ void expect_status(tfhex_status got, tfhex_status wanted, const char *words, con
 
 /* ---- Engines and suites ---- */
 
+/* A device with a context's options, under the name by which tfhex-tests takes it. */
 typedef struct test_engine {
     const char *name, *device, *options;
     bool gpu, exact, fused;
-    bool narrow; /* a path of the CPU that `cpu` takes only for want of a wider one */
-    bool list;   /* of several devices; parties on it split eagerly */
+    bool narrow; /* an instruction set that the engine `cpu` takes only for want of a wider one */
+    bool list;   /* several devices, over which party_open has even small batches split */
 } test_engine;
 
 /* The engine that the running suite is for. */
@@ -42,6 +45,7 @@ enum { SKIPPED = -1 };
 /* Prints the reason, and returns SKIPPED. */
 int skipped(const char *reason);
 
+/* The suites, which main.c lists with the engines that each takes. */
 int search_suite(void), pitfalls_suite(void), paths_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int host_faults_suite(void), faults_suite(void);
@@ -54,6 +58,7 @@ int integers_suite(void), integers_oracle_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
 
+/* Zeroed memory for `count` items. It never returns NULL. */
 void *scratch(size_t count, size_t size);
 
 /* Takes over an object, and returns it. */
@@ -61,6 +66,7 @@ tfhex_ciphertext *keep_ciphertext(tfhex_ciphertext *ciphertext);
 tfhex_batch *keep_batch(tfhex_batch *batch);
 tfhex_table *keep_table(tfhex_table *table);
 
+/* Frees all of the above. It is the teardown of each TEST. */
 int end_test(void **state);
 
 #define TEST(function) cmocka_unit_test_teardown(function, end_test)
@@ -73,12 +79,14 @@ void seed_test_data(uint64_t seed);
 /* The whole number in that environment variable, or `usual` if it is not set. */
 uint64_t setting(const char *name, uint64_t usual);
 
+/* Uniform over all words, and nearly uniform below `limit`. */
 uint64_t random_word(void);
 uint64_t random_below(uint64_t limit);
 
 /* From 1 to `widest`, and as likely to lie in any octave as in another. */
 size_t random_width(size_t widest);
 
+/* Arrays of such numbers, in scratch memory. */
 uint64_t *random_values(size_t count, uint64_t below);
 uint64_t *random_words(size_t count);
 
@@ -90,14 +98,15 @@ void schoolbook_add(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t 
 
 /* ---- A key on an engine ---- */
 
+/* A client and its server in one: a set, its keys, and a context with a stream. */
 typedef struct party {
     tfhex_params *params;
     tfhex_secret *secret;
     tfhex_evalkey *key;
     tfhex_context *context;
     tfhex_stream *stream;
-    uint64_t space;
-    size_t size;
+    uint64_t space; /* the number of values that a row can hold */
+    size_t size;    /* N, the polynomial size */
 } party;
 
 /* The party that the helpers below work with. */
@@ -106,7 +115,7 @@ extern party us;
 /* A built-in set's name, or the text of a custom one. */
 tfhex_params *params_from(const char *set);
 
-/* The text of an insecure multi-bit set with one mask, and one level of the widest digits that `fused` takes. */
+/* The text of an insecure multi-bit set with one mask, and one gadget level of the widest digits that `fused` takes. */
 const char *multi_bit_set(unsigned grouping, unsigned steps, unsigned size);
 
 /* Whether sets of full size are affordable: on a GPU, or if TFHEX_TEST_LARGE is set. */
@@ -133,12 +142,17 @@ void split_eagerly(tfhex_context *context);
 
 /* Makes keys, and opens them on `engine`. */
 party party_new(const char *set);
+
+/* Gives a party that has an evaluation key its context and stream. party_free releases all that a party has. */
 void party_open(party *who, const char *device, const char *options);
 void party_close(party *who); /* undoes only party_open */
 void party_free(party *who);
 
+/* What tfhex_params_get gives for that name. */
 double figure(const tfhex_params *params, const char *name);
 
+/* Short forms of the public calls, for the party `us`. They must succeed, and their results last until the test ends.
+ */
 tfhex_batch *empty(void);
 tfhex_batch *upload(const tfhex_ciphertext *ciphertext);
 tfhex_ciphertext *download(const tfhex_batch *batch);
@@ -151,15 +165,16 @@ uint64_t *words_of(const tfhex_batch *batch);
 /* The mean square of the difference between the phases and the encoded values. */
 double noise_variance(const tfhex_batch *batch, const uint64_t *values, size_t count);
 
+/* Fails the test unless the batch decrypts to those values. */
 void expect_values(const tfhex_batch *batch, const uint64_t *values, size_t count, const char *file, int line);
 
 #define HOLDS(batch, values, count) expect_values(batch, values, count, __FILE__, __LINE__)
 
-/* Between these two, allocations and waits are counted. They are in conformance/steady.c. */
+/* Between these two, allocations and waits are counted. They are in backend/conformance/steady.c. */
 void count_slow_calls(void);
 size_t slow_calls_counted(void);
 
-/* tfx_allocate, unless faults/ledger.c is to fail it. */
+/* tfx_allocate, unless backend/faults/ledger.c is to fail it. */
 void *ledger_allocate(size_t count, size_t size);
 
 /* Applies the table with these entries to clear values. */

@@ -96,18 +96,3 @@ expect_member(predicted_high 0)
 bench(2 "need --noise" --samples 1000)
 bench(2 "times nothing" --noise --op keyswitch)
 bench(2 "100 or more" --noise --samples 5)
-
-# The check of recorded results, on three widths out of order of which the widest takes `ms`.
-function(cliffs status ms)
-    set(row [["op": "lookup", "params": "4bit"]])
-    file(WRITE made-up/4bit.json "{\"results\": [{${row}, \"batch\": 64, \"median_ms\": ${ms}},
-        {${row}, \"batch\": 1, \"median_ms\": 10}, {${row}, \"batch\": 8, \"median_ms\": 9.5}]}")
-    execute_process(COMMAND ${CMAKE_COMMAND} -DRESULTS=made-up -P ${CMAKE_CURRENT_LIST_DIR}/../bench/cliffs.cmake
-        RESULT_VARIABLE got ERROR_VARIABLE output)
-    if(NOT got STREQUAL status)
-        message(FATAL_ERROR "with ${ms} ms, cliffs.cmake gave ${got}, not ${status}:\n${output}")
-    endif()
-endfunction()
-
-cliffs(0 9.01)
-cliffs(1 8.99)

@@ -17,6 +17,16 @@ requires() {
     for program; do command -v "$program" >/dev/null || skip "$program is not installed"; done
 }
 
+# configured NAME: the value of that CMake variable in the build under test.
+configured() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+
+# Makes the builds that follow use ccache, if the build under test does. It then knows a copy of the sources by its place
+# within the test's folder.
+share_objects() {
+    CMAKE_C_COMPILER_LAUNCHER=$(configured CMAKE_C_COMPILER_LAUNCHER)
+    export CMAKE_C_COMPILER_LAUNCHER CMAKE_CUDA_COMPILER_LAUNCHER=$CMAKE_C_COMPILER_LAUNCHER CCACHE_BASEDIR=$work
+}
+
 # does_the_job COMMAND...: the examples add 1, 2, 3 to 4, 5, 6 and square the sums modulo 16.
 does_the_job() {
     "$@" | tee output

@@ -52,7 +52,7 @@ static void multi_bit_step(uint64_t *glwe, const uint64_t *mask, const uint64_t 
 
 void exact_rotations_are_the_schoolbook_ones(void **state) {
     if (!engine->exact)
-        return;
+        skip();
     const size_t width = tfhex_params_row_words(us.params, TFHEX_GLWE), grouping = us.params->grouping;
     const size_t step_words = step_ggsws(us.params) * tfhex_params_row_words(us.params, TFHEX_GGSW);
     tfhex_batch *x = encrypt(TFHEX_LWE_SMALL, (uint64_t[]){11}, 1, 15);

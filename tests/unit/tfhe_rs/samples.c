@@ -215,6 +215,10 @@ static void each_kind_of_key_computes(void **state) {
         HOLDS(operands[0], products, 16);
         OK(write_rows(download(operands[0]), value_at(0)));
     }
+    if (!at_full_size()) {
+        print_message("these keys were only read; set TFHEX_TEST_LARGE=1 to compute with them on the CPU\n");
+        skip();
+    }
 }
 
 int tfhe_rs_suite(void) {

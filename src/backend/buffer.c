@@ -1,4 +1,7 @@
-/* Memory that grows as needed and stays, on the device and on the host. */
+/*
+ * Device memory that grows as needed and stays. Every byte is counted, and held to the cap, on the first device of its
+ * list. Threads share a context, so the counts are atomic.
+ */
 #include "backend/backend.h"
 #include "base/memory.h"
 

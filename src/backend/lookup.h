@@ -1,10 +1,15 @@
-/* The stages of a lookup that has been checked, on one device. */
+/*
+ * A lookup that has been checked, on one device: keyswitch, modulus switch, and blind rotation with sample extraction.
+ */
 #ifndef TFX_BACKEND_LOOKUP_H
 #define TFX_BACKEND_LOOKUP_H
 
 #include "backend/backend.h"
 
-/* The arguments of tfx_call_rotate, or a stretch of them. */
+/*
+ * `rows` LWE rows at `words`, with a rotation for each. Their kind says which stages they still need. Either all the
+ * rotations extract samples, or none does.
+ */
 typedef struct tfx_lookup {
     const tfx_rotation *rotations;
     tfhex_kind kind;
@@ -12,7 +17,7 @@ typedef struct tfx_lookup {
     size_t rows;
 } tfx_lookup;
 
-/* `rows` of its rows from `first` on, where each has `width` words. */
+/* `rows` of a lookup's rows from `first` on, where each has `width` words. */
 static inline tfx_lookup lookup_stretch(tfx_lookup whole, size_t width, size_t first, size_t rows) {
     return (tfx_lookup){whole.rotations + first, whole.kind, whole.words + first * width, rows};
 }
@@ -25,7 +30,9 @@ static inline size_t switched_bytes(const tfhex_params *params, tfhex_kind kind)
     return kind == TFHEX_LWE_SWITCHED ? 0 : tfhex_params_row_words(params, TFHEX_LWE_SWITCHED) * sizeof(uint64_t);
 }
 
-/* With everything on the queue's device, the rotations too. `switched` has that space for each row. */
+/*
+ * Queues the stages. All is on the queue's device, the rotations too, and `switched` has switched_bytes for each row.
+ */
 tfhex_status tfx_lookup_on(tfx_queue *queue, tfx_lookup lookup, uint64_t *switched);
 
 #endif

@@ -1,3 +1,4 @@
+/* Transforms a key's polynomials on the host's threads, for a backend that uploads the spectra. */
 #include "backend/backend.h"
 #include "base/parallel.h"
 

@@ -1,4 +1,13 @@
-/* Sums, products and comparisons. */
+/*
+ * Sums, differences, products and comparisons. All but equality come down to one sum of columns (columns.c):
+ *
+ *     a - b = a + ~b + 1
+ *     a * b = the sum over i and j of (a_i b_j mod B) B^(i + j) + floor(a_i b_j / B) B^(i + j + 1)
+ *     a < b = the sign of a - b, computed with one more digit
+ *
+ * A product of n digits thus takes about n^2 lookups for its terms, all in one level, before they are summed. Equality
+ * looks up a_i - b_i for each digit, which has only 2B - 1 values, and takes the OR of the results.
+ */
 #include "integer/number.h"
 
 #include "base/memory.h"

@@ -1,4 +1,9 @@
-/* Moving bits: casts, shifts and rotations. */
+/*
+ * Moving bits by public amounts: single bits, casts, changes of base and shifts.
+ *
+ * Moving by whole digits only renames values, and takes no lookup. Otherwise a digit of the result straddles two digits
+ * of the operand, and is one lookup of that pair. A change of base goes through single bits.
+ */
 #include "integer/number.h"
 
 tfx_value tfx_bit(const tfx_radix *on, tfx_number x, size_t place) {
@@ -9,7 +14,7 @@ tfx_value tfx_sign(const tfx_radix *on, tfx_number x) {
     return GRAPH_LOOKUP(on->graph, v, top_digit(x), 2 * v >= on->base);
 }
 
-/* Every digit above x. */
+/* The digit that extends x upwards: B - 1 if x is signed and negative, and 0 otherwise. */
 static tfx_value extension(const tfx_radix *on, tfx_number x, bool is_signed) {
     return is_signed ? GRAPH_LOOKUP(on->graph, negative, tfx_sign(on, x), negative ? on->base - 1 : 0) : TFX_ZERO;
 }
@@ -45,6 +50,7 @@ tfx_number tfx_invert(const tfx_radix *on, tfx_number x) {
 
 static int64_t floor_modulo(int64_t x, int64_t modulus) { return (x % modulus + modulus) % modulus; }
 
+/* The digit of x at any place, even outside it. `above` is its extension. */
 static tfx_value digit_at(tfx_number x, int64_t place, tfx_fill fill, tfx_value above) {
     if (fill == TFX_WRAP)
         return x.digits[floor_modulo(place, (int64_t)x.count)];

@@ -1,18 +1,32 @@
 /*
- * Sums of many numbers, a column at a time. A lookup takes as many of a column's terms as fit, the earliest first,
- * and leaves a digit there and a carry in the next column.
+ * The sum of many numbers, a column at a time from the least significant, as in a Wallace or Dadda multiplier.
  *
- * Going on until each column is one clean digit is a ripple carry, which takes the fewest bootstraps: the digit and the
- * carry of a small sum share one. Stopping at two digits' worth leaves the rest to a tree.
+ * A column is a set of terms: digits of the operands, and carries from the column below. Adding terms is free, so one
+ * step adds as many as a lookup can take, and *splits* their sum s into s mod B, which stays in the column, and floor(s
+ * / B), which goes to the next. The terms that are ready at the earliest level go first, which keeps the graph shallow.
+ * Two bounds limit a sum: its greatest value is under the space, and its weight is within the budget.
+ *
+ * There are two places to stop:
+ *
+ * - A ripple carry goes on until the column is one clean digit. That takes the fewest bootstraps, because the digit and
+ *   the carry of a sum under half the space share one blind rotation, but it takes a level for each column.
+ * - With `tree`, a column is left as a sum of at most 2B - 2, and carries.c finishes all columns in logarithmic depth.
+ *
+ * Terms may be negative or hold carries. Their least values are moved into one public constant, whose digits join the
+ * columns, so every term counts up from 0.
  */
 #include "integer/number.h"
 
-/* Terms in about the order of their levels. None can be below 0. */
+/* Terms that wait to be added, from `first` up to `end`, in about the order of their levels. None can be below 0. */
 typedef struct queue {
     tfx_number terms;
     size_t first, end;
 } queue;
 
+/*
+ * A column's terms by origin: the operands, the column below, and its own splits. Each queue is nearly sorted by level,
+ * so the earliest term is at the front of one of them.
+ */
 enum { GIVEN, CARRIED, DIGITS, QUEUES };
 
 typedef struct column {
@@ -28,6 +42,7 @@ static void append(queue *to, tfx_value term) {
         to->terms.digits[to->end++] = term;
 }
 
+/* Counts a term into the column's totals (`sign` is 1), or out of them (-1). */
 static void tally(const tfx_radix *on, column *here, tfx_value term, int sign) {
     here->count += (size_t)sign;
     here->max += sign * tfx_graph_bounds(on->graph, term).max;
@@ -43,7 +58,7 @@ static void put(const tfx_radix *on, column *here, size_t which, tfx_value term)
 
 static tfx_value front(const queue *of) { return of->terms.digits[of->first]; }
 
-/* The column has a term. */
+/* The queue whose front term is ready first. The column must have a term. */
 static queue *earliest(const tfx_radix *on, column *here) {
     queue *best = here->queues;
     for (queue *other = best + 1; other < here->queues + QUEUES; other++)
@@ -54,17 +69,22 @@ static queue *earliest(const tfx_radix *on, column *here) {
     return best;
 }
 
+/* Replaces `sum`, which has left the column, by its digit here and its carry for the next column. */
 static void split(const tfx_radix *on, column *here, tfx_value sum) {
     put(on, here, DIGITS, GRAPH_LOOKUP(on->graph, x, sum, x % on->base));
     append(&here->carries, GRAPH_LOOKUP(on->graph, x, sum, x / on->base));
 }
 
+/* The greatest value and weight that a finished column may have. */
 typedef struct goal {
     int64_t max;
     double weight;
 } goal;
 
-/* Takes terms until they would not fit a lookup, or until those that are left and one more digit meet the goal. */
+/*
+ * Takes terms out of the column, and returns their sum. It takes at least two if there are two. It stops when one more
+ * would not fit a lookup, or when splitting the sum would already bring the column within `enough`.
+ */
 static tfx_value gather(const tfx_radix *on, column *here, goal enough) {
     tfx_value sum = TFX_ZERO;
     for (size_t taken = 0; here->count; taken++) {
@@ -80,6 +100,10 @@ static tfx_value gather(const tfx_radix *on, column *here, goal enough) {
     return sum;
 }
 
+/*
+ * Splits sums until all that is left is within `enough`, and returns that. A column that is within it already is
+ * gathered with no goal, so that nothing stops the sum early.
+ */
 static tfx_value reduce(const tfx_radix *on, column *here, goal enough) {
     for (;;) {
         const tfx_value sum =
@@ -91,7 +115,10 @@ static tfx_value reduce(const tfx_radix *on, column *here, goal enough) {
     }
 }
 
-/* Moves the terms' least values into `constant`, and splits any term that is too large or noisy to pair with another.
+/*
+ * Puts digit `place` of each number into the column, less its least value, which goes into `constant`. The column gets
+ * the constant's low digit, and the rest is carried in the clear. A term that is too large or too noisy to be added to
+ * another is split on its own.
  */
 static void fill(const tfx_radix *on, column *here, int64_t *constant, const tfx_number *terms, size_t count,
                  size_t place) {

@@ -1,4 +1,12 @@
-/* Functions of one digit, of two, and of many. */
+/*
+ * Functions of one digit, of two, and of many.
+ *
+ * A function of two values is one lookup of span * high + low. The factor multiplies the noise of the high value as
+ * well, so the packed value weighs span * w_high + w_low. Where that passes the budget, a lookup applies the factor
+ * instead, and gives a weight of 1.
+ *
+ * An OR of many values is a tree of sums, each as long as one lookup can take and then tested against zero.
+ */
 #include "integer/number.h"
 
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x) { return GRAPH_LOOKUP(on->graph, v, x, v); }
@@ -11,9 +19,14 @@ tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit) {
     return GRAPH_SUM(on->graph, 0, {1, doubled}, {1, bit});
 }
 
+/* The number of values in a range. */
 static int64_t span_of(tfx_value_bounds bounds) { return bounds.max - bounds.min + 1; }
 
-/* The value with the narrower range goes high if it can: it is often a condition, which many pairs share. */
+/*
+ * Tries the cheapest packings first: with no lookup, with one that scales the high value, and with another that cleans
+ * the low one, each in both orders. The value with the narrower range goes high if it can, since it is often a
+ * condition that many pairs share. If none fits, the lookup of the last is refused with the reason.
+ */
 tfx_pair tfx_pack(const tfx_radix *on, tfx_value first, tfx_value second) {
     const tfx_value values[] = {first, second};
     const tfx_value_bounds bounds[] = {tfx_graph_bounds(on->graph, first), tfx_graph_bounds(on->graph, second)};
@@ -56,7 +69,11 @@ tfx_value tfx_any(const tfx_radix *on, const tfx_value *values, size_t count) {
     return digit_of(flags, 0);
 }
 
-/* y + condition * (x - y) takes one lookup, but keeps the noise of y. Otherwise each digit is masked on its own. */
+/*
+ * condition ? x : y. As y + condition * (x - y) it takes one lookup, but keeps the noise of y, and needs room for the
+ * difference beside the condition. Otherwise it is condition * x + (1 - condition) * y, with a lookup for each side
+ * that is not public. Either way the result is one of the two, which is narrower than its terms suggest.
+ */
 static tfx_value choose_digit(const tfx_radix *on, tfx_value condition, tfx_value x, tfx_value y) {
     const tfx_value_bounds of_x = tfx_graph_bounds(on->graph, x), of_y = tfx_graph_bounds(on->graph, y);
     const tfx_value gap = GRAPH_SUM(on->graph, 0, {1, x}, {-1, y});

@@ -1,11 +1,25 @@
-/* Long division, a bit at a time. */
+/*
+ * Restoring long division: a = q b + r with 0 <= r < b, one bit of q at a time.
+ *
+ * The digits of a are brought down from the top, r = r B + a_i. Then, for each bit j of the quotient's digit from the
+ * highest, 2^j b is subtracted from r if the difference is not negative. The server cannot branch on that, so it always
+ * subtracts, takes the sign, and chooses between the old and the new r. A width of w bits thus takes w subtractions and
+ * choices, one after another.
+ *
+ * After k digits have been brought down, r < B^k. So each subtraction works on those k digits only, and of the rest of
+ * 2^j b it only asks whether any is nonzero. That about halves the lookups.
+ *
+ * Signed division divides the magnitudes. The quotient is negated if the signs differ, and the remainder takes the sign
+ * of a.
+ */
 #include "integer/number.h"
 
 enum { MAX_DIGIT_BITS = TFX_MAX_SIZE_LOG };
 
 /*
- * Subtracts `multiple` from the remainder if it fits, and says whether it did. The remainder has only as many digits as
- * have been brought down. All the multiple's digits above those count as one, and one more digit takes the sign.
+ * Subtracts `multiple` from the remainder if it fits, and returns 1 if it did. The multiple's digits above the
+ * remainder's are replaced by one that is 1 if any of them is not 0, and one more digit holds the sign of the
+ * difference.
  */
 static tfx_value take_away(const tfx_radix *on, tfx_number *remainder, tfx_number multiple) {
     const size_t count = remainder->count;
@@ -18,7 +32,7 @@ static tfx_value take_away(const tfx_radix *on, tfx_number *remainder, tfx_numbe
     return fits;
 }
 
-/* Zero always fits, so dividing by it sets every bit and leaves a. */
+/* A divisor of zero always fits, which sets every bit of the quotient and leaves a as the remainder. */
 static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_number b) {
     tfx_number multiples[MAX_DIGIT_BITS], remainder = {0};
     for (size_t bit = 0; bit < on->digit_bits; bit++)
@@ -37,6 +51,7 @@ static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_numbe
     return (tfx_division){quotient, remainder};
 }
 
+/* -x = ~x + 1 if `condition` is 1, and x if it is 0. */
 static tfx_number negate_if(const tfx_radix *on, tfx_value condition, tfx_number x) {
     const tfx_number flipped = number_new(on, x.count);
     for (size_t i = 0; i < flipped.count; i++)
@@ -44,6 +59,7 @@ static tfx_number negate_if(const tfx_radix *on, tfx_value condition, tfx_number
     return tfx_add(on, flipped, (tfx_number){&condition, 1});
 }
 
+/* A quotient by zero is not negated, so that it is -1 whatever the sign of a. */
 tfx_division tfx_divide(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed) {
     if (!is_signed)
         return divide_unsigned(on, a, b);

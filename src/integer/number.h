@@ -1,14 +1,20 @@
 /*
  * Arithmetic on radix integers, written as graphs. Nothing here knows of batches or devices.
  *
- * A digit that is passed around lies from 0 to base - 1. It may be noisier than a lookup's result, up to half the
- * budget. Public digits need no cases of their own, because the graph folds constants.
+ * A number is x = the sum of x_i B^i, with a graph value for each digit x_i and the base B = 2^digit_bits. A lookup
+ * tells apart `space` values, which is usually B^2, so it can take a pair of digits or a sum of a few. Noise is counted
+ * as a weight, in units of the deviation of a lookup's result, and a value is *clean* if its weight is at most 1.
+ *
+ * Unless a function says otherwise, each digit that it takes or gives lies from 0 to B - 1 and weighs at most half the
+ * budget, so that any two can be added and looked up. Should an algorithm pass a bound, the graph refuses that lookup
+ * and no wrong result is computed. Public digits need no cases of their own, because the graph folds constants.
  */
 #ifndef TFX_INTEGER_NUMBER_H
 #define TFX_INTEGER_NUMBER_H
 
 #include "program/graph.h"
 
+/* The graph that is being written, and the digits and strategy to write it with. Its parameter is called `on`. */
 typedef struct tfx_radix {
     tfx_graph *graph;
     unsigned digit_bits;
@@ -23,6 +29,7 @@ typedef struct tfx_number {
     size_t count;
 } tfx_number;
 
+/* A number of `count` zero digits, which lasts as long as the graph. */
 static inline tfx_number number_new(const tfx_radix *on, size_t count) {
     tfx_value *digits = tfx_graph_array(on->graph, count);
     return (tfx_number){digits, digits ? count : 0};
@@ -31,26 +38,31 @@ static inline tfx_number number_new(const tfx_radix *on, size_t count) {
 /* Digits past the last are zero. */
 static inline tfx_value digit_of(tfx_number x, size_t i) { return i < x.count ? x.digits[i] : TFX_ZERO; }
 
+/* The most significant digit. */
 static inline tfx_value top_digit(tfx_number x) { return digit_of(x, x.count - 1); }
 
 /* ---- digits.c ---- */
 
-/* The same value, no noisier than a lookup's result. */
+/* x with a weight of at most 1. It takes a lookup unless x is clean already. */
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x);
 
 /* 2 digit + bit, for a clean bit. It spends a lookup only if the sum would be too noisy without. */
 tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit);
 
-/* Two values in one: (high - its min) * span + low - its min. */
+/*
+ * Two values packed into one for a lookup: (high - its min) * span + (low - its min), where `span` is the number of
+ * values that the low one can take. `min` is of the first and the second, whichever is high.
+ */
 typedef struct tfx_pair {
     tfx_value packed;
     int64_t span, min[2];
     bool second_is_high;
 } tfx_pair;
 
-/* It spends lookups only if the sum would be too noisy without. */
+/* Packs two values. It spends lookups on them only if their sum would otherwise be too noisy. */
 tfx_pair tfx_pack(const tfx_radix *on, tfx_value first, tfx_value second);
 
+/* The first or the second value of a pair, given what the packed value is in the clear. */
 static inline int64_t pair_part(tfx_pair pair, int64_t packed, bool second) {
     return pair.min[second] + (second == pair.second_is_high ? packed / pair.span : packed % pair.span);
 }
@@ -68,29 +80,33 @@ static inline int64_t pair_part(tfx_pair pair, int64_t packed, bool second) {
 /* 1 if any of these values, none of which is negative, is not 0. */
 tfx_value tfx_any(const tfx_radix *on, const tfx_value *values, size_t count);
 
-/* As many digits as `if_false` has. `condition` is 0 or 1. */
+/* `if_true` or `if_false`, with as many digits as the latter has. `condition` is 0 or 1. */
 tfx_number tfx_choose(const tfx_radix *on, tfx_value condition, tfx_number if_true, tfx_number if_false);
 
-/* ---- bits.c ---- */
+/* ---- bits.c and shifts.c ---- */
 
+/* Bit `place` of x, counted from the least significant. */
 tfx_value tfx_bit(const tfx_radix *on, tfx_number x, size_t place);
 
+/* The top bit of x. */
 tfx_value tfx_sign(const tfx_radix *on, tfx_number x);
 
 /* Cuts x to `count` digits, or extends it by zeros or by its sign. */
 tfx_number tfx_resize(const tfx_radix *on, tfx_number x, size_t count, bool is_signed);
 
-/* The same, into another base. */
+/* x in the base of `to`, cut or extended to `count` of those digits as tfx_resize does. */
 tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x, size_t count, bool is_signed);
 
+/* The complement of every bit. It takes no lookup. */
 tfx_number tfx_invert(const tfx_radix *on, tfx_number x);
 
+/* What enters a number whose bits are moved: zeros, copies of the sign, or the bits that leave at the other end. */
 typedef enum tfx_fill { TFX_ZEROS, TFX_SIGN, TFX_WRAP } tfx_fill;
 
 /* Bit i of the result is bit i + offset of x. Zeros lie below x and `fill` above it, unless it wraps both ways. */
 tfx_number tfx_slide(const tfx_radix *on, tfx_number x, int64_t offset, tfx_fill fill);
 
-/* The same with an offset of `direction`, which is 1 or -1, times `amount` modulo the width of x. */
+/* tfx_slide by an encrypted offset: `direction`, which is 1 or -1, times `amount` modulo the width of x. */
 tfx_number tfx_shift(const tfx_radix *on, tfx_number x, tfx_number amount, int64_t direction, tfx_fill fill);
 
 /* ---- columns.c and carries.c ---- */
@@ -98,15 +114,19 @@ tfx_number tfx_shift(const tfx_radix *on, tfx_number x, tfx_number amount, int64
 /* The low `width` digits of a sum. Here alone, the digits of a term may have any range and weight that fit a lookup. */
 tfx_number tfx_add_all(const tfx_radix *on, const tfx_number *terms, size_t count, size_t width);
 
-/* Propagates carries in logarithmic depth. Each column is at most 2 base - 2, and the first may be one more. */
+/*
+ * Turns column sums into digits in place, in logarithmic depth. Each is at most 2B - 2, and the first may be one more.
+ */
 void tfx_carry_tree(const tfx_radix *on, tfx_number columns);
 
 /* ---- arithmetic.c: a result has as many digits as the first operand ---- */
 
+/* a + b, a - b and a * b, modulo B^(the digits of a). */
 tfx_number tfx_add(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b);
 
+/* 1 if a != b, or if a < b, and 0 otherwise. */
 tfx_value tfx_differ(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_value tfx_less(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
 
@@ -116,6 +136,7 @@ typedef struct tfx_division {
     tfx_number quotient, remainder;
 } tfx_division;
 
+/* Divides towards zero. Dividing by zero sets every bit of the quotient, and leaves a as the remainder. */
 tfx_division tfx_divide(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
 
 #endif

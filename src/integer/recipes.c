@@ -1,9 +1,11 @@
+/* The graph of each public operation on integers, in terms of the arithmetic of number.h. */
 #include "integer/recipes.h"
 
 #include "base/memory.h"
 
 #include <stdlib.h>
 
+/* A number of one digit, for a result that is a single bit. */
 static tfx_number wire(const tfx_radix *on, tfx_value bit) {
     const tfx_number number = number_new(on, 1);
     if (number.count)
@@ -31,6 +33,7 @@ static tfx_number bitwise(const tfx_radix *on, tfhex_operation op, tfx_number a,
     return result;
 }
 
+/* Moves x by the second operand, whose digits may be of another size. */
 static tfx_number shift(const tfx_builder *builder, tfx_number x, int64_t direction, tfx_fill fill) {
     const tfhex_type type = builder->task->operands[1].batch->type;
     const tfx_radix from = tfx_radix_for(builder, type);
@@ -78,7 +81,10 @@ void tfx_recipe_apply(tfx_builder *builder) {
     builder->results[0] = apply(builder, builder->operands[0], builder->operands[1]);
 }
 
-/* With one more digit nothing wraps. The result did if that digit is not its extension. */
+/*
+ * With one more digit, nothing wraps. The true result overflows if that digit is not the zero or sign extension of the
+ * rest.
+ */
 void tfx_recipe_overflowing(tfx_builder *builder) {
     const tfx_radix *on = &builder->on;
     const size_t count = builder->operands[0].count;

@@ -1,9 +1,10 @@
-/* What each public operation makes of its operands. */
+/* What each public operation makes of its operands. A recipe reads the builder's `operands`, and sets its `results`. */
 #ifndef TFX_INTEGER_RECIPES_H
 #define TFX_INTEGER_RECIPES_H
 
 #include "integer/task.h"
 
+/* One for each public call of the same name. */
 void tfx_recipe_apply(tfx_builder *builder);
 void tfx_recipe_overflowing(tfx_builder *builder);
 void tfx_recipe_divide(tfx_builder *builder);

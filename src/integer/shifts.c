@@ -1,4 +1,10 @@
-/* Shifts and rotations by an encrypted amount. */
+/*
+ * Shifts and rotations by an encrypted amount, as a barrel shifter: for each bit p of the amount, x becomes either
+ * itself or x moved by 2^p. A width of w bits takes ceil(log2 w) such choices.
+ *
+ * The amount counts modulo w. If w is a power of two, its higher bits are simply not read; otherwise it is divided by w
+ * first.
+ */
 #include "integer/number.h"
 
 static tfx_number public_number(const tfx_radix *on, size_t value, size_t count) {
@@ -8,7 +14,6 @@ static tfx_number public_number(const tfx_radix *on, size_t value, size_t count)
     return number;
 }
 
-/* A barrel shifter. Where the width is a power of two, the amount's low bits are its remainder. */
 tfx_number tfx_shift(const tfx_radix *on, tfx_number x, tfx_number amount, int64_t direction, tfx_fill fill) {
     const size_t width = x.count * on->digit_bits;
     if (!is_power_of_two(width)) {

@@ -1,9 +1,22 @@
+/*
+ * Runs an operation on integers. One graph describes the work on one value, an *instance*, and runs on all of them.
+ *
+ * Each digit of an operand becomes an input with the bounds that cover that digit in every instance. Operands that hold
+ * carries or much noise are first brought to the form that number.h assumes. The recipe then adds its nodes, and each
+ * digit of a result is cleaned, so that any chain of calls works.
+ *
+ * Two choices are made here. If the set cannot look up a pair of its digits, the graph is built again with digits of
+ * one bit. And unless the option `carries` decides, both a ripple and a tree are scheduled, and the cheaper one runs.
+ */
 #include "integer/task.h"
 
 #include "objects/type.h"
 #include "params/noise.h"
 
-/* A ripple's levels hold about one bootstrap an instance. Under this share of a wave, they are too idle to win. */
+/*
+ * A ripple has about one bootstrap of each instance in a level. With fewer instances than a wave divided by this, it
+ * leaves the device too idle to beat a tree, and is not even tried.
+ */
 enum { RIPPLE_SHARE = 32 };
 
 tfhex_status tfx_check_operand(const tfhex_batch *batch, const char *name) {
@@ -75,6 +88,7 @@ static void write_result(const tfx_builder *builder, size_t result) {
         tfx_graph_output(on.graph, result, tfx_clean(&stored, number.digits[i]));
 }
 
+/* Builds the graph with one way to carry and one size of digit, and schedules it. */
 static tfhex_status schedule_digits(tfx_schedule **schedule, const tfx_integer_task *task, size_t instances, bool tree,
                                     bool in_bits) {
     tfx_graph *graph = NULL;
@@ -95,7 +109,10 @@ static tfhex_status schedule_digits(tfx_schedule **schedule, const tfx_integer_t
     return status;
 }
 
-/* Any call can be planned if a lookup takes two clean digits. If the set's are too wide for that, two bits will do. */
+/*
+ * Every operation can be built if a lookup takes two clean digits. If the set's digits are too wide for that, it is
+ * enough that a lookup takes two bits.
+ */
 static tfhex_status schedule_task(tfx_schedule **schedule, const tfx_integer_task *task, size_t instances, bool tree) {
     const tfhex_params *params = params_of(task);
     const tfhex_status status = schedule_digits(schedule, task, instances, tree, false);

@@ -1,3 +1,4 @@
+/* Linear operations that lookups and integers build on. */
 #ifndef TFX_OPS_ARITHMETIC_H
 #define TFX_OPS_ARITHMETIC_H
 

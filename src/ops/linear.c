@@ -1,4 +1,10 @@
-/* The sparse linear map: from a list of terms to bounds, and to rows of addends for the backend. */
+/*
+ * The sparse linear map, out[r] = the sum of weight * source over the terms that name row r. It is behind every sum,
+ * difference, constant, gather and scatter.
+ *
+ * Ranges add as intervals. Noise adds as deviations, which holds even if two terms are the same row. Nothing is refused
+ * for its range or noise here, since only a lookup or a decryption can fail.
+ */
 #include "ops/arithmetic.h"
 #include "runtime/call.h"
 

@@ -1,4 +1,7 @@
-/* Lists on a device: compact ones become LWE rows, and LWE rows become packed ones. */
+/*
+ * Lists on a device. A compact list of a public key is expanded into LWE rows, which a dedicated key's cast then
+ * switches to the client's key. Packing switches LWE rows into the coefficients of a few GLWE rows.
+ */
 #include "ops/lists.h"
 
 #include "params/noise.h"

@@ -1,4 +1,11 @@
-/* Lookups and blind rotations: the checks that keep them right, then whichever stages the input still needs. */
+/*
+ * Lookups and blind rotations: the checks that keep them right, then whichever stages the input still needs.
+ *
+ * A row is looked up only if its message space is the table's, its range lies within the table unless that is
+ * negacyclic, and its variance, with that of the keyswitch and modulus switch still to come, is within the set's limit.
+ * The result's range is that of the entries that the row can reach. Its noise is the blind rotation's plus the table's
+ * own, whatever the input's was.
+ */
 #include "base/memory.h"
 #include "ops/arithmetic.h"
 #include "ops/table.h"
@@ -10,8 +17,8 @@
 
 typedef enum goal {
     SAMPLES,     /* a lookup */
-    ACCUMULATOR, /* the same, without the extraction */
-    ROTATION     /* of any GLWE row, with no checks and no half turn */
+    ACCUMULATOR, /* a lookup without the sample extraction */
+    ROTATION     /* of any GLWE row, with no checks and no shift by half a box */
 } goal;
 
 typedef struct request {

@@ -1,4 +1,10 @@
-/* External products, CMux and polynomial products: each is a gadget product with its own bounds. */
+/*
+ * External products, CMux and polynomial products. Each is the gadget product of math/product.h, with its own bounds:
+ *
+ *     external product   GGSW(m) x c, which holds m times the values and the noise of c, plus the product's own noise
+ *     CMux               c0 + GGSW(b) x (c1 - c0), which holds either row, plus the same noise
+ *     polynomial         a * b, exactly: a has four digits of 16 bits, and the "key" is b times their weights
+ */
 #include "ops/transfer.h"
 #include "params/noise.h"
 

@@ -1,4 +1,4 @@
-/* The stages around a blind rotation, on their own. */
+/* The stages around a blind rotation as calls of their own: keyswitch, modulus switch and sample extraction. */
 #include "base/memory.h"
 #include "params/noise.h"
 #include "runtime/call.h"

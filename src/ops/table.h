@@ -20,6 +20,7 @@ static inline tfx_layout view_layout(tfx_table_view view) {
     return (tfx_layout){view.space, view.functions, view.space / view.functions, 1};
 }
 
+/* A public table. It never changes, so streams share it without ordering. */
 struct tfhex_table {
     tfhex_context *context;
     tfx_table_view view;

@@ -13,6 +13,7 @@ typedef struct tfx_rows {
     size_t bounds_count;
 } tfx_rows;
 
+/* Makes `out` a copy of rows in host or device memory. The caller vouches for their bounds. */
 tfhex_status tfx_batch_set(tfhex_stream *stream, tfhex_batch *out, tfx_rows rows);
 
 #endif

@@ -1,4 +1,4 @@
-/* A graph's life, and its ports. */
+/* Making and freeing a graph, and declaring its inputs and outputs. */
 #include "program/nodes.h"
 
 #include "params/noise.h"

@@ -1,4 +1,7 @@
-/* What a schedule is made of. It describes one instance, whose lookups' results lie in numbered slots of one row. */
+/*
+ * The inside of a schedule: a list of *items* for one instance, each a sum that is looked up or is a row of a result.
+ * The results of lookups lie in numbered *slots* of one row each.
+ */
 #ifndef TFX_PROGRAM_ITEMS_H
 #define TFX_PROGRAM_ITEMS_H
 
@@ -7,12 +10,13 @@
 
 enum { TFX_SLOTS = INT32_MAX };
 
+/* One term of an item: a row of an operand or a slot, times a weight. */
 typedef struct tfx_read {
     uint32_t operand, row; /* or TFX_SLOTS, and a slot */
     uint64_t weight;
 } tfx_read;
 
-/* A sum of reads, which is then looked up, or is a row of a result. */
+/* A sum of reads and a constant. If it is looked up, that is in `table`, with the results from `slot` on. */
 typedef struct tfx_item {
     size_t first, end; /* its reads */
     uint64_t constant;

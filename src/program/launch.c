@@ -1,4 +1,11 @@
-/* The host only describes rows, and never waits for any. */
+/*
+ * Queues a schedule for all instances, a chunk of them at a time. The tables are drawn once. Each level of a chunk is
+ * then one linear map, which gathers the sums, and one lookup, which writes to the slots. A last map writes the
+ * results.
+ *
+ * The host only describes rows, and never waits for any. A result whose batch keeps its storage is staged in the
+ * workspace and copied at the end, so it may be an operand, and a failure leaves it as it was.
+ */
 #include "program/launch.h"
 
 #include "ops/test_polynomial.h"
@@ -30,6 +37,7 @@ static uint64_t *slot_of(const launch *job, size_t instance, size_t slot) {
     return job->work.slots + (instance * job->schedule->slots + slot) * job->width;
 }
 
+/* The row that a read takes, for an instance of the current chunk. */
 static const uint64_t *source_of(const launch *job, size_t instance, tfx_read read) {
     if (read.operand == TFX_SLOTS)
         return slot_of(job, instance, read.row);
@@ -44,7 +52,7 @@ static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
     return job->results[port.batch] + ((job->first + instance) * rows + port.row) * job->width;
 }
 
-/* The sums of a level, or after the last, the outputs. */
+/* Queues the sums that a level looks up. The level after the last stands for the outputs. */
 static tfhex_status queue_map(const launch *job, size_t level) {
     const tfx_schedule *schedule = job->schedule;
     const size_t first = schedule->levels[level], items = schedule->levels[level + 1] - first;
@@ -75,6 +83,7 @@ static tfhex_status queue_lookups(const launch *job, size_t level) {
     return tfx_call_lookup(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows});
 }
 
+/* The workspace that a result needs. One that has new storage is written there directly. */
 static size_t staged_words(const tfx_call *result) { return result->grown.data ? 0 : result->rows * result->width; }
 
 static tfhex_status place_results(launch *job, const tfx_call *results, size_t instances) {

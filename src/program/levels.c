@@ -1,4 +1,20 @@
-/* List scheduling: each level takes the rotations that cannot wait, and then the most urgent of the others. */
+/*
+ * Decides which blind rotations a graph needs, and in which level each runs.
+ *
+ * Lookups that no output depends on are dropped. Those of one value share a rotation while their tables fit one test
+ * polynomial.
+ *
+ * The number of levels is the graph's depth, the least that is possible. Within that, a rotation off the critical path
+ * has slack: it may run from the level after its inputs are made up to its *deadline*, the last level that delays no
+ * result. This is list scheduling by earliest deadline. Each level takes the rotations that are due, and then as many
+ * more of the most urgent as cost the least.
+ *
+ * The slack is worth using because a lookup's time rises in stairs. A device takes about as long for a part of a wave
+ * as for all of it, so rows that fill up a stair are free. Rows beyond that are better left for later, since their
+ * results would only take up memory.
+ *
+ * The choice of levels changes time and memory alone. Which lookups share a rotation depends only on the graph.
+ */
 #include "program/levels.h"
 
 #include <stdlib.h>
@@ -8,7 +24,10 @@ static void mark_needed(tfx_levels *levels, tfx_terms terms) {
         levels->origins[term_node(terms, i)].needed = true;
 }
 
-/* `latest` has room for the latest rotation of each value, plus one. */
+/*
+ * Marks the nodes that the outputs need, and gives each needed lookup a rotation. `latest` has a zero for each value,
+ * where the number of its latest rotation is kept, plus one.
+ */
 static void find_rotations(tfx_levels *levels, const tfx_graph *graph, uint32_t *latest) {
     for (size_t i = 0; i < graph->outputs.count; i++)
         mark_needed(levels, graph_terms(graph, graph->outputs.at[i].value));
@@ -32,6 +51,7 @@ static void find_rotations(tfx_levels *levels, const tfx_graph *graph, uint32_t 
     }
 }
 
+/* The state of the list scheduling. */
 typedef struct agenda {
     tfx_levels *levels;
     size_t *ends; /* rotation t is read by readers[ends[t]] up to readers[ends[t + 1]], once for each term */
@@ -41,7 +61,7 @@ typedef struct agenda {
     size_t ready;
 } agenda;
 
-/* Sets the deadlines too: the last levels at which rotations can run without delaying the results. */
+/* Lists the readers of each rotation, and sets its deadline to the level before the earliest of theirs. */
 static tfhex_status find_readers(agenda *work, const tfx_graph *graph) {
     tfx_levels *levels = work->levels;
     for (uint32_t rotation = 0; rotation < levels->count; rotation++)
@@ -70,6 +90,7 @@ static tfhex_status find_readers(agenda *work, const tfx_graph *graph) {
     return TFHEX_OK;
 }
 
+/* `heap` is a binary heap with the earliest deadline on top. */
 static void push(agenda *work, uint32_t rotation) {
     const uint64_t key = (uint64_t)work->levels->rotations[rotation].deadline << 32 | rotation;
     size_t at = work->ready++;
@@ -92,13 +113,16 @@ static uint32_t pop(agenda *work) {
     return (uint32_t)first;
 }
 
-/* How much longer a lookup takes than its rows' share of a full wave. */
+/* How much longer a lookup of that many rows takes than it would at the rate of full waves. */
 static double waste(const tfhex_context *context, size_t rows) {
     const size_t wave = context_wave(context);
     return context_cost(context, rows) - context_cost(context, wave) * (double)rows / (double)wave;
 }
 
-/* Time rises in steps, at a wave and at its halves. Taking no more than fills one keeps few rows alive. */
+/*
+ * How many rotations a level takes, from the `due` ones up to all that are `ready`. The stairs lie at multiples of a
+ * wave and of its halves, quarters and so on. It tries rounding up to each, and keeps the width that wastes the least.
+ */
 static size_t choose_width(const tfhex_context *context, size_t instances, size_t due, size_t ready) {
     size_t best = due, tried = due;
     for (size_t stair = context_wave(context); stair > instances && ready > due; stair /= 2) {

@@ -27,9 +27,7 @@ typedef struct tfx_levels {
     uint32_t count, depth;
 } tfx_levels;
 
-/* Takes as few levels as can be, and moves rotations that can wait to where they waste the least. `levels` starts
- * zeroed.
- */
+/* Fills `levels`, which starts zeroed, for that many instances on the context. It is to be freed even if this fails. */
 tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
                              size_t instances);
 
@@ -37,7 +35,7 @@ void tfx_levels_free(tfx_levels *levels);
 
 enum { TFX_NO_ROTATION = INT32_MAX };
 
-/* The rotation that makes a term, if it is no input. */
+/* The rotation that makes term i, or TFX_NO_ROTATION if that term is an input. */
 static inline uint32_t term_rotation(const tfx_levels *levels, const tfx_graph *graph, tfx_terms terms, size_t i) {
     const size_t node = term_node(terms, i);
     return graph->nodes.at[node].bounds.level ? levels->origins[node].rotation : TFX_NO_ROTATION;

@@ -1,4 +1,17 @@
-/* A graph's lookups: those that need no bootstrap, and the checks that keep the others right. */
+/*
+ * A graph's lookups. A table f of a value x is tried three ways, and only the last adds a bootstrap:
+ *
+ * 1. If f is a line, f(x) = a x + b, and a x is no noisier than a lookup's result, that sum is the result. This folds
+ *    constants too.
+ * 2. If x = w g(y) + c for a single earlier lookup g, the table becomes f(w g(y) + c), a table of y. It then runs in
+ *    the same level as g, and g is dropped if nothing else reads it.
+ * 3. Otherwise it becomes a node, unless that table of that value has one already.
+ *
+ * A test polynomial holds one space of entries, and gives their negatives for the next, since X^N = -1. So the range of
+ * x may exceed the space only if f(x) + f(x + space) is one constant, the *fold*. The polynomial then holds f - fold /
+ * 2, which is negacyclic, and each sum that reads the result adds fold / 2 back. A lookup is refused if its table is
+ * wider and does not fold, or if the weight of x passes the budget.
+ */
 #include "program/nodes.h"
 
 #include "params/noise.h"
@@ -25,7 +38,7 @@ int64_t *tfx_graph_entries(tfx_graph *graph, tfx_value value) {
                                                                                               : NULL;
 }
 
-/* Whether the table is a line whose slope leaves the value clean. A constant table is one. */
+/* Whether the table is a line whose slope, times the value, is no noisier than a lookup's result. A constant is one. */
 static bool is_gentle_line(int64_t *slope, table f) {
     const size_t count = table_entries(f.bounds);
     *slope = count > 1 ? (f.entries[1] - f.entries[0]) / f.bounds.spacing : 0;
@@ -35,7 +48,7 @@ static bool is_gentle_line(int64_t *slope, table f) {
     return *slope == 0 || (double)llabs(*slope) * f.bounds.weight <= 1;
 }
 
-/* Whether a polynomial can hold the table, less half of `fold`. */
+/* Whether a test polynomial can hold the table. It sets the fold, which is 0 if the range fits the space. */
 static bool folds(int64_t *fold, const tfx_graph *graph, table f) {
     const size_t count = table_entries(f.bounds), cells = table_cells(graph, f.bounds);
     *fold = count > cells ? f.entries[0] + f.entries[cells] : 0;

@@ -1,22 +1,26 @@
-/* What a graph is made of. A node is a row that the graph does not get by adding: an input, or a lookup's result. */
+/* The inside of a graph, for the files that build and schedule one. */
 #ifndef TFX_PROGRAM_NODES_H
 #define TFX_PROGRAM_NODES_H
 
 #include "program/graph.h"
 #include "program/pool.h"
 
-/* A node comes after all those that it depends on. */
+/* A row that no sum gives: an input, or a lookup's result. A node comes after all those that it depends on. */
 typedef struct tfx_graph_node {
     tfx_value_bounds bounds; /* the level is 0 for an input, and for nothing else */
     tfx_value in;            /* of a lookup */
-    uint32_t table;          /* likewise: its entries, in the graph's `tables` */
-    int64_t fold; /* f(x) + f(x + space) if the table is negacyclic. The row then holds f(x) less half of this. */
-    uint32_t operand, row; /* of an input */
+    uint32_t table;          /* of a lookup: the number of its entries in the graph's `tables` */
+    int64_t fold;            /* f(x) + f(x + space), or 0: see lookups.c. The row holds f(x) - fold / 2 */
+    uint32_t operand, row;   /* of an input */
 } tfx_graph_node;
 
-/* A value's list in the pool: these, then a node and its weight for each term, in the order of the nodes. */
+/*
+ * The words of a value in the graph's `values`: its constant and range, and from TFX_TERMS on a node and a weight for
+ * each term, in the order of the nodes.
+ */
 enum { TFX_CONSTANT, TFX_MIN, TFX_MAX, TFX_TERMS };
 
+/* An input or an output of a graph. */
 typedef struct tfx_port {
     uint32_t batch, row; /* of an operand or a result, within an instance */
     tfx_value value;
@@ -33,7 +37,7 @@ struct tfx_graph {
     tfx_pool values;
     TFX_ARRAY(tfx_value_bounds) bounds; /* of each value */
     tfx_pool tables;
-    tfx_pool lookups;             /* the pairs of a value and a table */
+    tfx_pool lookups;             /* each pair of a value and a table that has been looked up */
     TFX_ARRAY(tfx_value) results; /* of each pair */
     TFX_ARRAY(tfx_port) inputs, outputs;
 
@@ -41,6 +45,7 @@ struct tfx_graph {
     TFX_ARRAY(tfx_value *) arrays;              /* from tfx_graph_array */
 };
 
+/* A view of a value's terms, which holds until the graph gains a value. */
 typedef struct tfx_terms {
     const int64_t *pairs;
     size_t count;
@@ -56,9 +61,10 @@ static inline size_t term_node(tfx_terms terms, size_t i) { return (size_t)terms
 
 static inline int64_t term_weight(tfx_terms terms, size_t i) { return terms.pairs[2 * i + 1]; }
 
-/* The entries that a table of the value has, and the most that fit a polynomial. */
+/* The entries in a table of a value with these bounds. */
 static inline size_t table_entries(tfx_value_bounds in) { return (size_t)((in.max - in.min) / in.spacing) + 1; }
 
+/* The most such entries that a test polynomial holds. */
 static inline size_t table_cells(const tfx_graph *graph, tfx_value_bounds in) {
     return (size_t)(graph->space / in.spacing);
 }

@@ -1,3 +1,4 @@
+/* A pool is its lists end to end, and a hash table over them with linear probing. */
 #include "program/pool.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static uint32_t *find(const tfx_pool *pool, const int64_t *words, size_t count) 
     }
 }
 
+/* Makes the hash table four times as large. */
 static tfhex_status spread(tfx_pool *pool) {
     const size_t count = pool->slot_count ? 4 * pool->slot_count : FIRST_SLOTS;
     uint32_t *slots = NULL;

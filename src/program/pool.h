@@ -12,14 +12,15 @@ typedef struct tfx_pool {
     size_t slot_count;
 } tfx_pool;
 
-/* Gives the number of a list, which may not lie in the pool itself. */
+/* Gives the number of a list, and adds the list if it is new. `words` may not lie in the pool itself. */
 tfhex_status tfx_pool_add(uint32_t *number, tfx_pool *pool, const int64_t *words, size_t count);
 
+/* Where a list begins among the pool's words. */
 static inline size_t pool_first(const tfx_pool *pool, uint32_t number) {
     return number ? pool->ends.at[number - 1] : 0;
 }
 
-/* It stays where it is until the next list is added. */
+/* The words of a list. They stay where they are until the next list is added. */
 static inline const int64_t *pool_list(const tfx_pool *pool, uint32_t number) {
     return pool->words.at + pool_first(pool, number);
 }

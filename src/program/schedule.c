@@ -1,4 +1,13 @@
-/* From a graph's levels to items: tables as words, results in slots, and sums as reads of those. */
+/*
+ * Turns a graph's levels into items: tables as words, results in slots, and sums as reads of those.
+ *
+ * A lookup's input is shifted by its least value, so that the table starts at box 0. A result that was stored less half
+ * its fold (see lookups.c) gets that back in the constant of each sum that reads it, which is why words here are
+ * counted in halves of the encoding's unit.
+ *
+ * Slots are allocated as registers are. The results of a rotation take a block of consecutive slots, which is reused
+ * after the last level that reads it. An instance therefore holds only the rows that are alive at once.
+ */
 #include "ops/test_polynomial.h"
 #include "program/levels.h"
 #include "program/workspace.h"
@@ -24,6 +33,9 @@ typedef struct builder {
 /* The word that encodes half of 1. */
 static uint64_t half_delta(const tfx_graph *graph) { return torus_delta(2 * (uint64_t)graph->space); }
 
+/*
+ * Records that `level` reads the blocks behind `value`. Calls come in the order of the levels, so the last one stays.
+ */
 static void note_reads(builder *with, tfx_value value, uint32_t level) {
     const tfx_terms terms = graph_terms(with->graph, value);
     for (size_t i = 0; i < terms.count; i++) {
@@ -59,7 +71,7 @@ static tfhex_status write_sum(tfx_item *item, builder *with, tfx_value value, in
     return TFHEX_OK;
 }
 
-/* The rotation's functions lie side by side, and each entry spans as many values as the input's item. */
+/* Lays the rotation's functions side by side. Each entry spans as many boxes as the spacing of the input. */
 static tfhex_status write_table(tfx_item *item, builder *with, tfx_shared_rotation rotation) {
     const tfx_graph *graph = with->graph;
     const tfx_value_bounds in = graph->bounds.at[rotation.in];
@@ -77,6 +89,7 @@ static tfhex_status write_table(tfx_item *item, builder *with, tfx_shared_rotati
     return tfx_pool_add(&item->table, &with->schedule->tables, (const int64_t *)with->boxes, layout.space);
 }
 
+/* Gives a rotation a free block of its size, or new slots, and returns the first. */
 static uint32_t take_block(builder *with, uint32_t rotation) {
     const uint32_t size = with->levels.rotations[rotation].functions, found = with->spare[size];
     if (found)

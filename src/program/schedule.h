@@ -11,12 +11,14 @@
 
 typedef struct tfx_schedule tfx_schedule;
 
-/* It suits that many instances best, and runs any number. This reports the graph's error if it has one. */
+/* Schedules a graph, or reports its error. The schedule is tuned for that many instances, and runs any number. */
 tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);
 
+/* Takes null too. */
 void tfx_schedule_free(tfx_schedule *schedule);
 
+/* What a schedule costs. */
 typedef struct tfx_figures {
     size_t bootstraps; /* of one instance */
     size_t levels;
@@ -30,14 +32,17 @@ tfx_figures tfx_schedule_figures(const tfx_schedule *schedule);
 /* The most that a run on a new stream, into empty batches, adds to tfhex_context_memory. */
 size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances);
 
-/* TFHEX_LWE rows: `rows` for each instance, or `rows` for all. `name` is the argument's. */
+/*
+ * An operand: a batch of TFHEX_LWE rows with `rows` for each instance, or `rows` that all share. Messages call it
+ * `name`.
+ */
 typedef struct tfx_input {
     const tfhex_batch *batch;
     size_t rows;
     const char *name;
 } tfx_input;
 
-/* It takes this type, which may be none, and may be an operand. */
+/* A result: the batch, which may also be an operand, and the type that it gets, which may be none. */
 typedef struct tfx_output {
     tfhex_batch *batch;
     tfhex_type type;

@@ -1,4 +1,20 @@
-/* A graph's values: sums of nodes, with their ranges and noise. */
+/*
+ * A graph's values. Each is kept in one normal form, c + the sum of w_i n_i over distinct nodes in order, so that equal
+ * sums get one number and x - x is exactly 0. Its bounds follow from those of the nodes:
+ *
+ *     range     that of c + the sum of w_i [min_i, max_i], within whatever was assumed of it or its parts
+ *     spacing   the greatest power of two that divides every w_i spacing_i, up to the space
+ *     weight    the sum of |w_i| weight_i
+ *
+ * Weights add as deviations, not as variances. That holds however the nodes' noise is correlated, as it is for the
+ * results of one blind rotation. A value whose range is a single number becomes that constant.
+ *
+ * A lookup of a value with spacing s has space / s entries, each s boxes wide. It fails rarely enough if
+ *
+ *     weight^2 * (the variance of a lookup's result) + (that of keyswitch and modulus switch)
+ *
+ * is within the set's limit for a message space of space / s. tfx_graph_budget solves that for the weight.
+ */
 #include "program/nodes.h"
 
 #include "params/noise.h"
@@ -26,7 +42,7 @@ static tfhex_status add_range(range *sum, int64_t weight, tfx_value_bounds of) {
     return check_reach(sum->max);
 }
 
-/* Finishes the value in `list`. Its range is what its terms allow, within what else is `known`. */
+/* Finds the bounds of the value in the graph's `list`, narrowed to `known`, and gives it its number. */
 static tfhex_status settle(tfx_value *value, tfx_graph *graph, range known) {
     int64_t *list = graph->list.at;
     const tfx_terms terms = {list + TFX_TERMS, (graph->list.count - TFX_TERMS) / 2, list[TFX_CONSTANT]};
@@ -57,6 +73,7 @@ static tfhex_status settle(tfx_value *value, tfx_graph *graph, range known) {
     return *value < graph->bounds.count ? TFHEX_OK : APPEND(graph->bounds, bounds);
 }
 
+/* Starts a value in the graph's `list`, with room for that many terms. */
 static tfhex_status begin_list(tfx_graph *graph, int64_t constant, size_t terms) {
     TRY(check_reach(constant));
     TRY(RESERVE(graph->list, TFX_TERMS + 2 * terms));

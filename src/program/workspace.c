@@ -1,3 +1,7 @@
+/*
+ * Sizes a run. Memory follows the instances of one chunk, which takes up to CHUNK_BYTES, or what a cap leaves. A chunk
+ * is a whole number of waves where it can be, so that every level fills the device.
+ */
 #include "program/workspace.h"
 
 #include "ops/test_polynomial.h"
@@ -13,7 +17,7 @@ static size_t most_sums(const tfx_schedule *schedule) {
     return larger(schedule->figures.widest, schedule->output_count);
 }
 
-/* What describes one instance's share of any level. A rotation is no larger than a sum. */
+/* The bytes that describe one instance's part of any level. Its rotations reuse those of its sums. */
 static size_t argument_bytes(const tfx_schedule *schedule) {
     _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "rotations take the place of sums");
     return map_bytes(most_sums(schedule), schedule->most_reads);
@@ -28,6 +32,7 @@ static size_t table_bytes(const tfx_schedule *schedule, const tfhex_params *para
     return schedule->tables.ends.count * (row_bytes(params, TFHEX_GLWE) + drawing_bytes(params));
 }
 
+/* The device memory that each instance of a chunk adds. */
 static size_t instance_bytes(const tfx_schedule *schedule, const tfhex_params *params) {
     return schedule->figures.rows * row_bytes(params, TFHEX_LWE) +
            schedule->figures.widest * row_bytes(params, TFHEX_LWE_SWITCHED) + argument_bytes(schedule);
@@ -39,7 +44,7 @@ size_t tfx_chunk_instances(const tfx_schedule *schedule, const tfhex_context *co
     return larger(1, instances <= fitting ? instances : fitting - (fitting > wave ? fitting % wave : 0));
 }
 
-/* What the levels need, for full chunks and for the last. */
+/* Adds the needs of every level's lookup, for a full chunk and for the last one. */
 static void add_levels(tfx_needs *needs, const tfx_schedule *schedule, const tfhex_context *context, size_t instances,
                        size_t chunk) {
     const size_t counts[] = {smaller(chunk, instances), instances % chunk};
@@ -68,7 +73,7 @@ size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *con
                     table_bytes(schedule, params) + chunk * instance_bytes(schedule, params) + tfx_needs_most(&needs));
 }
 
-/* What the backend, or each device of a list, takes for the lookups themselves. */
+/* Takes the memory that the backend, or each device of a list, needs for the lookups themselves. */
 static tfhex_status expect_levels(const tfx_call *call, const tfx_schedule *schedule, size_t instances, size_t chunk) {
     if (call->stream->context->list.count > 1) {
         tfx_needs needs = {0};

@@ -18,7 +18,7 @@ typedef struct tfx_workspace {
 /* How many instances run together, if they should take no more than `room`. */
 size_t tfx_chunk_instances(const tfx_schedule *schedule, const tfhex_context *context, size_t instances, size_t room);
 
-/* A buffer that grew between levels would make the host wait, so this takes all that the run will use. */
+/* Takes all the memory that a run will use, since a buffer that grew between levels would make the host wait. */
 tfhex_status tfx_workspace_take(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances,
                                 size_t staged_words);
 

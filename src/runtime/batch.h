@@ -21,7 +21,7 @@ static inline size_t batch_words(const tfhex_context *context, tfhex_kind kind, 
     return kind == TFHEX_PACKED ? list_words(context->keys[TFX_FOR_PACKING].list, rows) : size_product(rows, width);
 }
 
-/* A batch with no rows. */
+/* Makes a batch with no rows, which holds a reference to the context. */
 tfhex_status tfx_batch_empty(tfhex_batch **batch, const tfhex_context *context, tfhex_kind kind, size_t width);
 
 #endif

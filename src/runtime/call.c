@@ -1,3 +1,7 @@
+/*
+ * The frame of an operation: ordering it among streams, taking storage for its result, and committing that or dropping
+ * it.
+ */
 #include "runtime/call.h"
 
 #include "base/memory.h"
@@ -116,6 +120,10 @@ tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup) {
                                         : tfx_submit_lookup(call->stream, lookup);
 }
 
+/*
+ * Records the call's reads and its write in the batches' histories, and makes the result the output's. Storage that it
+ * replaces is left in the call, for tfx_call_end to free.
+ */
 static tfhex_status commit(tfx_call *call) {
     tfhex_batch *out = call->out;
     for (size_t i = 0; i < call->inputs; i++)

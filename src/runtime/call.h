@@ -31,10 +31,10 @@ typedef struct tfx_call {
     uint64_t *words;
 
     tfx_buffer grown;           /* new storage, if the result outgrows the old */
-    tfhex_bounds *grown_bounds; /* likewise */
+    tfhex_bounds *grown_bounds; /* new room for bounds, if they outgrow the old */
     const uint64_t *previous;   /* where the output's old words can be read */
     size_t inputs;              /* how much of stream->read is in use */
-    size_t arrays;              /* and of stream->arrays */
+    size_t arrays;              /* how much of stream->arrays is in use */
     bool refused;               /* it met a lost batch, which is no fault of this stream's */
     tfhex_status status;        /* from tfx_call_end */
 } tfx_call;
@@ -51,13 +51,16 @@ tfhex_status tfx_call_keep(tfx_call *call);
 /* Shapes the result, and makes room for its bounds unless the call came with some. */
 tfhex_status tfx_call_shape(tfx_call *call, tfhex_kind kind, size_t rows, size_t width);
 
-/* The same, with rows as wide as the parameter set makes them. */
+/* tfx_call_shape, with rows as wide as the parameter set makes that kind. */
 tfhex_status tfx_call_rows(tfx_call *call, tfhex_kind kind, size_t rows);
 
-/* The same for a result with the values that `bounds` describe, and new, independent noise of that variance. */
+/* tfx_call_rows, for a result with the values that `bounds` describe and new, independent noise of that variance. */
 tfhex_status tfx_call_widen(tfx_call *call, tfhex_kind kind, const tfhex_bounds *bounds, size_t rows, double variance);
 
-/* Sets `words`. Give `keep_previous` if the work may read a word of the output after overwriting it. */
+/*
+ * Finds storage for the result, and sets `words`. Give `keep_previous` if the work may read a word of the output after
+ * overwriting it; the old rows are then copied aside.
+ */
 tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous);
 
 /* Where to read a row of an input, once there is storage. */
@@ -89,7 +92,7 @@ static inline tfhex_status check_one_or_each(size_t count, size_t rows, const ch
     return TFHEX_OK;
 }
 
-/* The item that serves a row, in such an argument. */
+/* The item that serves a row, in an argument that has one for all rows or one for each. */
 static inline size_t one_or_each(size_t count, size_t row) { return count == 1 ? 0 : row; }
 
 /* Fails unless two inputs have the same number of rows. */

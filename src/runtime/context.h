@@ -21,8 +21,8 @@ struct tfhex_context {
 };
 
 /*
- * The rows that fill the context's hardware once, and about how long a lookup takes there: see backend.h. Plans choose
- * by these, and a choice changes a result's bytes, so `exact` gives those of one typical GPU wherever it runs.
+ * The rows that fill the context's hardware once, and about how long a lookup takes there: see backend.h. Schedules
+ * choose by these, and a choice changes a result's bytes, so `exact` gives those of one typical GPU wherever it runs.
  */
 enum { TFX_TYPICAL_WAVE = 128 };
 
@@ -35,13 +35,13 @@ static inline double context_cost(const tfhex_context *context, size_t rows) {
                                                        : tfx_devices_cost(&context->list, rows);
 }
 
-/* Takes a reference, which tfhex_context_free gives back. */
+/* Takes a reference to the context, which tfhex_context_free gives back. */
 tfhex_context *tfx_context_share(const tfhex_context *context);
 
 /* Fails unless `what`, made for `own`, can be used in `context`. */
 tfhex_status tfx_check_context(const tfhex_context *own, const char *what, const tfhex_context *context);
 
-/* `native` is as for the backend. */
+/* Makes a queue on one of the context's devices, with an id of its own. `native` is as for the backend's queue_new. */
 tfhex_status tfx_queue_new(tfx_queue **queue, tfhex_context *context, tfx_device *device, void *const *native);
 
 #endif

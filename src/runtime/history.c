@@ -1,3 +1,4 @@
+/* A batch's history is a short list of events: each queue's latest read of it, and latest write. */
 #include "runtime/history.h"
 
 #include "base/memory.h"
@@ -5,8 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Beyond this many uses, a new one takes the place of one that is over, or they would pile up as streams come and go.
- */
+/* From this many uses on, a new one replaces one that is over, or they would pile up as streams come and go. */
 enum { USES_KEPT = 8 };
 
 /* A queue's latest read of the batch, or its latest write. */

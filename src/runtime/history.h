@@ -9,14 +9,16 @@
 
 typedef struct tfx_history tfx_history;
 
+/* An empty history. */
 tfhex_status tfx_history_new(tfx_history **history);
 
+/* Takes null too. `device` is the batch's. */
 void tfx_history_free(tfx_history *history, tfx_device *device);
 
-/* Before queueing work that uses the batch. */
+/* Makes `queue` wait for the other queues' uses that conflict. Call it before queueing work that uses the batch. */
 tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool writes);
 
-/* After queueing it. This needs no memory. */
+/* Marks the end of the work that tfx_history_wait announced, once it is queued. This needs no memory. */
 tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote);
 
 #endif

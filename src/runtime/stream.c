@@ -1,3 +1,4 @@
+/* Streams: making, waiting for and freeing them. A fault on the device sticks to the stream that met it. */
 #include "runtime/stream.h"
 
 #include "runtime/batch.h"

@@ -11,7 +11,7 @@ struct tfhex_stream {
     tfhex_context *context;
     tfx_queue *queue;
     tfx_queue *side;              /* for large transfers; null until the first */
-    struct tfx_split *split;      /* its hold on a list's devices; null until the first lookup that is split */
+    struct tfx_split *split;      /* its queues and buffers on the peers; null until the first lookup that is split */
     bool borrowed;                /* `queue` is the caller's own */
     bool exposed;                 /* `queue` may hold a copy to or from the caller's memory */
     char fault[TFX_MESSAGE_SIZE]; /* the message of its first TFHEX_ERROR_DEVICE, or empty */
@@ -20,7 +20,7 @@ struct tfhex_stream {
     tfx_buffer arguments;                /* the current operation's row descriptions */
     tfx_buffer switched;                 /* rows between a keyswitch and the call's other stage */
     tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
-    tfx_buffer workspace;                /* the tables and rows of a plan */
+    tfx_buffer workspace;                /* the tables and rows of a schedule */
     tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
     tfx_scratch operands[2];             /* the arrays that such a call passes on */
     tfx_scratch arrays[TFX_CALL_ARRAYS]; /* the current call's own */
@@ -28,7 +28,7 @@ struct tfhex_stream {
     size_t read_capacity;
 };
 
-/* The stream's second queue, or null if it can have none. */
+/* The stream's second queue, for large transfers. It is made on first use, and is null if the stream can have none. */
 tfx_queue *tfx_stream_side(tfhex_stream *stream);
 
 /* Fails if the stream has met a fault. */

@@ -1,4 +1,7 @@
-/* What rounds in floating point is checked by its phases, and all else by a hash of its bytes. */
+/*
+ * The self-test's checks. A result that passes through rounded floating point is checked by its phase under the known
+ * key. Every other result has fixed bytes, and is checked by their hash.
+ */
 #include "selftest/checks.h"
 
 #include <math.h>

@@ -21,10 +21,13 @@ static inline uint64_t known_entry(uint64_t value) { return (5 * value + 3) % 16
 /* Lookups at widths up to `widest`, and a blind rotation that keeps its GLWE rows. */
 tfhex_status tfx_check_lookups(tfx_rig *rig, size_t widest);
 
-/* Gives the key the parts that the next check needs. */
+/* Gives the key the cast and packing keys that tfx_check_integer_stages needs. */
 tfhex_status tfx_add_known_parts(tfx_known_key *key);
 
-/* These two have answers only for the first of the self-test's shapes, and must run in this order on a fresh rig. */
+/*
+ * The stages that are exact modulo 2^64, and the products. These two have answers only for the first of the self-test's
+ * shapes, and must run in this order on a fresh rig.
+ */
 tfhex_status tfx_check_integer_stages(tfx_rig *rig);
 tfhex_status tfx_check_products(tfx_rig *rig);
 

@@ -1,3 +1,4 @@
+/* Makes the self-test's key and ciphertexts from a fixed sequence of words, with schoolbook arithmetic alone. */
 #include "selftest/known_key.h"
 
 #include <stdlib.h>

@@ -23,13 +23,13 @@ void tfx_known_key_free(tfx_known_key *key);
 /* The next words of a fixed sequence. */
 void tfx_known_words(tfx_known_key *key, uint64_t *words, size_t count);
 
-/* Every value of 16 occurs, in no simple order. */
+/* The value that the self-test's rows hold at an index. Every value below 16 occurs, in no simple order. */
 static inline uint64_t known_value(size_t index) { return (7 * index + index / 16 + 1) % 16; }
 
 /* LWE or GLWE rows that hold known_value(0) and onwards, or GGSW rows that hold 1. */
 tfhex_status tfx_known_rows(tfhex_ciphertext **ciphertext, tfx_known_key *key, tfhex_kind kind, size_t rows);
 
-/* Of a TFHEX_LWE row. */
+/* The phase, body - <mask, key>, of a TFHEX_LWE row. */
 uint64_t tfx_known_phase(const tfx_known_key *key, const uint64_t *row);
 
 #endif

@@ -56,7 +56,10 @@ static tfhex_status sync_queue(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
-/* The busiest thread's rows and groups. A group waits for its keys about as long as half a row takes, or two rows. */
+/*
+ * In units of one row's arithmetic: the busiest thread's rows, plus the reading of the keys for each of its groups.
+ * That takes about as long as half a row, or as two rows with a multi-bit key.
+ */
 static double lookup_cost(const tfx_device *device, size_t rows) {
     const double reading = device->params.grouping > 1 ? 2 : 0.5;
     return (double)divide_up(rows, device->threads) + reading * (double)divide_up(rows, device->wave);
@@ -111,7 +114,10 @@ static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tf
     return TFHEX_OK;
 }
 
-/* The last GGSW's row for the body and slot 0. Its phase is at most the gadget's least weight, in one coefficient. */
+/*
+ * Keeps an encryption of zero for rotate.c to add to tables: the last GGSW's row for the body and the lowest gadget
+ * level. Its phase is at most the gadget's least weight, in one coefficient.
+ */
 static tfhex_status keep_zero(tfx_cpu *cpu, const tfhex_evalkey *key) {
     const tfx_product_shape shape = cpu->base.shape;
     const size_t width = shape.polys * shape.size, ggsw = bootstrap_key_ggsws(&cpu->base.params) - 1;

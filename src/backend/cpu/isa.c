@@ -1,4 +1,6 @@
-/* Which isa runs. */
+/*
+ * Which instruction set the kernels use: what the processor offers, what was asked for, and what the polynomials fit.
+ */
 #include "backend/cpu/kernels.h"
 
 #ifdef __x86_64__

@@ -1,9 +1,19 @@
 /*
- * The CPU's inner loops. They are written once, in vector/, and compiled for each width of vector: a *isa*.
+ * The CPU's inner loops. They are written once, in vector/, over the compiler's vector types, and compiled for each
+ * instruction set (`isa`):
  *
- * A isa of L lanes keeps a spectrum as vectors of L real parts, each followed by its L imaginary parts. L such pairs
- * are a *tile*. The transform is that of math/fft.h, but it leaves each tile transposed: lane l of pair v in tile t has
- * position (t L + l) L + v. Products do not mind, so keys are laid out to match and nothing is ever sorted.
+ *     name       lanes   needs                                 smallest N
+ *     avx512     8       AVX-512 F and DQ                      512
+ *     avx2       4       AVX2 and FMA                          128
+ *     portable   2       any x86-64 (SSE2) or aarch64 (NEON)   32
+ *
+ * A context takes the widest that the processor has, unless the option `kernels` names one. Smaller polynomials go to a
+ * narrower one, and below 32 to the plain product of math/product.h, which is also the tests' reference.
+ *
+ * With L lanes, a spectrum is a sequence of *pairs*: a vector of L real parts, then a vector of their L imaginary
+ * parts. L pairs are a *tile*. The transform is that of math/fft.h, but it leaves each tile transposed: lane l of pair
+ * v in tile t has position (t L + l) L + v. A pointwise product does not mind the order, so keys are laid out to match
+ * and no spectrum is ever sorted.
  */
 #ifndef TFX_BACKEND_CPU_KERNELS_H
 #define TFX_BACKEND_CPU_KERNELS_H
@@ -20,17 +30,20 @@ enum {
 
 typedef struct tfx_isa tfx_isa;
 
-/* A transform's tables, for one isa. */
+/* The roots of unity that a transform reads, laid out for one instruction set. */
 typedef struct tfx_transform {
     const tfx_isa *isa;
     tfx_fft fft;
     const double *roots;                   /* those of tfx_fft_roots */
     const double *twists[TFX_MOST_STAGES]; /* for passes of s = 1, 2 and 3 stages: 2^s - 1 roots for each node */
-    const double *lane_twists;             /* the same for a tile after it is transposed: L - 1 pairs */
-    const double *lane_roots;              /* for bundles: a pair for each power below L^2, which turns each lane */
+    const double *lane_twists;             /* for the pass after a tile is transposed: L - 1 pairs for each tile */
+    const double *lane_roots;              /* for bundles: a pair for each power below L^2, with each lane's factor */
 } tfx_transform;
 
-/* Kernels call for the next piece of key as they go, so that memory and arithmetic are busy together. */
+/*
+ * A cursor in the key that is needed next. Kernels prefetch from it as they go, so that memory and arithmetic are busy
+ * together.
+ */
 typedef struct tfx_prefetch {
     uintptr_t next;
     size_t pace; /* the bytes from one call to the next */
@@ -57,12 +70,15 @@ typedef struct tfx_step {
     tfx_prefetch ahead;
 } tfx_step;
 
+/* The kernels, as compiled for one instruction set. */
 struct tfx_isa {
     const char *name;
     size_t lanes;
     /* From the words of `ggsws` GGSWs to a step's key. `work` holds one spectrum. */
     void (*prepare)(const tfx_step *step, double *key, const uint64_t *words, double *work);
+    /* The gadget product of one row by the step's key. */
     void (*multiply)(tfx_step *step, const tfx_operand *row);
+    /* A multi-bit step for `count` rows, each with its own bundle of the step's GGSWs. */
     void (*multiply_by_bundles)(tfx_step *step, const tfx_operand *rows, size_t count);
     /* Subtracts from each row of `out` its digits times the key, whose rows lie keyswitch_stride apart. */
     void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
@@ -70,20 +86,22 @@ struct tfx_isa {
 
 extern const tfx_isa tfx_portable_isa, tfx_avx2_isa, tfx_avx512_isa;
 
-/* The isa that was asked for, or the widest that this processor runs. */
+/* The instruction set that was asked for, or the widest that this processor runs. */
 tfhex_status tfx_isa_choose(const tfx_isa **isa, tfx_kernels wanted);
 
-/* The widest isa up to that one whose tiles fit polynomials of that size. Null for those too small for any. */
+/* The widest instruction set up to `widest` whose tiles fit polynomials of that size, or null if none does. */
 const tfx_isa *tfx_isa_for_size(const tfx_isa *widest, size_t size);
 
+/* The size of a transform's tables, for polynomials of `size` coefficients. */
 size_t tfx_transform_doubles(size_t size);
 
-/* Fills `tables`, which must be aligned and outlive the result. With no isa, only `fft` is of use. */
+/* Fills `tables`, which must be aligned and outlive the result. With no instruction set, only `fft` is of use. */
 tfx_transform tfx_transform_make(double *tables, const tfx_isa *isa, size_t size);
 
 /* The spectra that a product gives: one for each limb of each polynomial. */
 static inline size_t product_sums(tfx_product_shape shape) { return shape.polys * shape.limbs.count; }
 
+/* The spectra in one prepared GGSW. */
 static inline size_t key_spectra(tfx_product_shape shape) { return product_terms(shape) * product_sums(shape); }
 
 /* The words from one row of a keyswitch key to the next. It keeps them aligned, where that costs under 3% of memory. */
@@ -91,14 +109,15 @@ static inline size_t keyswitch_stride(tfx_keyswitch shape) {
     return shape.width < 256 ? shape.width : divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
 }
 
-/* Sums take the place of terms. A spare pair of lines after each keeps them out of one another's sets in the cache. */
+/* The distance between spectra in a row's work space. Two spare lines after each keep them from sharing cache sets. */
 static inline size_t spectrum_doubles(tfx_product_shape shape) { return shape.size + 2 * TFX_MAX_LANES; }
 
+/* The spectra in a row's work space. The sums of a product overwrite its terms. */
 static inline size_t operand_spectra(tfx_product_shape shape) {
     return product_terms(shape) > product_sums(shape) ? product_terms(shape) : product_sums(shape);
 }
 
-/* The spectra, then a tile of each term, then a tile of a bundle. */
+/* A row's work space: its spectra, then a tile of each term, then a tile of each spectrum of a bundle. */
 static inline size_t operand_work_doubles(tfx_product_shape shape, size_t ggsws) {
     const size_t tiles = product_terms(shape) + (ggsws > 1 ? key_spectra(shape) : 0);
     return operand_spectra(shape) * spectrum_doubles(shape) + tiles * 2 * TFX_MAX_LANES * TFX_MAX_LANES;

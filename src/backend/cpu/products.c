@@ -1,10 +1,12 @@
-/* Gadget products with keys that come as words. Each thread works on whole rows, in its own share of the scratch space.
+/*
+ * Gadget products whose keys arrive as words: external products, CMux and polynomial products. Each thread transforms a
+ * key and multiplies whole rows, in its own part of the scratch space. A key that serves all rows is transformed once.
  */
 #include "backend/cpu/cpu.h"
 
 typedef struct product_job {
     const tfx_products *products;
-    tfx_transform transform; /* with no isa if the polynomials are too small for one */
+    tfx_transform transform; /* with no instruction set if the polynomials are too small for one */
     double *scratch;         /* for each thread, a key and a product's work space */
     size_t share_doubles;
     bool common; /* the first thread's key serves every item */

@@ -1,4 +1,16 @@
-/* Blind rotations. A thread takes a group of rows through the steps together, so that it reads each key once for all.
+/*
+ * Blind rotation on the CPU. For a switched row (a, b), the accumulator starts as X^-(b + shift) times the table, and
+ * takes a step for each word, or group of words, of the mask:
+ *
+ *     classic     acc += GGSW(s_i) x (X^a_i acc - acc)
+ *     multi-bit   acc = (the sum over patterns p of X^<a, p> GGSW(the group's key bits are p)) x acc
+ *
+ * where x is the external product. A classic step with a_i = 0 adds nothing, and is skipped.
+ *
+ * A single lookup of `4bit` reads 120 MB of keys, so memory is the first limit. A thread therefore takes a group of up
+ * to 16 rows through the steps together, and each key comes from memory once for the group. Groups are smaller for
+ * large shapes, so that they stay in the second level of cache. The inner loops prefetch the next key at a pace that
+ * spreads it over the whole step. Rows of a group share only the key, so a row's result does not depend on its group.
  */
 #include "backend/cpu/cpu.h"
 
@@ -9,13 +21,14 @@ enum {
     BUNDLE_LEAD = 128 << 10  /* how far prefetching runs ahead in the keys of a bundle, which are read only once */
 };
 
+/* Each polynomial of an accumulator is followed by room for one vector: see `rotated` in vector/digits.h. */
 static size_t poly_stride(tfx_product_shape shape) { return shape.size + TFX_MAX_LANES; }
 
 static size_t accumulator_bytes(tfx_product_shape shape) { return shape.polys * poly_stride(shape) * sizeof(uint64_t); }
 
 /*
- * A classic step's key is small enough to stay in the cache while the rows take turns, so they share their work space.
- * A multi-bit step's is not, so its rows go through each tile together.
+ * A classic step's key stays in the cache while the rows use it one after another, so they share one work space. A
+ * multi-bit step's keys are too large for that, so its rows go through each tile together, and each has its own.
  */
 static bool is_bundled(const tfx_device *device) { return device->params.grouping > 1; }
 
@@ -65,6 +78,7 @@ static void begin_row(const tfx_cpu *cpu, uint64_t *accumulator, tfx_rotation ro
                 rotated_coefficient(rotation.table + poly * size, size, power, j) + (zero ? zero[poly * size + j] : 0);
 }
 
+/* Closes the gaps between the accumulator's polynomials, and writes the rotation's output from it. */
 static void end_row(tfx_product_shape shape, uint64_t *accumulator, tfx_rotation rotation) {
     const size_t dimension = (shape.polys - 1) * shape.size;
     for (size_t poly = 1; poly < shape.polys; poly++)
@@ -80,7 +94,7 @@ typedef struct row_group {
     size_t powers[MOST_ROWS][1 << TFX_MAX_GROUPING];
 } row_group;
 
-/* `words` are the step's own, of the first row's mask. */
+/* One step for every row of the group. `words` points to the step's mask words in the first row. */
 static void rotate_step(const tfhex_params *params, tfx_step *step, row_group *group, const uint64_t *words) {
     const tfx_isa *isa = step->transform->isa;
     const uint64_t unit = switch_unit(params);
@@ -138,7 +152,7 @@ static size_t scratch_bytes(const tfx_device *device, tfx_groups groups) {
     return groups.threads * group_bytes(device, group_most(groups)) + TFX_LINE;
 }
 
-/* Short of room, groups shrink first, and then threads go. */
+/* The groups whose scratch space fits `room`. Groups shrink first, and then fewer threads are used. */
 static tfx_groups groups_within(const tfx_device *device, size_t rows, size_t room) {
     for (size_t most = tfx_cpu_group_rows(device), threads = device->threads;; most > 1 ? most-- : threads--) {
         const tfx_groups groups = groups_of(rows, most, threads);

@@ -1,4 +1,7 @@
-/* The roots of unity that a isa's transform reads, in the order in which it does. */
+/*
+ * The roots of unity that the vector transform reads, in the order in which it reads them. Each is copied from the
+ * table of z^j, z = exp(i pi / N), so it is rounded only once.
+ */
 #include "backend/cpu/kernels.h"
 
 /* Writes z^power as a real part, and an imaginary part `lanes` later. */
@@ -8,8 +11,9 @@ static void put_root(double *to, size_t lanes, const tfx_transform *transform, s
 }
 
 /*
- * The twists of that many stages from each node in a range, with `lanes` nodes side by side. Each is the powers of the
- * twiddle of the node's first descendant in the last stage. Returns the end of the table.
+ * Writes the twists for a pass of that many stages from each node of the transform's tree, `first` up to `end`, with
+ * `lanes` nodes side by side. A node's twist is w, w^2, ... w^(2^stages - 1), where w is the twiddle of its first
+ * descendant in the pass's last stage. Returns the end of the table.
  */
 static double *fill_twists(double *to, const tfx_transform *transform, size_t first, size_t end, unsigned stages,
                            size_t lanes) {
@@ -23,7 +27,10 @@ static double *fill_twists(double *to, const tfx_transform *transform, size_t fi
     return to;
 }
 
-/* Lane l is at z^(reverse(l) 2N / L^2) times the point of lane 0. */
+/*
+ * Lane l of a pair evaluates at z^(reverse(l) 2N / L^2) times the point of lane 0. This writes each power of those
+ * factors, which repeat after L^2.
+ */
 static double *fill_lane_roots(double *to, const tfx_transform *transform, size_t lanes) {
     const size_t order = lanes * lanes, unit = 2 * transform->fft.size / order;
     for (size_t power = 0; power < order; power++, to += 2 * lanes)

@@ -1,4 +1,7 @@
-/* The operations that need no FFT. */
+/*
+ * The CPU's operations that need no FFT: linear maps, keyswitches, modulus switches, extraction, expansion and packing.
+ * All are exact modulo 2^64, so every engine gives the same bytes.
+ */
 #include "backend/cpu/cpu.h"
 #include "backend/map.h"
 #include "math/modulus_switch.h"

@@ -1,6 +1,6 @@
 /*
- * The devices of a context. Each has the key. The first also holds all batches and tables, and the others only take
- * shares of wide lookups. A single device is a list of one.
+ * The devices of a context. Each has the key. The first also holds all batches and tables. The others, its *peers*,
+ * only take shares of wide lookups. A single device is a list of one.
  */
 #ifndef TFX_RUNTIME_MULTI_DEVICES_H
 #define TFX_RUNTIME_MULTI_DEVICES_H
@@ -9,6 +9,7 @@
 
 enum { TFX_MAX_DEVICES = 32 };
 
+/* A device of a list, and how it compares with the first. */
 typedef struct tfx_member {
     tfx_device *device;
     double pace;  /* a unit of its lookup_cost, in units of the first device's */
@@ -24,12 +25,15 @@ typedef struct tfx_devices {
 
 /* ---- devices.c ---- */
 
-/* `list` starts zeroed, and `names` is as for tfhex_context_new. After a failure, nothing is open. */
+/*
+ * Opens the devices in `names`, which is as for tfhex_context_new. `list` starts zeroed. After a failure, none is open.
+ */
 tfhex_status tfx_devices_open(tfx_devices *list, const tfhex_evalkey *key, const char *names, tfx_options options);
 
+/* Closes every device, and leaves the list empty. */
 void tfx_devices_close(tfx_devices *list);
 
-/* After waiting for the first device, which knows nothing of a fault on another, and may have gone on regardless. */
+/* Fails if a peer has met a fault. Call it after waiting for the first device, which may have gone on regardless. */
 tfhex_status tfx_devices_check(const tfx_devices *list);
 
 /* ---- shares.c ---- */
@@ -43,6 +47,7 @@ typedef struct tfx_shares {
     double cost; /* in the units of the first device's lookup_cost; 0 for a list of one, which has no choice */
 } tfx_shares;
 
+/* The shares with which a lookup of that many rows is expected to end the soonest. */
 tfx_shares tfx_devices_share(const tfx_devices *list, size_t rows);
 
 /* A device's `wave` and its backend's lookup_cost, for the whole list. */

@@ -1,3 +1,6 @@
+/*
+ * Counts the buffers that split.c and peer.c take, so that they can be reserved or reported before any work is queued.
+ */
 #include "runtime/multi/needs.h"
 
 #include "backend/lookup.h"

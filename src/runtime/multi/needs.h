@@ -4,25 +4,27 @@
 
 #include "runtime/multi/devices.h"
 
-/* What that depends on. */
+/* The sizes of a lookup that decide its memory. */
 typedef struct tfx_load {
     tfhex_kind in, out;
     size_t rows;
-    size_t outputs, samples; /* the rows that it writes, and the most for one of its own */
+    size_t outputs, samples; /* the rows that it writes: in all, and at most for one input row */
     size_t tables;           /* the most distinct ones in any share */
 } tfx_load;
 
-/* On the first device, the tables and results are those on their way to and from the others, and there are no inputs.
+/*
+ * A device's buffers. On the first device, tables and results are those on their way to and from the peers, and there
+ * are no inputs.
  */
 typedef enum tfx_use { TFX_ARGUMENTS, TFX_SWITCHES, TFX_TABLES, TFX_INPUTS, TFX_RESULTS, TFX_USES } tfx_use;
 
-/* Bytes. It starts zeroed. */
+/* The bytes that each device needs. It starts zeroed. */
 typedef struct tfx_needs {
     size_t buffers[TFX_MAX_DEVICES][TFX_USES];
     size_t least[TFX_MAX_DEVICES], most[TFX_MAX_DEVICES]; /* the backend's own, with no room and with any */
 } tfx_needs;
 
-/* Raises each figure to what this lookup needs too. */
+/* Raises each figure to at least what a lookup with this load needs. */
 void tfx_needs_add(tfx_needs *needs, const tfx_devices *list, tfx_load load);
 
 /* Over all devices: what a cap must leave, and the most that is taken without one. */

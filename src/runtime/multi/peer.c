@@ -1,3 +1,4 @@
+/* Takes one share of a lookup to a peer, runs it there, and brings the results back to the first device. */
 #include "runtime/multi/peer.h"
 
 #include <stdlib.h>
@@ -78,11 +79,12 @@ void tfx_peer_list_tables(tfx_peer *peer, const uint64_t **room) {
     peer->table_count = drop_repeats(room, count);
 }
 
-typedef struct journey {
+/* A share that is being queued, `chunk` rows at a time. */
+typedef struct share_job {
     tfx_peer *peer;
     tfx_load load;
     size_t chunk;
-} journey;
+} share_job;
 
 /* A chunk's rows on the first device, and its slot on the peer's. */
 typedef struct chunk {
@@ -94,7 +96,7 @@ static size_t width_of(const tfx_peer *peer, tfhex_kind kind) {
     return tfhex_params_row_words(&peer->device->params, kind);
 }
 
-static chunk chunk_at(const journey *job, size_t first) {
+static chunk chunk_at(const share_job *job, size_t first) {
     const tfx_peer *peer = job->peer;
     const size_t slot = first / job->chunk % 2, in = width_of(peer, job->load.in);
     const size_t results = chunk_outputs(job->load, job->chunk) * width_of(peer, job->load.out);
@@ -103,6 +105,7 @@ static chunk chunk_at(const journey *job, size_t first) {
                    (uint64_t *)peer->buffers[TFX_RESULTS].data + slot * results};
 }
 
+/* The peer's copy of a table of the first device. */
 static const uint64_t *own_table(const tfx_peer *peer, const uint64_t *table) {
     const uint64_t **found = (const uint64_t **)bsearch((const void *)&table, (const void *)peer->tables,
                                                         peer->table_count, sizeof table, by_address);
@@ -110,7 +113,8 @@ static const uint64_t *own_table(const tfx_peer *peer, const uint64_t *table) {
     return copies + (size_t)(found - peer->tables) * width_of(peer, TFHEX_GLWE);
 }
 
-static tfhex_status send_rotations(const journey *job) {
+/* Uploads the share's rotations, with their tables and outputs at the peer's addresses. */
+static tfhex_status send_rotations(const share_job *job) {
     tfx_peer *peer = job->peer;
     tfx_rotation *own = NULL;
     TRY(TAKE_SCRATCH(&peer->rotations, own, peer->share.rows));
@@ -137,7 +141,7 @@ static tfhex_status send(const tfx_peer *peer, chunk part) {
     return tfx_track_mark(&peer->copies);
 }
 
-static tfhex_status bring_back(const journey *job, chunk part) {
+static tfhex_status bring_back(const share_job *job, chunk part) {
     const tfx_rotation *first = part.rows.rotations, *last = first + part.rows.rows - 1;
     const size_t words = (size_t)(last->out - first->out) + rotation_rows(*last) * width_of(job->peer, job->load.out);
     TRY(tfx_track_mark(&job->peer->work));
@@ -146,7 +150,7 @@ static tfhex_status bring_back(const journey *job, chunk part) {
 }
 
 /* A slot is free in time, because the next copy into it follows the last copy out of it on the same queue. */
-static tfhex_status travel(const journey *job, const tfx_track *start) {
+static tfhex_status queue_share(const share_job *job, const tfx_track *start) {
     const tfx_peer *peer = job->peer;
     const tfx_rotation *rotations = peer->buffers[TFX_ARGUMENTS].data;
     TRY(send_rotations(job));
@@ -167,7 +171,8 @@ static tfhex_status travel(const journey *job, const tfx_track *start) {
 }
 
 tfhex_status tfx_peer_run(tfx_peer *peer, tfx_load load, const tfx_track *start) {
-    const tfhex_status status = travel(&(journey){peer, load, tfx_share_chunk(peer->device, peer->share.rows)}, start);
+    const tfhex_status status =
+        queue_share(&(share_job){peer, load, tfx_share_chunk(peer->device, peer->share.rows)}, start);
     if (status != TFHEX_OK) {
         TRY(peer->device->backend->sync(peer->work.queue));
         TRY(peer->copies.queue->device->backend->sync(peer->copies.queue));

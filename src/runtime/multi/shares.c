@@ -1,4 +1,10 @@
-/* How fast each device of a list is, and what it therefore takes of a lookup. */
+/*
+ * How fast each device of a list is, and what it therefore takes of a lookup.
+ *
+ * Unlike devices are timed on one wave when the context opens. A lookup is then shared among the k fastest, in
+ * proportion to their speeds, for the k at which the last of them finishes the soonest by the backends' lookup_cost.
+ * Splitting has to save more than a toll for its copies, so a narrow lookup stays on the first device.
+ */
 #include "backend/lookup.h"
 #include "base/memory.h"
 #include "runtime/multi/devices.h"

@@ -1,3 +1,4 @@
+/* Deals a lookup's rows out to the devices of a list, and collects their results. */
 #include "runtime/multi/split.h"
 
 #include "base/memory.h"
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* How a device's thread ended. Its message would end with it. */
+/* How a device's thread ended. The message is copied, because a thread's last error ends with the thread. */
 typedef struct outcome {
     tfhex_status status;
     char message[TFX_MESSAGE_SIZE];
@@ -113,7 +114,10 @@ static tfhex_status deal(split_job *job, tfx_lookup lookup, const tfx_shares *sh
     return TFHEX_OK;
 }
 
-/* Tables lie anywhere, and a copy for each would take longer than a kernel for all. */
+/*
+ * Copies the peers' tables into one piece on the first device. They lie anywhere, and a transfer for each would take
+ * longer than one kernel for all.
+ */
 static tfhex_status gather_tables(const split_job *job) {
     const size_t width = tfhex_params_row_words(&job->stream->context->owner.params, TFHEX_GLWE);
     uint64_t *gathered = job->split->tables.data;
@@ -130,7 +134,7 @@ static tfhex_status gather_tables(const split_job *job) {
     return tfx_submit_map(job->stream, &moves, width, width);
 }
 
-/* Aims the rotations at the scratch space, and sets the moves from there to where they were aimed. */
+/* Points the rotations at the scratch space, and returns the map that copies their results to the real outputs. */
 static tfx_map stage_outputs(const split_job *job, size_t width) {
     uint64_t *results = job->split->results.data;
     tfx_map moves = map_in(job->moves, job->load.outputs);
@@ -143,7 +147,7 @@ static tfx_map stage_outputs(const split_job *job, size_t width) {
     return moves;
 }
 
-/* A thread for each, because a CPU computes before it returns, and a GPU's queue of launches can fill. */
+/* Each device gets a host thread, because a CPU computes before it returns, and a GPU's queue of launches can fill. */
 static void run_share(const void *shared, size_t index, size_t worker) {
     (void)worker;
     const split_job *job = shared;

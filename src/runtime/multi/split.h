@@ -10,14 +10,16 @@
 #include "runtime/multi/needs.h"
 #include "runtime/stream.h"
 
+/* What a stream keeps for lookups that are split. */
 typedef struct tfx_split tfx_split;
 
+/* Queues a lookup, whose rotations are in host memory, in these shares. */
 tfhex_status tfx_split_lookup(tfhex_stream *stream, tfx_lookup lookup, const tfx_shares *shares);
 
 /* Takes the buffers now, on every device, so that none grows between the lookups of one call. */
 tfhex_status tfx_split_reserve(tfhex_stream *stream, const tfx_needs *needs);
 
-/* Both take null. */
+/* One gives back the buffers on every device, and the other frees everything. Both take null. */
 void tfx_split_trim(tfx_split *split);
 void tfx_split_free(tfx_split *split);
 

@@ -1,17 +1,31 @@
-/* From an operand's words to its digits, and through the end pass of their transforms. */
+/*
+ * The first sweep of a gadget product: from an operand's words to the gadget digits of X^power in - base, and through
+ * their transforms as far as the tiles.
+ *
+ * Digits are made in one of two ways. Those of math/gadget.h break ties as TFHE-rs does, which takes a carry from each
+ * digit to the next, and a sweep of their own. A blind rotation with one approximate limb need not match any bytes, so
+ * with a base of 2^8 or more it takes bit fields of the word plus a constant. These differ from the gadget's digits
+ * only at ties, and feed the first pass straight from the accumulator.
+ */
 #ifndef TFX_BACKEND_CPU_VECTOR_DIGITS_H
 #define TFX_BACKEND_CPU_VECTOR_DIGITS_H
 
 #include "backend/cpu/vector/transform.h"
 
-/* Coefficients j and up of X^power * poly. Those that wrap around are read from the negated copy after its end. */
+/*
+ * A vector of the coefficients of X^power * poly, from j on. A load that runs past the polynomial's end finds the
+ * negated copy of its first vector that terms_forward puts there.
+ */
 INLINE words rotated(const uint64_t *poly, size_t size, size_t power, size_t j) {
     static const uint64_t signs[] = {0, UINT64_MAX};
     const uint64_t sign = signs[((j - power) & size) != 0];
     return (load(poly + ((j - power) & (size - 1))) ^ sign) - sign;
 }
 
-/* Rounding the result half up rounds `word` half to even, as bundle_input_word asks. */
+/*
+ * Lowers by 1 each word whose last kept bit is even, so that rounding it half up rounds the original half to even.
+ * bundle_input_word says why.
+ */
 INLINE words tie_to_even(tfx_gadget gadget, words word) {
     const unsigned dropped = 64 - gadget.base_log * gadget.levels;
     return word - (~word >> dropped & (dropped > 0));
@@ -38,7 +52,10 @@ INLINE reals next_digit(tfx_gadget gadget, words *state) {
     return real_of(digit - (carry << gadget.base_log));
 }
 
-/* The digits of math/gadget.h, of one polynomial. Each slot's go `stride` pairs after the last's. */
+/*
+ * Writes the gadget's own digits of one polynomial as the input of a transform, with the gadget levels `stride` pairs
+ * apart.
+ */
 static void write_digits(const tfx_step *step, pair *spectra, size_t stride, const uint64_t *in, size_t power,
                          const uint64_t *base) {
     const tfx_gadget gadget = step->shape.gadget;
@@ -57,12 +74,15 @@ static void write_digits(const tfx_step *step, pair *spectra, size_t stride, con
 }
 
 /*
- * An approximate step may take digits from -B/2 to B/2 - 1: fields of the word, once half a digit is added to each.
- * They need no carries, so the end pass reads them straight from the accumulator. Their mean of -1/2 must be
- * negligible.
+ * Whether digits may run from -B/2 to B/2 - 1, which makes them fields of the word once B/2 is added to each. Their
+ * mean is then -1/2, which is negligible only beside a large base.
  */
 INLINE bool digits_are_fields(tfx_product_shape shape) { return shape.limbs.count == 1 && shape.gadget.base_log >= 8; }
 
+/*
+ * Takes the digits of one gadget level, as fields, through the end pass. They are of X^power poly - poly in a classic
+ * step, and of poly itself in a `bundled` one.
+ */
 INLINE void fields_forward(tfx_step *step, pair *spectrum, const uint64_t *poly, size_t power, unsigned slot,
                            bool bundled) {
     const tfx_fft fft = step->transform->fft;
@@ -95,11 +115,12 @@ INLINE void fields_forward(tfx_step *step, pair *spectrum, const uint64_t *poly,
     step->ahead = ahead;
 }
 
+/* Spectrum `index` of a row's work space. */
 INLINE pair *spectrum_of(const tfx_step *step, const tfx_operand *row, size_t index) {
     return (pair *)(row->work + index * spectrum_doubles(step->shape));
 }
 
-/* Takes each term of the row as far as its tiles. */
+/* Decomposes the row, and transforms each polynomial of digits as far as its tiles. */
 static void terms_forward(tfx_step *step, const tfx_operand *row) {
     const tfx_product_shape shape = step->shape;
     const size_t power = step->ggsws > 1 ? 0 : *row->powers;

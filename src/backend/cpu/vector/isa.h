@@ -1,4 +1,7 @@
-/* Defines ISA, with vectors of 2^LANE_BITS lanes. */
+/*
+ * Compiles the kernels for one instruction set. The file that includes this defines ISA, the name of their table,
+ * ISA_NAME, as the option spells it, and LANE_BITS, the logarithm of the doubles in a vector.
+ */
 #include "backend/cpu/vector/key.h"
 #include "backend/cpu/vector/keyswitch.h"
 #include "backend/cpu/vector/product.h"

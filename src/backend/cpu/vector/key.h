@@ -1,6 +1,9 @@
 /*
- * A step's key, in the order in which products read it: by tile, then sum, then term, then pair. A bundle's keys go by
- * tile, then pair, then GGSW, then sum and term, since one monomial serves all those.
+ * Prepares a step's key: splits its words into limbs, transforms them, divides by N/2 for the inverse transform, and
+ * stores the spectra in the order in which product.h reads them.
+ *
+ * That order is by tile, then sum, then term, then pair. The GGSWs of a multi-bit step go by tile, then pair, then
+ * GGSW, then sum and term, since one monomial serves all the sums and terms of a GGSW.
  */
 #ifndef TFX_BACKEND_CPU_VECTOR_KEY_H
 #define TFX_BACKEND_CPU_VECTOR_KEY_H
@@ -13,7 +16,9 @@ typedef struct place {
     size_t stride, tile_stride;
 } place;
 
-/* limb_split, lane by lane. An approximate limb has an exact one over it here, and is converted in two halves. */
+/*
+ * limb_split, lane by lane, for keys of several limbs. An approximate limb may pass 2^51, so it is converted in halves.
+ */
 INLINE reals split(tfx_limbs limbs, words word, unsigned limb) {
     const unsigned bits = limb_is_approximate(limbs, limb) ? limbs.approximate_bits : limbs.bits;
     const uint64_t middle = UINT64_C(1) << (bits - 1);
@@ -39,7 +44,10 @@ static void transform_limb(const tfx_step *step, place to, const uint64_t *poly,
         tile_forward(&transform, tile, to.first + tile * to.tile_stride, to.stride, spectrum + tile * LANES);
 }
 
-/* A key of one limb needs the precise transform, which leaves its values in order. */
+/*
+ * With one limb, the rounding of the key's own transform would push the noise above the model. So this takes the
+ * transform in extended precision, and transposes its tiles afterwards.
+ */
 static void transform_precisely(const tfx_step *step, place to, const uint64_t *poly, double *spectrum) {
     const tfx_fft fft = step->transform->fft;
     tfx_limbs_forward(fft, step->shape.limbs, spectrum, poly, 1);

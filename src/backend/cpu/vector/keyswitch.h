@@ -1,4 +1,12 @@
-/* The keyswitch. All rows take their turn at a few rows of the key, while the next few are on their way from memory. */
+/*
+ * The keyswitch, as a product of a matrix of digits and the key, exact modulo 2^64:
+ *
+ *     out = (0, b) - the sum over mask words i and gadget levels l of digit_l(a_i) * key[i][l]
+ *
+ * It has one multiplication for each word of key, too little to hide the time that the key takes to come from memory.
+ * So up to TFX_KEYSWITCH_ROWS ciphertexts use a few key rows together, while the next few are prefetched. Below AVX-512
+ * there is no vector multiplication of 64 bits, and the compiler builds one from three of 32.
+ */
 #ifndef TFX_BACKEND_CPU_VECTOR_KEYSWITCH_H
 #define TFX_BACKEND_CPU_VECTOR_KEYSWITCH_H
 
@@ -6,6 +14,7 @@
 
 enum { KEY_ROWS = 4 }; /* those of 4bit fit the first level of the cache */
 
+/* Subtracts from `out` each of `count` consecutive key rows times its digit. */
 INLINE void subtract_multiples(uint64_t *out, const uint64_t *key, tfx_keyswitch shape, const uint64_t *digits,
                                size_t count, tfx_prefetch *ahead) {
     const size_t width = shape.width, stride = keyswitch_stride(shape);

@@ -1,4 +1,7 @@
-/* The compiler's vector types, at the width of the isa that is being compiled. No intrinsic is needed. */
+/*
+ * The compiler's vector types, at the width of the instruction set that is being compiled, and complex arithmetic on
+ * pairs of them. No intrinsic is needed.
+ */
 #ifndef TFX_BACKEND_CPU_VECTOR_LANES_H
 #define TFX_BACKEND_CPU_VECTOR_LANES_H
 
@@ -18,6 +21,7 @@ typedef double reals __attribute__((vector_size(8 * LANES), may_alias));
 typedef uint64_t words __attribute__((vector_size(8 * LANES)));
 typedef int64_t integers __attribute__((vector_size(8 * LANES)));
 
+/* LANES complex numbers. */
 typedef struct __attribute__((may_alias)) pair {
     reals re, im;
 } pair;
@@ -44,10 +48,14 @@ INLINE pair plus_product(pair sum, pair a, pair b) {
     return (pair){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
 }
 
-/* An integer under 2^51 in magnitude, plus this, lies in the low bits of a double. Only AVX-512 converts directly. */
+/*
+ * 1.5 * 2^52, and its bits. Adding it to a number under 2^51 in magnitude rounds that to an integer, and leaves the
+ * integer in the low bits of the double. This converts both ways, which before AVX-512 no instruction does for 64 bits.
+ */
 #define ROUNDER 0x1.8p52
 #define ROUNDER_BITS UINT64_C(0x4338000000000000)
 
+/* Signed integers under 2^51 in magnitude, as doubles. */
 INLINE reals real_of(words integer) { return (reals)(integer + ROUNDER_BITS) - ROUNDER; }
 
 /* Bits `position` and up of each word, under `mask`, less `middle`. */
@@ -83,6 +91,7 @@ INLINE reals real_of_field(words word, unsigned position, uint64_t mask, double 
         }                                                                                                              \
     } while (0)
 
+/* Transposes a tile as an L x L matrix, by one exchange for each bit of an index. */
 INLINE void transpose(pair tile[LANES]) {
     EXCHANGE(tile, 1);
 #if LANE_BITS > 1
@@ -93,7 +102,7 @@ INLINE void transpose(pair tile[LANES]) {
 #endif
 }
 
-/* Calls for some more of the next key, into the second level of the cache, in return for work on that many pairs. */
+/* Prefetches into the second level of the cache, in proportion to the caller's work on that many pairs. */
 INLINE void prefetch(tfx_prefetch *ahead, size_t pairs) {
     UNROLLED for (size_t i = 0; i < divide_up(pairs * LANES, TFX_MAX_LANES); i++) {
         __builtin_prefetch((const void *)ahead->next, 0, 2); // NOLINT(performance-no-int-to-ptr): it may pass the end

@@ -1,6 +1,24 @@
 /*
- * The gadget product, in three sweeps: from words to tiles; then each tile's last stages, products with the key and
- * first stages back, all at once; and from tiles to words.
+ * The gadget product of math/product.h on vectors:
+ *
+ *     out[c] = base[c] + IFFT(the sum over terms t of FFT(digits_t) * key[t][c])
+ *
+ * A *term* is one polynomial of digits, and a *sum* is one limb of one output polynomial. To touch memory as seldom as
+ * possible, the product takes only three sweeps over its data:
+ *
+ * 1. Rotation, subtraction and decomposition feed the transform, which runs until its nodes are tiles (digits.h).
+ * 2. Each tile is finished, multiplied by the key, and taken through the first stages back, while it is in the first
+ *    level of cache. The key is stored in exactly this order (key.h), so it is read as one stream.
+ * 3. The remaining passes back end in rounding to words, and adding them to the output.
+ *
+ * A multi-bit step forms each tile of its bundle just before the second sweep uses it. Multiplying by X^p is, at each
+ * point of a spectrum, multiplying by the p-th power of that point, so the GGSWs never leave the Fourier domain.
+ *
+ * The rounding relies on math/limbs.h: an exact limb's sum is under 2^51 in magnitude and within 1/2 of an integer, and
+ * an approximate limb's error counts as noise.
+ *
+ * In a batch of `4bit`, the transforms keep a little over half of a Zen 5's vector units busy. Their chains of
+ * dependent operations are long, and the registers do not hold two at once.
  */
 #ifndef TFX_BACKEND_CPU_VECTOR_PRODUCT_H
 #define TFX_BACKEND_CPU_VECTOR_PRODUCT_H
@@ -9,6 +27,7 @@
 
 enum { BUNDLED_AT_ONCE = 4 }; /* spectra that share a monomial, with their sums in registers */
 
+/* Where a row keeps the current tile of each term, and of its bundle. */
 INLINE pair *term_tiles(const tfx_step *step, const tfx_operand *row) {
     return spectrum_of(step, row, operand_spectra(step->shape));
 }
@@ -17,7 +36,7 @@ INLINE pair *bundle_tile(const tfx_step *step, const tfx_operand *row) {
     return term_tiles(step, row) + product_terms(step->shape) * LANES;
 }
 
-/* Tiles `first` to `end`. `key` is their part of it. */
+/* The second sweep, for the tiles from `first` up to `end`. `key` points to their part of the key. */
 static void multiply_tiles(tfx_step *step, const tfx_operand *row, size_t first, size_t end, const pair *key) {
     const tfx_transform transform = *step->transform;
     const size_t terms = product_terms(step->shape), sums = product_sums(step->shape);
@@ -66,7 +85,10 @@ INLINE void bundle_pair(const tfx_step *step, const size_t *powers, pair *bundle
     UNROLLED for (size_t i = 0; i < count; i++) bundle[i * LANES] = sums[i];
 }
 
-/* The rows take turns at each pair of the keys, which stays in the first level of the cache meanwhile. */
+/*
+ * Forms one tile of each row's bundle. All rows use a pair of the keys before the next is read, so it comes from memory
+ * once.
+ */
 static void bundle_rows(tfx_step *step, const tfx_operand *rows, size_t count, size_t tile, const pair *key) {
     const size_t spectra = key_spectra(step->shape), tiles = tile_count(step->transform);
     const size_t reversed = bit_reverse(tile, floor_log2(tiles));
@@ -86,8 +108,9 @@ static void bundle_rows(tfx_step *step, const tfx_operand *rows, size_t count, s
 }
 
 /*
- * limb_join, lane by lane. A fraction plus 3 has its top 51 bits at the bottom of a double, and the transform's own
- * error dwarfs the rest.
+ * limb_join, lane by lane: what a limb's sum adds to the words. An approximate sum counts modulo 1. Taking away its
+ * nearest integer and adding 3 gives a double from 2 to 4, whose low 51 bits are the fraction. The transform's own
+ * error dwarfs the 13 bits that a word has below those.
  */
 INLINE words join(reals value, bool approximate, unsigned position) {
     if (approximate)
@@ -95,6 +118,7 @@ INLINE words join(reals value, bool approximate, unsigned position) {
     return ((words)(value + ROUNDER) - ROUNDER_BITS) << position;
 }
 
+/* The last pass of the inverse transform, whose results are rounded and added to `poly`. */
 INLINE void end_inverse_add(tfx_step *step, uint64_t *poly, const pair *spectrum, bool approximate, unsigned position) {
     const tfx_fft fft = step->transform->fft;
     const twist w = twist_of(step->transform, 1, TFX_END_STAGES);
@@ -114,6 +138,7 @@ INLINE void end_inverse_add(tfx_step *step, uint64_t *poly, const pair *spectrum
     step->ahead = ahead;
 }
 
+/* The third sweep. */
 static void sums_inverse(tfx_step *step, const tfx_operand *row) {
     const tfx_limbs limbs = step->shape.limbs;
     for (size_t poly = 0; poly < step->shape.polys; poly++) {

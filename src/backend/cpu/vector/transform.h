@@ -1,11 +1,20 @@
 /*
- * The transform of math/fft.h, in passes of up to three stages that stay in registers. A pass twists its values by the
- * powers of one root, after which its butterflies need only eighth roots of unity. That rounds less often than a
- * twiddle for each stage would, so the bounds of math/limbs.h hold.
+ * The negacyclic FFT of math/fft.h, on vectors. It evaluates a polynomial at N/2 roots of X^N + 1 by splitting X^2m -
+ * w^2 into X^m - w and X^m + w, stage by stage. The factors form a binary tree, in which node 1 is the first split and
+ * node j has the children 2j and 2j + 1.
  *
- * The *end* pass has the first TFX_END_STAGES stages, and is fused with whatever makes or takes the coefficients.
- * *Middle* passes go on until the nodes are tiles. A tile has a pass between its pairs, a transposition, and another
- * pass, for which each lane has a twist of its own.
+ * A *pass* takes 2^s values through s stages in registers, for s up to 3. It first *twists* them, by multiplying value
+ * i by w^i for one root w. What remains is a plain transform of 2^s points, whose butterflies need only eighth roots of
+ * unity. That takes fewer products than a twiddle in each stage would, and rounds less often, so the worst-case bounds
+ * of math/limbs.h hold. There are three kinds of pass:
+ *
+ * - The *end* pass has the first TFX_END_STAGES stages. It is fused with the code that makes or takes the coefficients.
+ * - *Middle* passes go on until each node is one tile.
+ * - A tile's last stages would mix the lanes of one vector. So it takes a pass between its pairs, a transposition, and
+ *   another pass between its pairs, in which each lane has a twist of its own.
+ *
+ * The inverse runs the same passes backwards with conjugate roots. It does not divide by N/2; the keys are scaled
+ * instead.
  */
 #ifndef TFX_BACKEND_CPU_VECTOR_TRANSFORM_H
 #define TFX_BACKEND_CPU_VECTOR_TRANSFORM_H
@@ -17,6 +26,7 @@ enum {
     MIDDLE_STAGES = LANE_BITS == 3 ? 3 : 2 /* only AVX-512 is sure to have 32 registers */
 };
 
+/* w, w^2, ... for one node of a pass, in every lane. */
 typedef struct twist {
     pair by[(1 << TFX_MOST_STAGES) - 1];
 } twist;
@@ -29,7 +39,10 @@ INLINE twist twist_of(const tfx_transform *transform, size_t node, unsigned stag
     return w;
 }
 
-/* x times the root of a pass's node, counted from 1, or times its conjugate. */
+/*
+ * x times the twiddle of a node within a pass, or times its conjugate for the inverse. Nodes 1 to 7 have 1, 1, i, 1, i,
+ * e and i e, with e = exp(i pi / 4). `node` is a constant once loops are unrolled, so no branch remains.
+ */
 INLINE pair times_root(pair x, size_t node, bool forward) {
     if (node >= 6)
         x = forward ? (pair){(x.re - x.im) * M_SQRT1_2, (x.re + x.im) * M_SQRT1_2}
@@ -39,6 +52,7 @@ INLINE pair times_root(pair x, size_t node, bool forward) {
     return x;
 }
 
+/* One pass over 2^stages values: the twist `by` and then the stages, or for the inverse, the other way round. */
 INLINE void butterflies(pair *v, const pair *by, unsigned stages, bool forward) {
     const size_t count = (size_t)1 << stages;
     if (forward) {
@@ -57,7 +71,7 @@ INLINE void butterflies(pair *v, const pair *by, unsigned stages, bool forward) 
     }
 }
 
-/* That many stages from each of `nodes` nodes, which span `span` pairs each. */
+/* A pass of that many stages over a whole spectrum, at the depth that has `nodes` nodes of `span` pairs each. */
 INLINE void pass(const tfx_transform *transform, pair *spectrum, size_t nodes, size_t span, unsigned stages,
                  bool forward, tfx_prefetch *ahead) {
     const size_t count = (size_t)1 << stages, stride = span >> stages;
@@ -77,6 +91,7 @@ INLINE size_t pair_count(const tfx_transform *transform) { return transform->fft
 
 INLINE size_t tile_count(const tfx_transform *transform) { return pair_count(transform) / LANES; }
 
+/* All stages between the end pass and the tiles. Four stages go as two and two, rather than three and one. */
 INLINE void middle_passes(const tfx_transform *transform, pair *spectrum, bool forward, tfx_prefetch *shared) {
     tfx_prefetch ahead = *shared;
     const unsigned all = (unsigned)__builtin_ctzll(tile_count(transform)) - TFX_END_STAGES;
@@ -106,6 +121,7 @@ INLINE const pair *lane_twist(const tfx_transform *transform, size_t tile) {
     return (const pair *)transform->lane_twists + tile * (LANES - 1);
 }
 
+/* Finishes a tile's transform, and writes its pairs `stride` apart. */
 INLINE void tile_forward(const tfx_transform *transform, size_t tile, pair *to, size_t stride, const pair *from) {
     const twist w = twist_of(transform, tile_count(transform) + tile, LANE_BITS);
     pair v[LANES];
@@ -116,6 +132,7 @@ INLINE void tile_forward(const tfx_transform *transform, size_t tile, pair *to, 
     UNROLLED for (size_t i = 0; i < LANES; i++) to[i * stride] = v[i];
 }
 
+/* Takes a tile, which is in `v`, back through the stages of tile_forward. */
 INLINE void tile_inverse(const tfx_transform *transform, size_t tile, pair *to, pair v[LANES]) {
     butterflies(v, lane_twist(transform, tile), LANE_BITS, false);
     transpose(v);

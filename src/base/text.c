@@ -1,72 +1,39 @@
+/* Reading the library's small languages: parameter sets, options and names of devices. */
 #include "base/text.h"
 
-#include "base/memory.h"
+#include "base/unicode.h"
 
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_BREAK_SPACE = 0xA0, BYTE_ORDER_MARK = 0xFEFF };
-
-typedef struct reader {
-    const unsigned char *at, *end;
-    bool wide, big_endian;
-} reader;
-
-static bool skip(reader *input, const char *bytes) {
-    const size_t length = strlen(bytes);
-    const bool found = (size_t)(input->end - input->at) >= length && memcmp(input->at, bytes, length) == 0;
-    input->at += found ? length : 0;
-    return found;
-}
-
-static unsigned next_character(reader *input) {
-    if (!input->wide) {
-        if (skip(input, "\xEF\xBB\xBF"))
-            return BYTE_ORDER_MARK;
-        return skip(input, "\xC2\xA0") ? ' ' : *input->at++;
+/* Leaves one `stand_in` for each UTF-16 unit that a character beyond ASCII takes. `text` is valid UTF-8. */
+static void reduce_to_ascii(char *text, char stand_in) {
+    char *out = text;
+    for (const unsigned char *in = (const unsigned char *)text; *in; in++) {
+        const unsigned byte = *in;
+        if (byte < 0x80)
+            *out++ = (char)byte;
+        if (byte >= 0xC0) /* the first byte of a character */
+            *out++ = stand_in;
+        if (byte >= 0xF0) { /* the first of four, which are a surrogate pair in UTF-16 */
+            *out++ = stand_in;
+            in++;
+        }
     }
-    const unsigned unit = (unsigned)input->at[!input->big_endian] << 8 | input->at[input->big_endian];
-    input->at += 2;
-    return unit == NO_BREAK_SPACE ? ' ' : unit;
-}
-
-/* Returns the number of bytes, 2 or 3. */
-static size_t put_utf8(char *to, unsigned unit) {
-    const size_t count = unit < 0x800 ? 2 : 3;
-    for (size_t i = count; i-- > 1; unit >>= 6)
-        to[i] = (char)(0x80 | (unit & 0x3F));
-    to[0] = (char)((count == 2 ? 0xC0 : 0xE0) | unit);
-    return count;
+    *out = '\0';
 }
 
 tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, char stand_in, tfhex_status refusal) {
-    reader input = {(const unsigned char *)bytes, (const unsigned char *)bytes + length, false, false};
-    if (length >= 2 && length % 2 == 0) {
-        const unsigned first = input.at[0], second = input.at[1];
-        input.big_endian = first == 0 || (first == 0xFE && second == 0xFF);
-        input.wide = input.big_endian || second == 0 || (first == 0xFF && second == 0xFE);
-    }
-    char *decoded = NULL;
-    TRY(ALLOCATE(decoded, length + (input.wide ? length / 2 : 0) + 1));
-    size_t count = 0;
-    for (unsigned previous = 0, c = 0; input.at < input.end; previous = c) {
-        c = next_character(&input);
-        if (c == 0) {
-            free(decoded);
-            return FAIL(refusal, "this is not text, for it holds a zero byte; save it as UTF-8");
-        }
-        if (c == BYTE_ORDER_MARK || (c == '\n' && previous == '\r'))
-            continue;
-        if (input.wide && c >= 0x80 && stand_in)
-            decoded[count++] = stand_in;
-        else if (input.wide && c >= 0x80)
-            count += put_utf8(decoded + count, c);
-        else
-            decoded[count++] = (char)(c == '\r' ? '\n' : c);
-    }
-    *text = decoded;
+    const tfx_decoded decoded = tfx_unicode_decode(bytes, length);
+    REQUIRE(!decoded.problem, refusal, "%s", decoded.problem);
+    REQUIRE(decoded.text, TFHEX_ERROR_MEMORY, "the host has no memory for a text of %zu bytes; free some", length);
+    tfx_unicode_replace(decoded.text, TFX_NO_BREAK_SPACE, " ");
+    tfx_unicode_replace(decoded.text, TFX_BYTE_ORDER_MARK, "");
+    if (decoded.was_wide && stand_in)
+        reduce_to_ascii(decoded.text, stand_in);
+    *text = decoded.text;
     return TFHEX_OK;
 }
 

@@ -7,9 +7,9 @@
 #include <stdbool.h>
 
 /*
- * Makes a string, for free(), from ASCII, UTF-8 or UTF-16 with or without a byte order mark. Lines end in '\n',
- * no-break spaces become spaces, and any other UTF-16 unit beyond ASCII becomes `stand_in`, or UTF-8 if that is 0.
- * Bytes that are not text are refused with `refusal`.
+ * Makes a string, for free(), as tfx_unicode_decode does, but without byte order marks, and with plain spaces for
+ * no-break ones. If the bytes are UTF-16 or UTF-32 and `stand_in` is not 0, it replaces each UTF-16 unit beyond ASCII.
+ * Bytes that are not text are refused with the status `refusal`.
  */
 tfhex_status tfx_text_decode(char **text, const char *bytes, size_t length, char stand_in, tfhex_status refusal);
 

@@ -1,7 +1,7 @@
 # The tfhex command, and tfhex-mpi, which is the same code with another main.
 tfhex_sources(command_sources console values files compute jobs commands)
 list(REMOVE_ITEM command_sources files/tfhe_rs.c)
-add_library(tfhex_command_objects OBJECT ${command_sources})
+add_library(tfhex_command_objects OBJECT ${command_sources} ../base/size.c ../base/unicode.c)
 target_include_directories(tfhex_command_objects PUBLIC ..)
 target_compile_definitions(tfhex_command_objects PUBLIC _GNU_SOURCE TFHEX_HAS_TFHE_RS=$<BOOL:${TFHEX_HAS_TFHE_RS}>)
 target_link_libraries(tfhex_command_objects PUBLIC tfhex::tfhex Threads::Threads m)

@@ -2,22 +2,10 @@
 #include "runtime/context.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/size.h"
 #include "base/text.h"
 
 #include <stdlib.h>
-
-static bool read_size(size_t *bytes, const char *text) {
-    static const char *const units[][2] = {{"", "B"}, {"K", "KiB"}, {"M", "MiB"}, {"G", "GiB"}, {"T", "TiB"}};
-    size_t count = 0;
-    for (; *text >= '0' && *text <= '9'; text++)
-        count = size_sum(size_product(count, 10), (size_t)(*text - '0'));
-    for (size_t i = 0; i < sizeof units / sizeof *units; i++, count = size_product(count, 1024))
-        if (tfx_text_equal(text, units[i][0]) || tfx_text_equal(text, units[i][1])) {
-            *bytes = count;
-            return count > 0 && count < SIZE_MAX;
-        }
-    return false;
-}
 
 static tfhex_status read_option(tfx_options *options, const char *name, const char *value) {
     if (tfx_text_equal(name, "engine")) {
@@ -40,9 +28,11 @@ static tfhex_status read_option(tfx_options *options, const char *name, const ch
         return FAIL(TFHEX_ERROR_ARGUMENT, "the option carries is auto, ripple or tree, not \"%.40s\"", value);
     }
     if (tfx_text_equal(name, "memory")) {
-        REQUIRE(read_size(&options->cap, value), TFHEX_ERROR_ARGUMENT,
+        uint64_t cap = 0;
+        REQUIRE(tfx_size_read(&cap, value) && cap > 0 && cap < SIZE_MAX, TFHEX_ERROR_ARGUMENT,
                 "the option memory is a whole number of bytes from 1 on, or of K, M, G or T, as in 500M, not \"%.40s\"",
                 value);
+        options->cap = cap;
         return TFHEX_OK;
     }
     REQUIRE(tfx_text_equal(name, "threads"), TFHEX_ERROR_ARGUMENT,

@@ -168,6 +168,20 @@ static void text_is_read_as_people_save_it(void **state) {
     }
 }
 
+/* Stored sets have such names. This one ends in a letter, a surrogate pair, half of a pair, and an ASCII letter. */
+static void a_name_in_utf16_has_a_mark_for_each_unit_beyond_ascii(void **state) {
+    static const uint16_t name[] = {'n', 'a', 'm', 'e', '=', 0xE9, 0xD83D, 0xDE00, 0xD83D, 'x', '\n'};
+    const size_t units = COUNT(name) + strlen(four_bits);
+    uint16_t *wide = memcpy(scratch(units, sizeof *wide), name, sizeof name);
+    for (size_t i = 0; four_bits[i]; i++)
+        wide[COUNT(name) + i] = (uint16_t)four_bits[i];
+    tfhex_params *params = NULL;
+    OK(tfhex_params_parse(&params, (const char *)wide, units * sizeof *wide));
+    assert_string_equal(tfhex_params_name(params), "????x");
+    tfhex_params_free(params);
+    REFUSED(PARAMS, "cut short", parse((const char *)wide, units * sizeof *wide - 1));
+}
+
 static void mistakes_are_named_with_their_line(void **state) {
     REFUSED(PARAMS, "line 3: polynomial_size must be a power of two", parse_with("2048", "2000"));
     REFUSED(PARAMS, "line 3: polynomial_size", parse_with("2048", "2,048"));
@@ -220,6 +234,7 @@ int params_suite(void) {
         TEST(the_fast_set_takes_weight_5),
         TEST(groupings_choose_their_switch),
         TEST(text_is_read_as_people_save_it),
+        TEST(a_name_in_utf16_has_a_mark_for_each_unit_beyond_ascii),
         TEST(mistakes_are_named_with_their_line),
         TEST(unsafe_sets_need_saying_so),
         TEST(files_load_or_say_why_not),

@@ -1,10 +1,10 @@
 /* The table of options, and the checks of a command line against a command's description. */
 #include "cli/console/arguments.h"
 
+#include "base/size.h"
 #include "cli/console/report.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,15 +123,11 @@ uint64_t size_given(const arguments *args, option which) {
     const char *text = args->given[which];
     if (!text)
         return which == LIMIT ? UINT64_C(4) << 30 : UINT64_MAX;
-    static const char units[] = "KMGT";
-    const size_t digits = strspn(text, "0123456789");
-    const char *unit = text[digits] ? strchr(units, toupper((unsigned char)text[digits])) : NULL;
-    const unsigned shift = unit ? 10 * (unsigned)(unit - units + 1) : 0;
-    errno = 0;
-    const uint64_t count = strtoull(text, NULL, 10);
-    if (!digits || errno || text[digits + (unit != NULL)] || count > UINT64_MAX >> shift)
-        misuse("--%s takes a number of bytes, which K, M, G or T may follow, not \"%s\"", option_name(which), text);
-    return count << shift;
+    uint64_t bytes = 0;
+    if (!tfx_size_read(&bytes, text))
+        misuse("--%s takes a number of bytes, which K, M, G or T may follow, or KiB, MiB, GiB or TiB, not \"%s\"",
+               option_name(which), text);
+    return bytes;
 }
 
 tfhex_params *params_named(const char *name) {

@@ -13,6 +13,7 @@ add_executable(tfhex-tests ${test_sources})
 target_include_directories(tfhex-tests PRIVATE .)
 set_property(SOURCE backend/integers/costs.c PROPERTY COMPILE_DEFINITIONS
     INTEGERS_MANUAL="${PROJECT_SOURCE_DIR}/docs/integers.md")
+set_property(SOURCE unit/search.c PROPERTY COMPILE_DEFINITIONS BENCH_RESULTS="${PROJECT_SOURCE_DIR}/bench/results")
 set_property(SOURCE backend/circuits/public.c PROPERTY COMPILE_DEFINITIONS
     DEFAULT_CIRCUITS="${TFHEX_TEST_CIRCUITS}" CIRCUITS_MANUAL="${PROJECT_SOURCE_DIR}/docs/circuits.md")
 target_link_libraries(tfhex-tests PRIVATE

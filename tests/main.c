@@ -59,6 +59,7 @@ static const struct suite {
     {"paths", paths_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
     {"search", search_suite, NO_ENGINE},
+    {"guarantee", guarantee_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
     {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},

@@ -125,8 +125,8 @@ TFHEX_API tfhex_status tfhex_params_load(tfhex_params **params, const char *path
 
 /**
  * Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that
- * `weight` fails with probability at most 2^`failure_log2`, for which -128 is usual. Later releases may find other
- * sets, so keep the result with tfhex_params_write.
+ * `weight` fails with probability at most 2^`failure_log2`, for at least 999 keys in 1,000; -128 is usual. Later
+ * releases may find other sets, so keep the result with tfhex_params_write.
  */
 TFHEX_API tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t weight, double failure_log2);
 
@@ -149,7 +149,8 @@ TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *param
 
 /**
  * Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute
- * weights add up to `weight`. Below about -1070 it gives minus infinity.
+ * weights add up to `weight`. That is for the average key; the figures "assured_weight" and "assured_failure_log2" of
+ * tfhex_params_get hold for 999 keys in 1,000. Below about -1070 it gives minus infinity.
  */
 TFHEX_API tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight);
 

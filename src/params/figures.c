@@ -1,7 +1,7 @@
 /* What a caller can ask about a set by name: its fields, the noise model's figures, and the size of its keys. */
 #include "base/text.h"
+#include "params/guarantee.h"
 #include "params/keys.h"
-#include "params/noise.h"
 #include "params/security.h"
 
 /* Of an evaluation key without optional keys. A file holds only the rows' bodies, and seeds for their masks. */
@@ -36,6 +36,8 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         {"modulus_switch_variance", tfx_switch_variance(params, params->rounding)},
         {"bootstrap_variance", tfx_bootstrap_variance(params)},
         {"max_weight", tfx_max_weight(params)},
+        {"assured_weight", tfx_assured_weight(params)},
+        {"assured_failure_log2", tfx_assured_failure_log2(params, tfx_max_weight(params))},
         {"failure_log2", params->failure_log2},
         {"insecure", params->insecure},
         {"security_bits", tfx_security_bits(params)},

@@ -1,6 +1,7 @@
 /* The table of roles: how each key's figures are chosen, checked and stored, and the layout that follows from them. */
 #include "params/keys.h"
 
+#include "params/curve.h"
 #include "params/noise.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Checks on the shapes and noise of lists, which may come from a file. */
 #include "params/lists.h"
 
-#include "params/noise.h"
+#include "params/curve.h"
 
 enum { LEAST_SIZE = 64 };
 

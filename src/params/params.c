@@ -9,9 +9,7 @@ void tfhex_params_free(tfhex_params *params) { free(params); }
 
 const char *tfhex_params_name(const tfhex_params *params) { return params ? params->name : ""; }
 
-uint64_t tfhex_params_space(const tfhex_params *params) {
-    return params ? (uint64_t)params->message_modulus * params->carry_modulus : 0;
-}
+uint64_t tfhex_params_space(const tfhex_params *params) { return params ? message_space(params) : 0; }
 
 size_t tfhex_params_polynomial_size(const tfhex_params *params) { return params ? params->polynomial_size : 0; }
 

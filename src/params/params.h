@@ -32,6 +32,11 @@ static inline size_t large_dimension(const tfhex_params *params) {
     return (size_t)params->glwe_dimension * params->polynomial_size;
 }
 
+/* p, the number of values that a lookup tells apart. */
+static inline uint64_t message_space(const tfhex_params *params) {
+    return (uint64_t)params->message_modulus * params->carry_modulus;
+}
+
 /* All that decides the layout and meaning of a key's words. Key ids hash it, so it can never change. */
 typedef struct tfx_key_shape {
     uint32_t figures[8];

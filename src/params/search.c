@@ -1,9 +1,17 @@
-/* The search for a parameter set: every shape and gadget, each key with the least noise that keeps it secure. */
+/*
+ * The search for the secure set with the cheapest lookups, for a message space, a weight and a failure limit.
+ *
+ * It tries every n, k, N, grouping and pair of gadgets within the bounds below. Noise is no choice: more of it only
+ * hurts, so each key has the least that is on the security curve. A set qualifies if a lookup at that weight is within
+ * the limit both for the average key, by which lookups are refused, and for 999 keys in 1,000. The loops go from the
+ * small key to the keyswitch, and leave a branch once its noise or its cost alone rules it out.
+ */
 #include "params/search.h"
 
 #include "base/memory.h"
+#include "params/curve.h"
 #include "params/gpu_shapes.h"
-#include "params/noise.h"
+#include "params/guarantee.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,7 +26,10 @@ enum {
     MOST_BASE_LOG = 30,
 };
 
-/* A step takes time for each word that it transforms and each of its GGSW, at a rate that depends on the kernel. */
+/*
+ * A step takes time for each word that it transforms and for each word of its GGSW. The seconds that a word takes
+ * depend on the kernels: cuFFT's, or fused ones in one block or in a cluster, classic or multi-bit.
+ */
 static double rotation_cost(const tfhex_params *params) {
     static const double cufft = 11e-12, block[] = {0.7e-12, 3.1e-12}, cluster[] = {2.5e-12, 5.4e-12};
     const tfx_product_shape shape = external_product_shape(params, false);
@@ -28,6 +39,7 @@ static double rotation_cost(const tfhex_params *params) {
     return rate * (double)(rotation_steps(params) * words);
 }
 
+/* A keyswitch takes time for each word of its key. */
 static double keyswitch_cost(const tfhex_params *params) {
     return 27e-15 * (double)(large_dimension(params) * params->keyswitch.levels * (params->lwe_dimension + 1));
 }
@@ -35,12 +47,14 @@ static double keyswitch_cost(const tfhex_params *params) {
 double tfx_lookup_cost(const tfhex_params *params) { return rotation_cost(params) + keyswitch_cost(params); }
 
 typedef struct search {
-    double weight, limit; /* the variance at that weight may reach the limit */
-    tfhex_params best;
-    double cost, variance; /* of the best */
+    double weight;     /* that a lookup must bear */
+    double limit;      /* on that lookup's variance */
+    tfhex_params best; /* the cheapest set so far */
+    double cost;       /* of a lookup in `best`; infinite until there is one */
+    double variance;   /* of that lookup */
 } search;
 
-/* Only keyswitches that run on tensor cores. Of two sets that cost the same, the quieter wins. */
+/* Tries the keyswitch gadgets that run on tensor cores. Of two sets that cost the same, the quieter wins. */
 static void try_keyswitches(search *s, tfhex_params set) {
     for (unsigned levels = 1; levels <= 64; levels++)
         for (unsigned base_log = 1; base_log * levels <= 64; base_log++) {
@@ -51,12 +65,13 @@ static void try_keyswitches(search *s, tfhex_params set) {
             if (!is_tensor_keyswitch(set.keyswitch))
                 break;
             const double variance = tfx_lookup_variance(&set, s->weight);
-            if (variance <= s->limit && (cost < s->cost || variance < s->variance))
+            if (variance <= s->limit && (cost < s->cost || variance < s->variance) &&
+                tfx_assured_failure_log2(&set, s->weight) <= set.failure_log2)
                 *s = (search){s->weight, s->limit, set, cost, variance};
         }
 }
 
-/* Multi-bit steps have been timed only on the fused engine. */
+/* Tries the bootstrap's gadgets. Multi-bit steps have a known cost only on the fused engine. */
 static void try_bootstraps(search *s, tfhex_params set) {
     const double spare = s->limit - tfx_switch_variance(&set, set.rounding);
     for (unsigned levels = 1; spare > 0 && levels <= MOST_LEVELS; levels++)
@@ -69,7 +84,7 @@ static void try_bootstraps(search *s, tfhex_params set) {
         }
 }
 
-/* kN is a power of two, as a public key needs. */
+/* Tries N and k, each with the quieter modulus switch. kN is a power of two, as a public key needs. */
 static void try_shapes(search *s, tfhex_params set) {
     for (set.polynomial_size = LEAST_SIZE; set.polynomial_size <= 1U << TFX_MAX_SIZE_LOG; set.polynomial_size *= 2)
         for (set.glwe_dimension = 1; set.glwe_dimension <= MOST_MASKS; set.glwe_dimension *= 2) {
@@ -77,12 +92,12 @@ static void try_shapes(search *s, tfhex_params set) {
             const bool grouped = set.grouping > 1 && tfx_switch_variance(&set, TFX_ROUNDING_GROUPED) <
                                                          tfx_switch_variance(&set, TFX_ROUNDING_CENTRED);
             set.rounding = grouped ? TFX_ROUNDING_GROUPED : TFX_ROUNDING_CENTRED;
-            if (large_dimension(&set) >= LEAST_DIMENSION && tfhex_params_space(&set) <= set.polynomial_size / 2)
+            if (large_dimension(&set) >= LEAST_DIMENSION && message_space(&set) <= set.polynomial_size / 2)
                 try_bootstraps(s, set);
         }
 }
 
-/* A longer small key is worth its cost only where it allows less noise. */
+/* Tries groupings and n. A longer small key is worth its cost only where it allows less noise. */
 static void try_small_keys(search *s, tfhex_params set) {
     for (set.grouping = 1; set.grouping <= TFX_MAX_GROUPING; set.grouping++) {
         set.lwe_noise = tfx_tuniform(TFX_MAX_BOUND_LOG);

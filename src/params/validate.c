@@ -4,6 +4,7 @@
  *
  * Stored files pass through here too, so a set that these checks accept must be accepted by every later release.
  */
+#include "params/curve.h"
 #include "params/noise.h"
 
 static tfhex_status check_gadget(tfx_gadget gadget, const char *prefix) {

@@ -1,10 +1,13 @@
 /* What the library says of a set's security and sizes, and the search for a set. */
 #include "support.h"
 
+#include "params/gpu_shapes.h"
 #include "params/search.h"
 #include "params/security.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static double failure_at(const tfhex_params *params, double weight) {
     double failure_log2 = 0;
@@ -65,17 +68,37 @@ static void key_sizes_are_those_of_real_keys(void **state) {
     }
 }
 
-static void costs_follow_the_measured_rates(void **state) {
-    static const struct {
-        const char *set;
-        double per_second;
-    } peaks[] = {{"2bit", 97200},       {"2bit-group4", 102300}, {"4bit", 87200},       {"4bit-group4", 85200},
-                 {"4bit-fast", 105000}, {"6bit", 3270},          {"6bit-group4", 6230}, {"8bit", 57}};
-    for (size_t i = 0; i < COUNT(peaks); i++) {
-        tfhex_params *params = params_from(peaks[i].set);
-        assert_near(tfx_lookup_cost(params) * peaks[i].per_second, 1, 0.11);
+/* The best rate in one of the benchmark's files. */
+static double peak_rate(const char *path) {
+    static const char member[] = "\"per_second\": ";
+    FILE *file = fopen(path, "re");
+    assert_non_null(file);
+    double peak = 0;
+    for (char line[1024]; fgets(line, sizeof line, file);) {
+        const char *rate = strstr(line, member);
+        peak = rate ? fmax(peak, strtod(rate + strlen(member), NULL)) : peak;
+    }
+    (void)fclose(file);
+    return peak;
+}
+
+/* So when faster kernels are measured and recorded, this fails until the search's costs are fitted again. */
+static void costs_follow_the_recorded_rates(void **state) {
+    size_t compared = 0;
+    for (size_t i = 0; tfx_builtin_names[i]; i++) {
+        tfhex_params *params = params_from(tfx_builtin_names[i]);
+        char path[PATH_MAX];
+        (void)snprintf(path, sizeof path, "%s/%s-%s.json", BENCH_RESULTS, params->name,
+                       tfx_is_fused(params, true) ? "fused" : "cufft");
+        if (access(path, F_OK) == 0) {
+            const double ratio = tfx_lookup_cost(params) * peak_rate(path);
+            print_message("%s: the cost is %.2f of the recorded time\n", params->name, ratio);
+            assert_near(ratio, 1, 0.11);
+            compared++;
+        }
         tfhex_params_free(params);
     }
+    assert_true(compared >= 8);
 }
 
 /* The set goes through its text, so it passes every check that a custom one does. */
@@ -88,7 +111,7 @@ static tfhex_params *searched(uint32_t bits, uint64_t weight, double failure_log
     OK(tfhex_params_parse(&loaded, (const char *)tfhex_sink_bytes(sink), tfhex_sink_size(sink)));
     assert_true(!loaded->insecure && loaded->failure_log2 == failure_log2);
     assert_int_equal(tfhex_params_space(loaded), 1U << bits);
-    assert_true(figure(loaded, "max_weight") >= (double)weight);
+    assert_true(figure(loaded, "assured_weight") >= (double)weight);
     assert_true(failure_at(loaded, (double)weight) == failure_at(found, (double)weight));
     tfhex_sink_free(sink);
     tfhex_params_free(found);
@@ -98,9 +121,9 @@ static tfhex_params *searched(uint32_t bits, uint64_t weight, double failure_log
 static void the_search_matches_or_beats_every_built_in_set(void **state) {
     for (size_t i = 0; tfx_builtin_names[i]; i++) {
         tfhex_params *known = params_from(tfx_builtin_names[i]);
-        if (!known->insecure && !known->lwe_noise.gaussian) {
-            tfhex_params *found = searched((uint32_t)__builtin_ctzll(tfhex_params_space(known)),
-                                           (uint64_t)figure(known, "max_weight"), -128);
+        const uint64_t weight = (uint64_t)figure(known, "assured_weight");
+        if (weight && !known->insecure && !known->lwe_noise.gaussian) {
+            tfhex_params *found = searched((uint32_t)__builtin_ctzll(tfhex_params_space(known)), weight, -128);
             assert_true(tfx_lookup_cost(found) <= tfx_lookup_cost(known));
             tfhex_params_free(found);
         }
@@ -156,7 +179,7 @@ int search_suite(void) {
         TEST(estimates_cover_only_what_was_estimated),
         TEST(the_budget_ends_where_the_limit_is_passed),
         TEST(key_sizes_are_those_of_real_keys),
-        TEST(costs_follow_the_measured_rates),
+        TEST(costs_follow_the_recorded_rates),
         TEST(the_search_matches_or_beats_every_built_in_set),
         TEST(asking_for_more_costs_more),
         TEST(narrow_keyswitch_digits_stay_within_the_model),

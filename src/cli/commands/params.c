@@ -44,20 +44,22 @@ static cell failure_cell(const tfhex_params *params, double weight) {
 }
 
 static void print_heading(FILE *to) {
-    (void)fprintf(to, "%-14s %7s %5s %2s %6s %8s %8s %6s %8s %5s %8s %10s %10s\n", "set", "largest", "n", "k", "N",
-                  "grouping", "security", "weight", "log2 P", "limit", "key file", "key memory", "row memory");
+    (void)fprintf(to, "%-14s %7s %5s %2s %6s %8s %8s %6s %8s %5s %8s %10s %10s %14s\n", "set", "largest", "n", "k", "N",
+                  "grouping", "security", "weight", "log2 P", "limit", "key file", "key memory", "row memory",
+                  "assured weight");
 }
 
 /* The failure probability is for `weight`, or if that is 0, for the most that the set allows. */
 static void print_set(FILE *to, const tfhex_params *params, uint64_t weight) {
     const double budget = figure(params, "max_weight");
-    (void)fprintf(to, "%-14s %7" PRIu64 " %5.0f %2.0f %6zu %8.0f %8s %6.0f %8s %5g %8s %10s %10s\n",
+    (void)fprintf(to, "%-14s %7" PRIu64 " %5.0f %2.0f %6zu %8.0f %8s %6.0f %8s %5g %8s %10s %10s %14.0f\n",
                   tfhex_params_name(params), tfhex_params_space(params) - 1, figure(params, "lwe_dimension"),
                   figure(params, "glwe_dimension"), tfhex_params_polynomial_size(params), figure(params, "grouping"),
                   security_cell(params).text, budget, failure_cell(params, weight ? (double)weight : budget).text,
                   figure(params, "failure_log2"), size_cell(figure(params, "key_file_bytes")).text,
                   size_cell(figure(params, "key_bytes")).text,
-                  size_cell((double)(tfhex_params_row_words(params, TFHEX_LWE) * sizeof(uint64_t))).text);
+                  size_cell((double)(tfhex_params_row_words(params, TFHEX_LWE) * sizeof(uint64_t))).text,
+                  figure(params, "assured_weight"));
 }
 
 /* 0 if the option is absent. */

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "format/tfhe_rs/seeded.h"
+#include "params/curve.h"
 #include "params/noise.h"
 
 #include <stdlib.h>

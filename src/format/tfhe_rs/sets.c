@@ -1,5 +1,6 @@
 #include "format/tfhe_rs/sets.h"
 
+#include "params/curve.h"
 #include "params/noise.h"
 
 #include <stdio.h>

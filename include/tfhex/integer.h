@@ -16,17 +16,31 @@ extern "C" {
 
 /* ---- The client ---- */
 
-/** Encrypts the values in `count` words. Each must lie in the range of `type`. */
+/**
+ * Encrypts a vector, with a TFHEX_LWE row for each digit.
+ *
+ * - `ciphertext`: receives the new ciphertext, for tfhex_ciphertext_free.
+ * - `secret`: the key to encrypt under.
+ * - `type`: its width is a multiple of the set's digit.
+ * - `words`, `count`: the values, and the number of words in all of them.
+ *
+ * Returns TFHEX_ERROR_RANGE if a value lies outside `type`.
+ */
 TFHEX_API tfhex_status tfhex_integer_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, tfhex_type type,
                                              const uint64_t *words, size_t count);
 
-/** The same with a public key, as tfhex_public_encrypt does it. */
+/** tfhex_integer_encrypt with the public key `key`, which gives TFHEX_COMPACT rows as tfhex_public_encrypt does. */
 TFHEX_API tfhex_status tfhex_integer_public_encrypt(tfhex_ciphertext **ciphertext, const tfhex_publickey *key,
                                                     tfhex_type type, const uint64_t *words, size_t count);
 
 /**
- * Decrypts a ciphertext that has a type. `count` is the number of words in all its values. Rows may hold carries, and
- * the call fails where tfhex_lwe_decrypt would.
+ * Decrypts a vector. Its rows may hold carries.
+ *
+ * - `words`, `count`: room for the values, and the number of words in all of them.
+ * - `secret`: the key that they are under.
+ * - `ciphertext`: has a type.
+ *
+ * Returns the failures of tfhex_lwe_decrypt, where a row cannot be decrypted for certain.
  */
 TFHEX_API tfhex_status tfhex_integer_decrypt(uint64_t *words, size_t count, const tfhex_secret *secret,
                                              const tfhex_ciphertext *ciphertext);
@@ -34,9 +48,14 @@ TFHEX_API tfhex_status tfhex_integer_decrypt(uint64_t *words, size_t count, cons
 /*
  * ---- The server ----
  *
- * These calls work value by value, and an operand with one value serves all. Operands have one type unless a call says
- * otherwise. Wires count as unsigned, and the greatest width is TFHEX_INTEGER_MAX_BITS. An output may be an operand.
- * Results have no carries, and are no noisier than the result of a lookup.
+ * These calls work value by value, and an operand with one value serves all. Operands are TFHEX_LWE batches of one
+ * type, unless a call says otherwise. Wires count as unsigned, and the greatest width is TFHEX_INTEGER_MAX_BITS. An
+ * output may be an operand, and gets its type. Results have no carries, and are no noisier than the result of a lookup,
+ * so any chain of calls works.
+ *
+ * `stream`, `out` and the common failures are as in server.h. Besides those, a call returns TFHEX_ERROR_RANGE or
+ * TFHEX_ERROR_NOISE if an operand's rows hold more carries or noise than a lookup can take, or if the set has under 2
+ * bits or a weight budget under 2.
  */
 
 #define TFHEX_INTEGER_MAX_BITS 2048
@@ -76,31 +95,70 @@ typedef enum tfhex_operation {
     TFHEX_BIT_NOT = 21
 } tfhex_operation;
 
-/** Makes a vector of the public values in `count` words, to stand for any operand. Operations make use of them. */
+/**
+ * Makes a vector of public values, to stand for any operand. Operations fold its digits, and take fewer lookups.
+ *
+ * - `type`: its width is a multiple of the set's digit.
+ * - `words`, `count`: the values, and the number of words in all of them.
+ *
+ * Returns TFHEX_ERROR_RANGE if a value lies outside `type`.
+ */
 TFHEX_API tfhex_status tfhex_integer_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex_type type,
                                              const uint64_t *words, size_t count);
 
-/** Applies an operation to a and b. */
+/**
+ * Applies an operation. The result has the type of `a`, or is one wire a value for a comparison.
+ *
+ * - `operation`: any tfhex_operation.
+ * - `a`, `b`: the left and the right operand. `b` is null for TFHEX_NEGATE and TFHEX_BIT_NOT.
+ */
 TFHEX_API tfhex_status tfhex_integer_apply(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
                                            const tfhex_batch *a, const tfhex_batch *b);
 
-/** The same with a clear b: `count` words that hold one value of a's type for all, or one for each. */
+/**
+ * tfhex_integer_apply with a clear right operand.
+ *
+ * - `b`, `count`: one value of the type of `a` for all, or one for each, and the number of words in all of them.
+ *
+ * Returns TFHEX_ERROR_RANGE if such a value lies outside that type.
+ */
 TFHEX_API tfhex_status tfhex_integer_apply_plain(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
                                                  const tfhex_batch *a, const uint64_t *b, size_t count);
 
-/** TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE. `overflow` gets one wire a value, which is 1 if the result wrapped. */
+/**
+ * tfhex_integer_apply, which also says where the result wrapped.
+ *
+ * - `overflow`: another batch than `out`. It gets one wire a value, which is 1 if the true result lies outside the
+ *   type.
+ * - `operation`: TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE.
+ */
 TFHEX_API tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
                                                  tfhex_operation operation, const tfhex_batch *a, const tfhex_batch *b);
 
-/** TFHEX_DIVIDE and TFHEX_REMAINDER for the price of one. */
+/**
+ * TFHEX_DIVIDE and TFHEX_REMAINDER for the price of one.
+ *
+ * - `quotient`, `remainder`: two different batches, which get the results.
+ * - `a`, `b`: the dividend and the divisor.
+ */
 TFHEX_API tfhex_status tfhex_integer_divide(tfhex_stream *stream, tfhex_batch *quotient, tfhex_batch *remainder,
                                             const tfhex_batch *a, const tfhex_batch *b);
 
-/** Chooses by `condition`, which has one wire a value. */
+/**
+ * Chooses between two vectors, value by value.
+ *
+ * - `condition`: has one wire a value, as a comparison gives it.
+ * - `if_true`, `if_false`: the result where the condition is 1, and where it is 0.
+ */
 TFHEX_API tfhex_status tfhex_integer_select(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *condition,
                                             const tfhex_batch *if_true, const tfhex_batch *if_false);
 
-/** Converts as Rust's `as` does: it drops high bits, or extends by the sign if `in` is signed, and else by zeros. */
+/**
+ * Converts as Rust's `as` does: it drops high bits, or extends by the sign if `in` is signed, and else by zeros.
+ *
+ * - `in`: a vector of any type. A cast to its own type only propagates its carries.
+ * - `type`: that of the result. Its width is a multiple of the set's digit.
+ */
 TFHEX_API tfhex_status tfhex_integer_cast(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in,
                                           tfhex_type type);
 

@@ -173,8 +173,8 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that"]
-    #[doc = " `weight` fails with probability at most 2^`failure_log2`, for which -128 is usual. Later releases may find other"]
-    #[doc = " sets, so keep the result with tfhex_params_write."]
+    #[doc = " `weight` fails with probability at most 2^`failure_log2`, for at least 999 keys in 1,000; -128 is usual. Later"]
+    #[doc = " releases may find other sets, so keep the result with tfhex_params_write."]
     pub fn tfhex_params_search(
         params: *mut *mut tfhex_params,
         bits: u32,
@@ -211,7 +211,8 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute"]
-    #[doc = " weights add up to `weight`. Below about -1070 it gives minus infinity."]
+    #[doc = " weights add up to `weight`. That is for the average key; the figures \"assured_weight\" and \"assured_failure_log2\" of"]
+    #[doc = " tfhex_params_get hold for 999 keys in 1,000. Below about -1070 it gives minus infinity."]
     pub fn tfhex_params_failure(failure_log2: *mut f64, params: *const tfhex_params, weight: f64) -> tfhex_status;
 }
 impl tfhex_encoding {
@@ -365,11 +366,15 @@ pub struct tfhex_context {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " Prepares `key` on a device: \"cpu\", \"cuda\", \"cuda:N\" or \"auto\". Only \"auto\" falls back to the CPU, where there is no"]
-    #[doc = " usable GPU, and tfhex_context_describe then says why."]
+    #[doc = " Prepares an evaluation key on a device. docs/devices.md describes lists of devices."]
     #[doc = ""]
-    #[doc = " \"cuda:all\", or a list such as \"cuda:0,cuda:2\", prepares it on several, which then share each wide lookup. The first"]
-    #[doc = " holds all batches and tables, and is what this header calls the context's device. docs/devices.md has the details."]
+    #[doc = " - `context`: receives the new context, for tfhex_context_free."]
+    #[doc = " - `key`: is copied, and can be freed afterwards."]
+    #[doc = " - `device`: \"cpu\", \"cuda\", \"cuda:N\" or \"auto\". Only \"auto\" falls back to the CPU, where there is no usable GPU, and"]
+    #[doc = "   tfhex_context_describe then says why. \"cuda:all\", or a list such as \"cuda:0,cuda:2\", names several devices, which"]
+    #[doc = "   share each wide lookup. The first holds all batches and tables, and is what this header calls the context's device."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_UNAVAILABLE if the device, its driver or a library that it needs is missing."]
     pub fn tfhex_context_new(
         context: *mut *mut tfhex_context,
         key: *const tfhex_evalkey,
@@ -377,7 +382,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same with options: name=value pairs, separated by commas or spaces."]
+    #[doc = " tfhex_context_new with `options`: name=value pairs, separated by commas or spaces. Null stands for none."]
     #[doc = ""]
     #[doc = " - `carries`: how integers propagate them. `tree` takes few levels, `ripple` few bootstraps, and `auto` (the default)"]
     #[doc = "   whichever is quicker for the number of values."]
@@ -385,8 +390,11 @@ extern "C" {
     #[doc = " - `kernels`: `auto` (the default), or `portable` to use only what every GPU from sm_80 on, or every processor, has."]
     #[doc = "   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions."]
     #[doc = " - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in"]
-    #[doc = "   portions that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
+    #[doc = "   chunks that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap."]
     #[doc = " - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT for an unknown name or value, and TFHEX_ERROR_UNSUPPORTED if the engine does not serve"]
+    #[doc = " the device or the key's set."]
     pub fn tfhex_context_new_with(
         context: *mut *mut tfhex_context,
         key: *const tfhex_evalkey,
@@ -395,11 +403,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Gives up the handle. The device is released once the context's streams, batches and tables are freed too."]
+    #[doc = " Gives up the handle, which may be null. The device is released once the context's streams, batches and tables are"]
+    #[doc = " freed too."]
     pub fn tfhex_context_free(context: *mut tfhex_context);
 }
 extern "C" {
-    #[doc = " The parameter set. Like the three strings below, it lives as long as `context`."]
+    #[doc = " The context's parameter set. Like the three strings below, it lives as long as `context`. For a null context, this"]
+    #[doc = " and the next five calls give null, \"\" or 0."]
     pub fn tfhex_context_params(context: *const tfhex_context) -> *const tfhex_params;
 }
 extern "C" {
@@ -424,10 +434,12 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Runs known answers through every kernel that contexts with this device and these options can use, in a few seconds."]
-    #[doc = " It needs no key. Both arguments are as for tfhex_context_new_with, and `options` may be null."]
+    #[doc = " It needs no key."]
     #[doc = ""]
-    #[doc = " A wrong answer gives TFHEX_ERROR_DEVICE. TFHEX_ERROR_UNAVAILABLE means that the device is missing, or cuFFT; without"]
-    #[doc = " cuFFT, `engine=fused` checks all but the products first, and its message says so."]
+    #[doc = " - `device`, `options`: as for tfhex_context_new_with. `options` may be null."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_DEVICE for a wrong answer. TFHEX_ERROR_UNAVAILABLE means that the device is missing, or cuFFT;"]
+    #[doc = " without cuFFT, `engine=fused` checks all but the products first, and its message says so."]
     pub fn tfhex_selftest(device: *const ::core::ffi::c_char, options: *const ::core::ffi::c_char) -> tfhex_status;
 }
 #[repr(C)]
@@ -436,11 +448,20 @@ pub struct tfhex_stream {
     _unused: [u8; 0],
 }
 extern "C" {
+    #[doc = " Makes a stream with a queue of its own."]
+    #[doc = ""]
+    #[doc = " - `stream`: receives the new stream, for tfhex_stream_free."]
+    #[doc = " - `context`: stays alive for as long as the stream does."]
     pub fn tfhex_stream_new(stream: *mut *mut tfhex_stream, context: *const tfhex_context) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Queues on the caller's own cudaStream_t, of the context's device; null is CUDA's default stream. The caller still"]
-    #[doc = " owns it, and destroys it only after tfhex_stream_free. cudaStreamPerThread and graph capture are refused."]
+    #[doc = " Makes a stream that queues on the caller's own CUDA stream."]
+    #[doc = ""]
+    #[doc = " - `stream`, `context`: as for tfhex_stream_new."]
+    #[doc = " - `cuda_stream`: a cudaStream_t of the context's device; null is CUDA's default stream. The caller still owns it, and"]
+    #[doc = "   destroys it only after tfhex_stream_free. cudaStreamPerThread and graph capture are refused."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_UNSUPPORTED for a context on the CPU."]
     pub fn tfhex_stream_from_cuda(
         stream: *mut *mut tfhex_stream,
         context: *const tfhex_context,
@@ -448,11 +469,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits until everything queued has run."]
+    #[doc = " Waits until everything queued on `stream` has run."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_DEVICE if any of it met a fault. The stream then takes no more work."]
     pub fn tfhex_stream_sync(stream: *mut tfhex_stream) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits for the stream, then frees it."]
+    #[doc = " Waits for the stream, then frees it. It may be null."]
     pub fn tfhex_stream_free(stream: *mut tfhex_stream);
 }
 #[repr(C)]
@@ -461,7 +484,11 @@ pub struct tfhex_batch {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " Makes rows that hold zero, without noise. For an output, any kind and 0 rows will do."]
+    #[doc = " Makes a batch whose rows hold zero, without noise. For an output, any kind and 0 rows will do."]
+    #[doc = ""]
+    #[doc = " - `batch`: receives the new batch, for tfhex_batch_free."]
+    #[doc = " - `kind`: any but TFHEX_COMPACT and TFHEX_PACKED."]
+    #[doc = " - `rows`: how many it has."]
     pub fn tfhex_batch_new(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,
@@ -470,7 +497,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes clear zero polynomials of `size` coefficients, a power of two from 4 to 131,072."]
+    #[doc = " Makes a batch of clear polynomials that are zero."]
+    #[doc = ""]
+    #[doc = " - `batch`: receives the new batch, for tfhex_batch_free."]
+    #[doc = " - `size`: the coefficients of each, a power of two from 4 to 131,072."]
+    #[doc = " - `rows`: how many it has."]
     pub fn tfhex_batch_new_polynomials(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,
@@ -479,8 +510,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a batch from a ciphertext of the context's key. TFHEX_COMPACT rows become TFHEX_LWE rows on the device. Those"]
-    #[doc = " of a dedicated public key pass through the cast key, and take the kind that it leads to. Packed rows are refused."]
+    #[doc = " Makes a batch from a ciphertext, with its type and bounds. TFHEX_COMPACT rows become TFHEX_LWE rows on the device."]
+    #[doc = " Those of a dedicated public key pass through the cast key, and take the kind that it leads to."]
+    #[doc = ""]
+    #[doc = " - `batch`: receives the new batch, for tfhex_batch_free."]
+    #[doc = " - `ciphertext`: of the context's key, and not packed. It can be freed afterwards."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_KEY if the rows need a cast key that the context lacks."]
     pub fn tfhex_batch_upload(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,
@@ -488,7 +524,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Uploads into an existing batch, reusing its memory."]
+    #[doc = " Uploads `ciphertext` as tfhex_batch_upload does, but into an existing batch, whose memory it reuses."]
     pub fn tfhex_batch_assign(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -496,7 +532,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a ciphertext from a batch, and waits for it."]
+    #[doc = " Makes a ciphertext from a batch, with its type and bounds, and waits for it."]
+    #[doc = ""]
+    #[doc = " - `ciphertext`: receives the new ciphertext, for tfhex_ciphertext_free."]
+    #[doc = " - `batch`: of any kind but TFHEX_POLYNOMIAL."]
     pub fn tfhex_batch_download(
         stream: *mut tfhex_stream,
         ciphertext: *mut *mut tfhex_ciphertext,
@@ -504,13 +543,15 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits for the work that uses the batch, then frees it."]
+    #[doc = " Waits for the work that uses the batch, then frees it. It may be null."]
     pub fn tfhex_batch_free(batch: *mut tfhex_batch);
 }
 extern "C" {
+    #[doc = " The kind of the batch's rows, or TFHEX_LWE for a null batch."]
     pub fn tfhex_batch_kind(batch: *const tfhex_batch) -> tfhex_kind;
 }
 extern "C" {
+    #[doc = " The number of rows in the batch, or 0 for a null batch."]
     pub fn tfhex_batch_rows(batch: *const tfhex_batch) -> usize;
 }
 extern "C" {
@@ -520,6 +561,9 @@ extern "C" {
 }
 extern "C" {
     #[doc = " States how the rows make up values. Operations on integers propagate the carries of rows that exceed a digit."]
+    #[doc = ""]
+    #[doc = " - `batch`: keeps its words and bounds."]
+    #[doc = " - `type`: must suit the batch's kind, and its rows must make whole values."]
     pub fn tfhex_batch_set_type(batch: *mut tfhex_batch, type_: tfhex_type) -> tfhex_status;
 }
 extern "C" {
@@ -528,11 +572,17 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Gives the bounds that a row will have once the queued work has run. It does not wait."]
+    #[doc = ""]
+    #[doc = " - `bounds`: receives them."]
+    #[doc = " - `batch`, `row`: the row, counted from 0."]
     pub fn tfhex_batch_bounds(bounds: *mut tfhex_bounds, batch: *const tfhex_batch, row: usize) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " States that `rows` rows from `first` on hold values from `min` to `max`, modulo twice their message space. This is"]
-    #[doc = " for callers who know more than the bounds do. If it is false, later lookups are wrong."]
+    #[doc = " States a range for some rows, for callers who know more than the bounds do. If it is false, later lookups are wrong."]
+    #[doc = ""]
+    #[doc = " - `batch`: of any kind but TFHEX_POLYNOMIAL."]
+    #[doc = " - `first`, `rows`: the rows, which must lie within the batch."]
+    #[doc = " - `min`, `max`: the least and the greatest value that they hold, modulo twice their message space."]
     pub fn tfhex_batch_assume_range(
         batch: *mut tfhex_batch,
         first: usize,
@@ -542,8 +592,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Copies all `count` words of the batch to `words`. The call waits if that is host memory. If it is memory of the"]
-    #[doc = " context's GPU, the copy is queued like any operation."]
+    #[doc = " Copies all the words of a batch."]
+    #[doc = ""]
+    #[doc = " - `words`: where they go. The call waits if that is host memory. If it is memory of the context's GPU, the copy is"]
+    #[doc = "   queued like any operation."]
+    #[doc = " - `count`: the batch's rows times tfhex_batch_row_words."]
+    #[doc = " - `batch`: of any kind but TFHEX_PACKED."]
     pub fn tfhex_batch_read(
         stream: *mut tfhex_stream,
         words: *mut u64,
@@ -552,11 +606,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Replaces all `count` words of the batch, from host or device memory. Host memory can be reused at once, device"]
-    #[doc = " memory once the stream has run the copy."]
+    #[doc = " Replaces all the words of a batch. The caller vouches that they are under the context's key, and within `bounds`."]
     #[doc = ""]
-    #[doc = " The caller vouches that the words are under the context's key and within `bounds`: one for all rows, or one a row."]
-    #[doc = " Clear polynomials take none."]
+    #[doc = " - `batch`: keeps its kind and its number of rows."]
+    #[doc = " - `words`: in host or device memory. Host memory can be reused at once, device memory once the stream has run the"]
+    #[doc = "   copy."]
+    #[doc = " - `count`: the batch's rows times tfhex_batch_row_words."]
+    #[doc = " - `bounds`, `bounds_count`: one for all rows, or one for each. Clear polynomials take none."]
     pub fn tfhex_batch_write(
         stream: *mut tfhex_stream,
         batch: *mut tfhex_batch,
@@ -567,7 +623,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes LWE or GLWE rows that hold public values, from 0 to below the set's message space, with no mask or noise."]
+    #[doc = " Makes rows that hold public values, with no mask or noise."]
+    #[doc = ""]
+    #[doc = " - `kind`: TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE."]
+    #[doc = " - `values`, `count`: one for each LWE row, or N for each GLWE row."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a value is not below the set's message space."]
     pub fn tfhex_trivial(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -577,7 +638,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Row by row, a + b. They have the same kind, number of rows and message spaces."]
+    #[doc = " Row by row, a + b. Their ranges add, and so do the deviations of their noise."]
+    #[doc = ""]
+    #[doc = " - `a`, `b`: of one kind, with the same number of rows."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if two rows are in different message spaces."]
     pub fn tfhex_add(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -586,7 +651,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Row by row, a - b. A range may go below zero; add a constant before the next lookup."]
+    #[doc = " Row by row, a - b, with the rules of tfhex_add. A range may go below zero; add a constant before the next lookup."]
     pub fn tfhex_subtract(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -595,10 +660,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Row by row, -`in`. The noise stays as it is."]
     pub fn tfhex_negate(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds public constants to LWE rows, or to all values of GLWE rows: one for all rows, or one a row."]
+    #[doc = " Adds public constants to LWE rows, or to all values of GLWE rows. The noise stays as it is."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE rows."]
+    #[doc = " - `constants`, `count`: one for all rows, or one for each."]
     pub fn tfhex_add_plain(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -608,7 +677,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds public polynomials to GLWE rows: N coefficients for all rows, or N for each."]
+    #[doc = " Adds public polynomials to the values of GLWE rows."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_GLWE rows."]
+    #[doc = " - `coefficients`, `count`: N for all rows, or N for each."]
     pub fn tfhex_add_plain_polynomial(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -618,7 +690,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Multiplies by public factors: one for all rows, or one a row."]
+    #[doc = " Multiplies the rows of `in` by public factors, which scale their ranges and noise too."]
+    #[doc = ""]
+    #[doc = " - `factors`, `count`: one for all rows, or one for each."]
     pub fn tfhex_multiply_plain(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -638,8 +712,12 @@ pub struct tfhex_term {
     pub source: usize,
 }
 extern "C" {
-    #[doc = " A sparse linear map, which adds, scales and gathers in one pass. `out` gets `rows` rows, each the sum of the terms"]
-    #[doc = " that name it, or zero. Terms come in any order, from batches of one kind; without a batch, `out` keeps its kind."]
+    #[doc = " A sparse linear map, which adds, scales and gathers in one pass."]
+    #[doc = ""]
+    #[doc = " - `rows`: how many `out` gets. Each is the sum of the terms that name it, or zero."]
+    #[doc = " - `terms`, `count`: in any order, from batches of one kind. If none has a batch, `out` keeps its kind."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a row would mix message spaces."]
     pub fn tfhex_linear(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -649,7 +727,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same as a scatter: rows of `out` that a term names are replaced, and all others stay."]
+    #[doc = " tfhex_linear as a scatter: rows of `out` that a term names are replaced, and all others stay."]
+    #[doc = ""]
+    #[doc = " - `terms`, `count`: in any order, from batches of the kind of `out`."]
     pub fn tfhex_linear_update(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -663,8 +743,14 @@ pub struct tfhex_table {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " The table f(x) = `values[x]`, in the set's message space. It may have fewer entries than the space has values, and"]
-    #[doc = " then takes only rows whose range it covers. Every entry is below the space."]
+    #[doc = " Makes the table f(x) = `values[x]`, in the set's message space."]
+    #[doc = ""]
+    #[doc = " - `table`: receives the new table, for tfhex_table_free."]
+    #[doc = " - `context`: whose streams can use it."]
+    #[doc = " - `values`, `count`: from one entry up to as many as the space has values. A shorter table takes only rows whose"]
+    #[doc = "   range it covers."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if an entry is not below the space."]
     pub fn tfhex_table_new(
         table: *mut *mut tfhex_table,
         context: *const tfhex_context,
@@ -673,9 +759,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Several functions for the price of one blind rotation. `values` holds `functions` tables of equal length, one after"]
-    #[doc = " another, with no more entries in all than the space has values. A lookup gives `functions` consecutive rows for"]
-    #[doc = " each row that it takes."]
+    #[doc = " tfhex_table_new for several functions, which cost one blind rotation together. A lookup gives `functions` consecutive"]
+    #[doc = " rows for each row that it takes."]
+    #[doc = ""]
+    #[doc = " - `values`, `count`: the functions' tables, of equal length and one after another, with no more entries in all than"]
+    #[doc = "   the space has values."]
+    #[doc = " - `functions`: how many there are, at least 1."]
     pub fn tfhex_table_new_many(
         table: *mut *mut tfhex_table,
         context: *const tfhex_context,
@@ -685,8 +774,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The table f(x, y) = `values[x * columns + y]`, for tfhex_lookup_pair. `count` is a multiple of `columns`. The other"]
-    #[doc = " lookups take it too, for rows that already hold x * columns + y."]
+    #[doc = " tfhex_table_new for f(x, y) = `values[x * columns + y]`, as tfhex_lookup_pair takes it. The other lookups take it"]
+    #[doc = " too, for rows that already hold x * columns + y."]
+    #[doc = ""]
+    #[doc = " - `values`, `count`: the entries, row by row."]
+    #[doc = " - `columns`: how many values y can take. It divides `count`."]
     pub fn tfhex_table_new_pair(
         table: *mut *mut tfhex_table,
         context: *const tfhex_context,
@@ -696,8 +788,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The general form: `functions` tables from rows of `input_space` to rows of `output_space`. Both are powers of two,"]
-    #[doc = " the first at most N / 2. Entries lie from -output_space to output_space - 1. `flags` is 0 or TFHEX_TABLE_NEGACYCLIC."]
+    #[doc = " The general form of tfhex_table_new_many, which can also move rows into another message space."]
+    #[doc = ""]
+    #[doc = " - `values`, `count`, `functions`: as there, with at most `input_space` entries in all."]
+    #[doc = " - `input_space`: the message space of the rows that it takes, a power of two from 2 to N / 2."]
+    #[doc = " - `output_space`: that of the rows that it gives, a power of two."]
+    #[doc = " - `flags`: 0 or TFHEX_TABLE_NEGACYCLIC."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE unless every entry lies from -output_space to output_space - 1."]
     pub fn tfhex_table_new_with(
         table: *mut *mut tfhex_table,
         context: *const tfhex_context,
@@ -710,11 +808,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits for the work that uses the table, then frees it."]
+    #[doc = " Waits for the work that uses the table, then frees it. It may be null."]
     pub fn tfhex_table_free(table: *mut tfhex_table);
 }
 extern "C" {
-    #[doc = " Makes `out` one trivial GLWE row that holds a complete table of one function, for tfhex_blind_rotate or a CMux."]
+    #[doc = " Makes `out` one trivial GLWE row that holds a table, for tfhex_blind_rotate or a CMux."]
+    #[doc = ""]
+    #[doc = " - `table`: has one function, with an entry for every value of its input space."]
     pub fn tfhex_table_to_glwe(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -722,11 +822,16 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Applies a table to every row, by keyswitch and programmable bootstrap, and gives TFHEX_LWE rows with fresh noise."]
-    #[doc = " Rows that have been keyswitched or modulus-switched already skip those stages."]
+    #[doc = " Applies a table to every row, by keyswitch and programmable bootstrap. `out` gets a TFHEX_LWE row with fresh noise"]
+    #[doc = " for each row and function."]
     #[doc = ""]
-    #[doc = " The call is refused if a row's range leaves the table, if its message space is not the table's, or if its noise"]
-    #[doc = " would make the result wrong more often than the set allows: once in 2^128 for every built-in set."]
+    #[doc = " - `in`: TFHEX_LWE rows, or TFHEX_LWE_SMALL or TFHEX_LWE_SWITCHED rows, which skip the stages that they have been"]
+    #[doc = "   through."]
+    #[doc = " - `table`: serves all rows."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a row's range leaves the table, or its message space is not the table's. It returns"]
+    #[doc = " TFHEX_ERROR_NOISE if a row's noise would make the result wrong more often than the set allows: once in 2^128 for"]
+    #[doc = " every built-in set."]
     pub fn tfhex_lookup(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -735,8 +840,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " How far tfhex_context_memory rises if `rows` TFHEX_LWE rows are uploaded and looked up in place, on a new stream, in"]
-    #[doc = " a table of one function. It rises by no more than `most`, and a cap that leaves `least` is enough."]
+    #[doc = " How far tfhex_context_memory rises if `rows` TFHEX_LWE rows are uploaded and looked up in place, on a new stream of"]
+    #[doc = " `context`, in a table of one function."]
+    #[doc = ""]
+    #[doc = " - `least`: receives the bytes that a memory cap must leave for that."]
+    #[doc = " - `most`: receives the most bytes that it takes, with or without a cap."]
     pub fn tfhex_lookup_memory(
         least: *mut usize,
         most: *mut usize,
@@ -745,7 +853,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " A lookup with one table a row, or one for all."]
+    #[doc = " tfhex_lookup with a table for each row. The results follow one another in the order of the rows."]
+    #[doc = ""]
+    #[doc = " - `tables`, `count`: one for each row of `in`, or one for all."]
     pub fn tfhex_lookup_each(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -755,7 +865,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " A lookup in encrypted tables (see tfhex_table_encrypt): GLWE rows, one for each row of `in`, or one for all."]
+    #[doc = " tfhex_lookup in encrypted tables, whose noise adds to the result's."]
+    #[doc = ""]
+    #[doc = " - `tables`: GLWE rows from tfhex_table_encrypt, one for each row of `in` or one for all."]
     pub fn tfhex_lookup_encrypted(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -764,7 +876,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Row by row, f(x, y) for a table from tfhex_table_new_pair: one lookup of x * columns + y."]
+    #[doc = " Row by row, f(x, y): one tfhex_lookup of x * columns + y, in which the noise of x counts `columns` times."]
+    #[doc = ""]
+    #[doc = " - `x`, `y`: both TFHEX_LWE or both TFHEX_LWE_SMALL, with the same number of rows."]
+    #[doc = " - `table`: from tfhex_table_new_pair."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if either can leave its side of the table, and otherwise as tfhex_lookup does."]
     pub fn tfhex_lookup_pair(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -774,11 +891,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " From TFHEX_LWE to TFHEX_LWE_SMALL. Every engine gives the same bytes."]
+    #[doc = " Switches the TFHEX_LWE rows of `in` to the small key, as TFHEX_LWE_SMALL rows. Every engine gives the same bytes."]
     pub fn tfhex_keyswitch(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The rest of a lookup, for rows that have been keyswitched."]
+    #[doc = " The rest of tfhex_lookup, with its checks, for rows that have been keyswitched."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_LWE_SMALL or TFHEX_LWE_SWITCHED rows."]
+    #[doc = " - `table`: serves all rows."]
     pub fn tfhex_bootstrap(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -803,7 +923,10 @@ impl tfhex_rounding {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_rounding(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " From TFHEX_LWE_SMALL to TFHEX_LWE_SWITCHED. Every engine gives the same bytes."]
+    #[doc = " Rounds rows to the modulus 2N, as TFHEX_LWE_SWITCHED rows. Every engine gives the same bytes."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_LWE_SMALL rows."]
+    #[doc = " - `rounding`: any tfhex_rounding. The result's bounds count its noise."]
     pub fn tfhex_modulus_switch(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -812,11 +935,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " A lookup without its last stage: turns GLWE tables, one for each row of `in` or one for all, so that the chosen entry"]
-    #[doc = " is centred on coefficient 0. It is checked as a lookup is."]
+    #[doc = " A lookup without its sample extraction: rotates tables so that the chosen entry is centred on coefficient 0, and"]
+    #[doc = " gives TFHEX_GLWE rows."]
     #[doc = ""]
-    #[doc = " Other coefficients hold other entries, some negated, so the result's range reaches below zero. State the range of"]
-    #[doc = " an extracted coefficient 0 with tfhex_batch_assume_range before looking it up."]
+    #[doc = " Other coefficients hold other entries, some negated, so the result's range reaches below zero. State the range of an"]
+    #[doc = " extracted coefficient 0 with tfhex_batch_assume_range before looking it up."]
+    #[doc = ""]
+    #[doc = " - `in`: as for tfhex_lookup, and checked in the same way."]
+    #[doc = " - `tables`: GLWE rows from tfhex_table_to_glwe or tfhex_table_encrypt, one for each row of `in` or one for all."]
     pub fn tfhex_blind_rotate(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -825,8 +951,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The bare blind rotation: multiplies any GLWE rows by X^-p, where p is the phase modulo 2N of the matching row of"]
-    #[doc = " `in`. That phase includes the row's noise, and nothing checks what the noise does to your result."]
+    #[doc = " The bare blind rotation: multiplies GLWE rows by X^-p, where p is the phase of an LWE row modulo 2N. That phase"]
+    #[doc = " includes the row's noise, and nothing checks what the noise does to your result."]
+    #[doc = ""]
+    #[doc = " - `in`: LWE rows of any of the three kinds."]
+    #[doc = " - `glwe`: any TFHEX_GLWE rows, one for each row of `in` or one for all."]
     pub fn tfhex_rotate_by_phase(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -835,7 +964,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Takes `count` coefficients of each GLWE row as consecutive TFHEX_LWE rows."]
+    #[doc = " Takes coefficients of GLWE rows as TFHEX_LWE rows, without adding noise. `out` gets `count` consecutive rows for"]
+    #[doc = " each."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_GLWE rows."]
+    #[doc = " - `coefficients`, `count`: which to take, each below N."]
     pub fn tfhex_sample_extract(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -845,13 +978,20 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " From TFHEX_LWE to TFHEX_PACKED rows, which take about 12 bytes each in a file, and can only be downloaded and"]
-    #[doc = " decrypted. It needs a key with TFHEX_PART_PACKING, and refuses rows that decryption would then refuse for their range"]
-    #[doc = " or noise. Every engine gives the same bytes."]
+    #[doc = " Makes TFHEX_PACKED rows, which take about 12 bytes each in a file, and can only be downloaded and decrypted. Every"]
+    #[doc = " engine gives the same bytes."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_LWE rows. Their type is kept."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_KEY unless the key has TFHEX_PART_PACKING. It returns TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE for"]
+    #[doc = " a row that decryption would then refuse."]
     pub fn tfhex_pack(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Multiplies GLWE rows by the values of GGSW rows: one for each, or one for all."]
+    #[doc = " Multiplies GLWE rows by the values of GGSW rows. The noise grows by that factor, and by the product's own."]
+    #[doc = ""]
+    #[doc = " - `ggsw`: TFHEX_GGSW rows, one for each row of `glwe` or one for all."]
+    #[doc = " - `glwe`: TFHEX_GLWE rows."]
     pub fn tfhex_external_product(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -860,7 +1000,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Chooses between GLWE rows by encrypted bits. `selectors` has one GGSW row for each, or one for all."]
+    #[doc = " Chooses between GLWE rows by encrypted bits."]
+    #[doc = ""]
+    #[doc = " - `selectors`: TFHEX_GGSW rows, one for each choice or one for all."]
+    #[doc = " - `if_zero`, `if_one`: TFHEX_GLWE rows, equally many of each."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a selector can be other than 0 or 1, or two rows are in different message spaces."]
     pub fn tfhex_cmux(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -870,7 +1015,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Multiplies GLWE rows by public polynomials, exactly: N coefficients for all rows, or N for each."]
+    #[doc = " Multiplies GLWE rows by public polynomials, exactly. The noise grows by the sum of the coefficients' magnitudes."]
+    #[doc = ""]
+    #[doc = " - `in`: TFHEX_GLWE rows."]
+    #[doc = " - `coefficients`, `count`: N for all rows, or N for each."]
     pub fn tfhex_multiply_plain_polynomial(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -880,8 +1028,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The negacyclic product of clear polynomials of one size, exact modulo 2^64 on every engine. `b` has one row for each"]
-    #[doc = " of `a`, or one for all."]
+    #[doc = " The product of clear polynomials modulo X^size + 1, exact modulo 2^64 on every engine."]
+    #[doc = ""]
+    #[doc = " - `a`: TFHEX_POLYNOMIAL rows."]
+    #[doc = " - `b`: polynomials of the same size, one for each row of `a` or one for all."]
     pub fn tfhex_polynomial_multiply(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1462,7 +1612,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Encrypts the values in `count` words. Each must lie in the range of `type`."]
+    #[doc = " Encrypts a vector, with a TFHEX_LWE row for each digit."]
+    #[doc = ""]
+    #[doc = " - `ciphertext`: receives the new ciphertext, for tfhex_ciphertext_free."]
+    #[doc = " - `secret`: the key to encrypt under."]
+    #[doc = " - `type`: its width is a multiple of the set's digit."]
+    #[doc = " - `words`, `count`: the values, and the number of words in all of them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`."]
     pub fn tfhex_integer_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1472,7 +1629,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same with a public key, as tfhex_public_encrypt does it."]
+    #[doc = " tfhex_integer_encrypt with the public key `key`, which gives TFHEX_COMPACT rows as tfhex_public_encrypt does."]
     pub fn tfhex_integer_public_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         key: *const tfhex_publickey,
@@ -1482,8 +1639,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Decrypts a ciphertext that has a type. `count` is the number of words in all its values. Rows may hold carries, and"]
-    #[doc = " the call fails where tfhex_lwe_decrypt would."]
+    #[doc = " Decrypts a vector. Its rows may hold carries."]
+    #[doc = ""]
+    #[doc = " - `words`, `count`: room for the values, and the number of words in all of them."]
+    #[doc = " - `secret`: the key that they are under."]
+    #[doc = " - `ciphertext`: has a type."]
+    #[doc = ""]
+    #[doc = " Returns the failures of tfhex_lwe_decrypt, where a row cannot be decrypted for certain."]
     pub fn tfhex_integer_decrypt(
         words: *mut u64,
         count: usize,
@@ -1581,7 +1743,12 @@ impl tfhex_operation {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_operation(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " Makes a vector of the public values in `count` words, to stand for any operand. Operations make use of them."]
+    #[doc = " Makes a vector of public values, to stand for any operand. Operations fold its digits, and take fewer lookups."]
+    #[doc = ""]
+    #[doc = " - `type`: its width is a multiple of the set's digit."]
+    #[doc = " - `words`, `count`: the values, and the number of words in all of them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`."]
     pub fn tfhex_integer_trivial(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1591,7 +1758,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Applies an operation to a and b."]
+    #[doc = " Applies an operation. The result has the type of `a`, or is one wire a value for a comparison."]
+    #[doc = ""]
+    #[doc = " - `operation`: any tfhex_operation."]
+    #[doc = " - `a`, `b`: the left and the right operand. `b` is null for TFHEX_NEGATE and TFHEX_BIT_NOT."]
     pub fn tfhex_integer_apply(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1601,7 +1771,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same with a clear b: `count` words that hold one value of a's type for all, or one for each."]
+    #[doc = " tfhex_integer_apply with a clear right operand."]
+    #[doc = ""]
+    #[doc = " - `b`, `count`: one value of the type of `a` for all, or one for each, and the number of words in all of them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if such a value lies outside that type."]
     pub fn tfhex_integer_apply_plain(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1612,7 +1786,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE. `overflow` gets one wire a value, which is 1 if the result wrapped."]
+    #[doc = " tfhex_integer_apply, which also says where the result wrapped."]
+    #[doc = ""]
+    #[doc = " - `overflow`: another batch than `out`. It gets one wire a value, which is 1 if the true result lies outside the"]
+    #[doc = "   type."]
+    #[doc = " - `operation`: TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE."]
     pub fn tfhex_integer_overflowing(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1624,6 +1802,9 @@ extern "C" {
 }
 extern "C" {
     #[doc = " TFHEX_DIVIDE and TFHEX_REMAINDER for the price of one."]
+    #[doc = ""]
+    #[doc = " - `quotient`, `remainder`: two different batches, which get the results."]
+    #[doc = " - `a`, `b`: the dividend and the divisor."]
     pub fn tfhex_integer_divide(
         stream: *mut tfhex_stream,
         quotient: *mut tfhex_batch,
@@ -1633,7 +1814,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Chooses by `condition`, which has one wire a value."]
+    #[doc = " Chooses between two vectors, value by value."]
+    #[doc = ""]
+    #[doc = " - `condition`: has one wire a value, as a comparison gives it."]
+    #[doc = " - `if_true`, `if_false`: the result where the condition is 1, and where it is 0."]
     pub fn tfhex_integer_select(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1644,6 +1828,9 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Converts as Rust's `as` does: it drops high bits, or extends by the sign if `in` is signed, and else by zeros."]
+    #[doc = ""]
+    #[doc = " - `in`: a vector of any type. A cast to its own type only propagates its carries."]
+    #[doc = " - `type`: that of the result. Its width is a multiple of the set's digit."]
     pub fn tfhex_integer_cast(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,

@@ -304,6 +304,7 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
     gpu.engine = options.engine;
     gpu.threads = options.threads;
     gpu.cap = options.cap;
+    gpu.reproducible = options.reproducible;
     gpu.first = options.first;
     gpu.ordinal = options.ordinal;
     TRY(identify(gpu, options));

@@ -37,6 +37,7 @@ typedef struct tfx_options {
     tfx_kernels kernels;
     unsigned threads;
     tfx_carries carries;
+    bool reproducible;        /* as in tfx_device */
     size_t cap;               /* on the bytes in buffers; 0 for none */
     struct tfx_device *first; /* of the context's list, or null for that device itself */
 } tfx_options;
@@ -53,6 +54,7 @@ typedef struct tfx_device {
     tfhex_params params;
     tfx_engine engine;       /* never TFX_ENGINE_AUTO */
     tfx_product_shape shape; /* of a blind rotation's steps */
+    bool reproducible;       /* a row's result may depend only on the key, the engine, and that row and its table */
     size_t threads;          /* for work on the host */
     size_t wave;             /* a lookup is at its most efficient with a multiple of this many rows */
     tfx_keyswitch keyswitches[TFX_ROLES];

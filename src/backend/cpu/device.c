@@ -163,8 +163,12 @@ static tfhex_status prepare(tfx_cpu *cpu, const tfhex_evalkey *key) {
     return TFHEX_OK;
 }
 
+/*
+ * The engine `cpu` rounds differently with each instruction set, and with each compiler's choice of fused
+ * multiply-adds. Only `exact` gives the same bytes on every processor, so a reproducible context gets that.
+ */
 tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const tfx_options *options) {
-    const bool exact = options->engine == TFX_ENGINE_EXACT;
+    const bool exact = options->engine == TFX_ENGINE_EXACT || options->reproducible;
     const tfx_isa *isa = NULL;
     TRY(tfx_isa_choose(&isa, options->kernels));
     tfx_cpu *cpu = NULL;
@@ -175,6 +179,7 @@ tfhex_status tfx_cpu_open(tfx_device **device, const tfhex_evalkey *key, const t
                              .name = "cpu"};
     cpu->isa = isa;
     cpu->base.threads = options->threads;
+    cpu->base.reproducible = options->reproducible;
     cpu->base.cap = options->cap;
     cpu->base.first = options->first;
     cpu->base.shape = step_shape(&key->owner.params, exact, false);

@@ -60,6 +60,8 @@ static const struct suite {
     {"params", params_suite, NO_ENGINE},
     {"search", search_suite, NO_ENGINE},
     {"guarantee", guarantee_suite, NO_ENGINE},
+    {"names", names_suite, NO_ENGINE},
+    {"differences", differences_suite, NO_ENGINE},
     {"client", client_suite, NO_ENGINE},
     {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},

@@ -132,7 +132,10 @@ TFHEX_API tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits,
 
 TFHEX_API void tfhex_params_free(tfhex_params *params);
 
-/** The set's name, which lives as long as `params`. */
+/**
+ * Returns the set's name, which lives as long as `params`. A name such as "4bit" can be trusted: a file that gives the
+ * name of a secure built-in set to other figures has "not-" put before it.
+ */
 TFHEX_API const char *tfhex_params_name(const tfhex_params *params);
 
 /** The number of values that a lookup tells apart: 16 for "4bit". */

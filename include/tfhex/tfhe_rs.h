@@ -74,8 +74,10 @@ TFHEX_API tfhex_status tfhex_tfhe_rs_secret_read(tfhex_secret **secret, tfhex_tf
 /**
  * Reads a CompressedServerKey, and keeps its keyswitch, bootstrap and cast keys.
  *
- * The file does not say how noisy the key is. If `params` is null, that is taken to be the least that is secure, as in
- * the sets that TFHE-rs publishes. For any other set, give it; its dimensions must be the file's.
+ * The file does not say how noisy the key is. `params` may give the key's set, whose dimensions must be the file's.
+ * If it is null, a key with the shape of a set that TFHE-rs publishes gets that set's noise. Any other is assumed to
+ * have the least secure noise: its set is then named "tfhe-rs-assumed-noise", and has the figure "noise_assumed".
+ * Either way, a key whose lookups would fail more often than 2^-128 gives TFHEX_ERROR_PARAMS.
  */
 TFHEX_API tfhex_status tfhex_tfhe_rs_evalkey_read(tfhex_evalkey **key, tfhex_tfhe_rs_label **label,
                                                   tfhex_source *source, const tfhex_params *params);

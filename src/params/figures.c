@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "params/guarantee.h"
 #include "params/keys.h"
+#include "params/names.h"
 #include "params/security.h"
 
 /* Of an evaluation key without optional keys. A file holds only the rows' bodies, and seeds for their masks. */
@@ -40,6 +41,8 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         {"assured_failure_log2", tfx_assured_failure_log2(params, tfx_max_weight(params))},
         {"failure_log2", params->failure_log2},
         {"insecure", params->insecure},
+        {"name_borrowed", tfx_name_is_borrowed(params)},
+        {"noise_assumed", tfx_noise_is_assumed(params)},
         {"security_bits", tfx_security_bits(params)},
         {"key_bytes", key_bytes(params, false)},
         {"key_file_bytes", key_bytes(params, true)},

@@ -1,6 +1,6 @@
 /* Where parameter sets come from: the built-in list, text in memory, or a file. All three go through one reader. */
 #include "base/memory.h"
-#include "params/params.h"
+#include "params/names.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -42,6 +42,7 @@ tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t 
             TFX_MAX_PARAMS_BYTES);
     tfhex_params set;
     TRY(tfx_params_read(&set, text, length, NULL, NULL));
+    TRY(tfx_correct_name(&set));
     return copy_out(params, &set);
 }
 

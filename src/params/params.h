@@ -16,6 +16,7 @@ typedef struct tfx_distribution {
 /* Holds no pointers: objects keep a copy by assignment. */
 struct tfhex_params {
     char name[TFX_NAME_SIZE];
+    char stated_name[TFX_NAME_SIZE]; /* what the set's text calls it, if names.c corrected that; otherwise empty */
     unsigned lwe_dimension, glwe_dimension, polynomial_size; /* n, k, N */
     tfx_distribution lwe_noise, glwe_noise;
     tfx_gadget bootstrap, keyswitch;

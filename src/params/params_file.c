@@ -181,7 +181,7 @@ static void print_value(char value[TFX_NAME_SIZE], const tfhex_params *params, c
         (void)snprintf(value, TFX_NAME_SIZE, "%u", *(const unsigned *)place);
         break;
     case NAME:
-        (void)snprintf(value, TFX_NAME_SIZE, "%s", params->name);
+        (void)snprintf(value, TFX_NAME_SIZE, "%s", *params->stated_name ? params->stated_name : params->name);
         break;
     case ALIAS:
         break;

@@ -1,6 +1,6 @@
 /* A parameter set. One that is accepted must come back the same from the text that files store. */
-#include "params/params.h"
 #include "fuzz.h"
+#include "params/names.h"
 
 #include <math.h>
 
@@ -16,6 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char text[TFX_PARAMS_TEXT_SIZE];
     MUST(tfx_params_print(text, params));
     MUST(tfx_params_restore(&restored, text, strlen(text)));
+    MUST(tfx_correct_name(&restored));
     CHECK(strcmp(params->name, restored.name) == 0);
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
         double before = NAN, after = NAN;

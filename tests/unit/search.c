@@ -43,6 +43,13 @@ static void estimates_cover_only_what_was_estimated(void **state) {
     tfhex_params_free(params);
 }
 
+/* Its main keys have 134.9 and 134.8 bits, and the secret of its packing key has 134.3. */
+static void the_packing_key_counts(void **state) {
+    tfhex_params *params = params_from("4bit");
+    assert_true(figure(params, "security_bits") == 134.3);
+    tfhex_params_free(params);
+}
+
 /* The refusals and the stated probability are one model, so they change sides at the same weight. */
 static void the_budget_ends_where_the_limit_is_passed(void **state) {
     for (size_t i = 0; tfx_builtin_names[i]; i++) {
@@ -177,6 +184,7 @@ int search_suite(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_set_records_its_estimates),
         TEST(estimates_cover_only_what_was_estimated),
+        TEST(the_packing_key_counts),
         TEST(the_budget_ends_where_the_limit_is_passed),
         TEST(key_sizes_are_those_of_real_keys),
         TEST(costs_follow_the_recorded_rates),

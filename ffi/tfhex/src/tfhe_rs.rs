@@ -89,6 +89,10 @@ pub fn read_secret(source: &mut Source<'_>) -> Result<(crate::Secret, Label)> {
 }
 
 /// Reads a `CompressedServerKey`. Give `params` unless its set is one that TFHE-rs publishes.
+///
+/// The file does not say how noisy the key is. Without `params`, a published shape gets its published noise, and any
+/// other is assumed to have the least that is secure, which the set's figure `"noise_assumed"` shows. A key that would
+/// then fail more often than 2^-128 is refused.
 pub fn read_eval_key(source: &mut Source<'_>, params: Option<&Params>) -> Result<(EvalKey, Label)> {
     read!(EvalKey, tfhex_tfhe_rs_evalkey_read(source, params.map_or(std::ptr::null(), |set| set.as_ptr())))
 }

@@ -52,6 +52,9 @@ void run_keygen(const arguments *args) {
     must(tfhex_params_get(&insecure, params, "insecure"));
     if (insecure != 0)
         note("the set %s is insecure: use these keys only for tests", tfhex_params_name(params));
+    if (figure(params, "name_borrowed") != 0)
+        note("the set has the name of a built-in one, but other figures, so it goes by %s; give it a name of its own",
+             tfhex_params_name(params));
 
     if (args->given[SEED])
         secret.secret = secret_from_seed(params, args->given[SEED]);

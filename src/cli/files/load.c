@@ -74,10 +74,30 @@ static contents load_with(const arguments *args, const char *path, tfhex_object 
     return file;
 }
 
+/* Like the next, it ignores --quiet: whoever uses such a key did not choose its set. */
+static void warn_of_noise(const char *path, const tfhex_params *params) {
+    if (figure(params, "noise_assumed") != 0)
+        note("%s: this key's noise is assumed, since TFHE-rs does not record it, and if it has more, results can be "
+             "wrong; give TFHE-rs's own file, and its parameter set with --params FILE",
+             path);
+}
+
+static void warn_of_security(const char *path, const tfhex_params *params) {
+    if (figure(params, "name_borrowed") != 0)
+        note("%s: this key's set has the name of a built-in one, but other figures", path);
+    if (figure(params, "insecure") != 0)
+        note("%s: this key is insecure: anyone may be able to decrypt what it encrypts, so use it only for tests",
+             path);
+}
+
 contents load(const arguments *args, const char *path, tfhex_object wanted) {
     const contents file = load_with(args, path, wanted, NULL, false);
     if (args->given[PARAMS] && file.object != TFHEX_OBJECT_CIPHERTEXT && (!file.label || file.secret))
         misuse("%s has its own parameters; --params is for a server key or a public key of TFHE-rs", path);
+    if (file.evalkey)
+        warn_of_noise(path, tfhex_evalkey_params(file.evalkey));
+    if (file.publickey)
+        warn_of_security(path, tfhex_publickey_params(file.publickey));
     return file;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "params/names.h"
 
 #include <inttypes.h>
 #include <sodium.h>
@@ -191,7 +192,7 @@ static tfhex_status read_params(tfx_reader *reader) {
     if (status == TFHEX_OK)
         status = tfx_params_restore(&reader->owner.params, (const char *)text, size);
     free(text);
-    return status;
+    return status == TFHEX_OK ? tfx_correct_name(&reader->owner.params) : status;
 }
 
 static tfhex_status read_object(tfhex_source *source, tfhex_object type, tfx_parts_reader *read_parts, void *object) {

@@ -1,7 +1,14 @@
+/*
+ * Finds the parameter set of a key from TFHE-rs. A client key states all of it. A server key states only its shape, yet
+ * every noise bound and refusal rests on its noise. That comes from the caller, or else from the published set of that
+ * shape, or else it is assumed, and the set's name says so.
+ */
 #include "format/tfhe_rs/sets.h"
 
 #include "params/curve.h"
+#include "params/names.h"
 #include "params/noise.h"
+#include "params/published.h"
 
 #include <stdio.h>
 
@@ -17,6 +24,7 @@ static bool has_shape(const tfhex_params *params, tfx_rs_shape shape) {
     return memcmp(&own, &shape, sizeof shape) == 0;
 }
 
+/* Fails with the latest error, as the reason why the key is of no use. */
 static tfhex_status unusable(void) {
     return FAIL(TFHEX_ERROR_PARAMS, "tfhex cannot use this key's parameters: %s", tfhex_last_error());
 }
@@ -25,7 +33,8 @@ static tfhex_status unusable(void) {
 static tfhex_status shaped_set(tfhex_params *params, tfx_rs_shape shape, tfx_rounding rounding) {
     char text[TFX_MESSAGE_SIZE];
     (void)snprintf(text, sizeof text,
-                   "name=tfhe-rs\nlwe_dimension=%u\nglwe_dimension=%u\npolynomial_size=%u\npbs_base_log=%u\n"
+                   "name=" TFX_IMPORTED_NAME
+                   "\nlwe_dimension=%u\nglwe_dimension=%u\npolynomial_size=%u\npbs_base_log=%u\n"
                    "pbs_level=%u\nks_base_log=%u\nks_level=%u\ngrouping=%u\nmessage_modulus=%u\ncarry_modulus=%u\n"
                    "lwe_noise=gaussian 0\nglwe_noise=gaussian 0\ninsecure=yes\nfailure_log2=-1",
                    shape.lwe_dimension, shape.glwe_dimension, shape.polynomial_size, shape.bootstrap.base_log,
@@ -45,16 +54,20 @@ static tfhex_status shaped_set(tfhex_params *params, tfx_rs_shape shape, tfx_rou
     return TFHEX_OK;
 }
 
+/* Published Gaussian deviations are rounded, so they need only agree to 1%. */
 static bool alike(tfx_distribution a, tfx_distribution b) {
     return a.gaussian == b.gaussian && fabs(a.deviation - b.deviation) <= 0.01 * b.deviation;
 }
 
-/* Validates the set, and replaces it with the built-in one that it is, if any. */
-static tfhex_status finish(tfhex_params *params) {
+static tfhex_status validate(tfhex_params *params) {
     params->insecure = !tfx_noise_is_secure(params->lwe_noise, params->lwe_dimension) ||
                        !tfx_noise_is_secure(params->glwe_noise, large_dimension(params));
-    if (tfx_params_validate(params) != TFHEX_OK)
-        return unusable();
+    return tfx_params_validate(params) == TFHEX_OK ? TFHEX_OK : unusable();
+}
+
+/* Validates a set whose noise is known, and replaces it with the built-in one that it is, if any. */
+static tfhex_status identify(tfhex_params *params) {
+    TRY(validate(params));
     for (const char *const *text = tfx_builtin_texts; *text; text++) {
         tfhex_params set;
         TRY(tfx_params_read(&set, *text, strlen(*text), NULL, NULL));
@@ -71,10 +84,36 @@ tfhex_status tfx_rs_client_set(tfhex_params *params, tfx_rs_shape shape, tfx_rou
     params->lwe_noise = lwe_noise;
     params->glwe_noise = glwe_noise;
     params->failure_log2 = fmin(-1, fmax(USUAL_FAILURE_LOG2, ceil(failure_log2)));
-    return finish(params);
+    return identify(params);
 }
 
-/* TUniform noise is the larger of the two kinds, so it is assumed wherever the key could bear it. */
+static double failure_at(const tfhex_params *params, uint64_t weight) {
+    return tfx_failure_log2(message_space(params), tfx_lookup_variance(params, fmax(1, (double)weight)));
+}
+
+static tfhex_status check_published(const tfhex_params *params, uint64_t weight) {
+    const double failure = failure_at(params, weight);
+    REQUIRE(failure <= USUAL_FAILURE_LOG2, TFHEX_ERROR_PARAMS,
+            "this key has the shape of a set of TFHE-rs whose lookups fail with probability 2^%.1f, over the limit of "
+            "2^%g; make a key of another set, or accept that by giving its parameter set and `failure_log2 = %.0f`",
+            failure, USUAL_FAILURE_LOG2, fmin(-1, ceil(failure)));
+    return TFHEX_OK;
+}
+
+/* The least secure TUniform noise is larger than the Gaussian, so it is assumed wherever the key could bear it. */
+static tfhex_status assume_noise(tfhex_params *params, uint64_t weight) {
+    (void)snprintf(params->name, sizeof params->name, "%s", TFX_ASSUMED_NAME);
+    for (int gaussian = 0; gaussian <= 1; gaussian++) {
+        params->lwe_noise = tfx_least_secure_noise(params->lwe_dimension, gaussian);
+        params->glwe_noise = tfx_least_secure_noise(large_dimension(params), gaussian);
+        if (failure_at(params, weight) <= USUAL_FAILURE_LOG2)
+            return validate(params);
+    }
+    return FAIL(TFHEX_ERROR_PARAMS,
+                "this key is of none of TFHE-rs's 2M128 sets, and its file does not say how noisy it is; give its "
+                "parameter set, as docs/tfhe-rs.md describes");
+}
+
 tfhex_status tfx_rs_server_set(tfhex_params *params, tfx_rs_shape shape, tfx_rounding rounding, uint64_t weight,
                                const tfhex_params *given) {
     if (given) {
@@ -88,14 +127,8 @@ tfhex_status tfx_rs_server_set(tfhex_params *params, tfx_rs_shape shape, tfx_rou
         return TFHEX_OK;
     }
     TRY(shaped_set(params, shape, rounding));
-    for (int gaussian = 0; gaussian <= 1; gaussian++) {
-        params->lwe_noise = tfx_least_secure_noise(params->lwe_dimension, gaussian);
-        params->glwe_noise = tfx_least_secure_noise(large_dimension(params), gaussian);
-        const double variance = tfx_lookup_variance(params, fmax(1, (double)weight));
-        if (tfx_failure_log2(tfhex_params_space(params), variance) <= USUAL_FAILURE_LOG2)
-            return finish(params);
-    }
-    return FAIL(TFHEX_ERROR_PARAMS,
-                "this key is of none of TFHE-rs's 2M128 sets, and its file does not say how noisy it is; give its "
-                "parameter set, as docs/tfhe-rs.md describes");
+    if (!tfx_take_published_noise(params))
+        return assume_noise(params, weight);
+    TRY(check_published(params, weight));
+    return identify(params);
 }

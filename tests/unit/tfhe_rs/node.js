@@ -252,6 +252,15 @@ test('the command multiplies two FheUint64, and has every kind of result', () =>
     expectValue('out', 'FheUint2', 2n, key);
 });
 
+test('a published set that misses the limit must be given, and an unknown one is assumed', { skip: !large }, () => {
+    const gpu = { ...published.classic, n: 759, lwe: 50, ks: [3, 4], base: 2 };
+    client(gpu);
+    tfhex('info server.key', /2\^-48\.8/);
+    tfhex(`info server.key --params ${save('set.params', `${setFile(gpu)}failure_log2 = -48`)}`);
+    client({ ...gpu, n: 760, lwe: 49 });
+    assert.match(tfhex('info server.key'), /params: tfhe-rs-assumed-noise\n/);
+});
+
 test('the default configuration works as it comes', () => {
     const key = tfhe.TfheClientKey.generate(tfhe.TfheConfigBuilder.default().build());
     save('server.key', tfhe.TfheCompressedServerKey.new(key));

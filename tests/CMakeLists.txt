@@ -19,6 +19,7 @@ set_property(SOURCE backend/circuits/public.c PROPERTY COMPILE_DEFINITIONS
 target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
+target_link_options(tfhex-tests PRIVATE LINKER:--wrap=access,--wrap=flock) # for files/paths.c
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=_cmocka_run_group_tests) # main.c counts the tests
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}"
     FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/unit/files/format1" FUZZ_SEEDS="${CMAKE_CURRENT_LIST_DIR}/fuzz/seeds")
@@ -104,6 +105,7 @@ if(TFHEX_PROGRAMS)
     add_cases(cli/cliffs)
     add_cases(cli/cluster)
     add_cases(package/machines)
+    add_cases(cli/keys)
     add_cases(cli/limits)
     add_cases(cli/verilog)
     add_cases(package/docs)

@@ -65,6 +65,7 @@ static const struct suite {
     {"client", client_suite, NO_ENGINE},
     {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},
+    {"counts", counts_suite, NO_ENGINE},
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},

@@ -49,7 +49,7 @@ int skipped(const char *reason);
 int search_suite(void), guarantee_suite(void), pitfalls_suite(void), paths_suite(void);
 int names_suite(void), differences_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
-int host_faults_suite(void), faults_suite(void);
+int host_faults_suite(void), faults_suite(void), counts_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);

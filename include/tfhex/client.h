@@ -91,6 +91,10 @@ TFHEX_API tfhex_status tfhex_table_encrypt(tfhex_ciphertext **ciphertext, const 
 TFHEX_API tfhex_status tfhex_encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, tfhex_kind kind,
                                      uint64_t space, const uint64_t *values, size_t count, uint64_t max);
 
+/** X */
+TFHEX_API tfhex_status tfhex_encrypt_to_sink(tfhex_sink *sink, const tfhex_secret *secret, tfhex_type type,
+                                             const uint64_t *values, size_t count, uint64_t max);
+
 /* ---- Decryption ---- */
 
 /**

@@ -93,6 +93,9 @@ TFHEX_API tfhex_status tfhex_sink_to_callback(tfhex_sink **sink, tfhex_write_cal
 /** Ends the writing, and puts a file on its disk and at its path. It fails if part of an object was lost. */
 TFHEX_API tfhex_status tfhex_sink_commit(tfhex_sink *sink);
 
+/** X */
+TFHEX_API tfhex_status tfhex_sink_commit_all(tfhex_sink *const *sinks, size_t count);
+
 /** Frees the sink, and discards a file that was not committed. */
 TFHEX_API void tfhex_sink_free(tfhex_sink *sink);
 

@@ -28,9 +28,17 @@ void tfx_set_message(const char *format, ...) __attribute__((format(printf, 1, 2
 
 #define REQUIRE_GIVEN(pointer) REQUIRE(pointer, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer)
 
-/* An array may be null if it is empty. */
+/* No array in memory has this many elements. A count that reaches it is a negative number or a wrapped product. */
+#define TFX_IMPOSSIBLE_COUNT ((size_t)1 << 48)
+
+/* For an array argument, before any of it is read. It may be null if it is empty. */
 #define REQUIRE_ARRAY(pointer, count)                                                                                  \
-    REQUIRE((pointer) || (count) == 0, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer)
+    do {                                                                                                               \
+        REQUIRE((pointer) || (count) == 0, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer);               \
+        REQUIRE((count) < TFX_IMPOSSIBLE_COUNT, TFHEX_ERROR_ARGUMENT,                                                  \
+                "the argument `%s` cannot have %zu elements, which fit no memory; check its count", #pointer,          \
+                (size_t)(count));                                                                                      \
+    } while (0)
 
 /* For the argument that receives a new object: it stays null unless the call succeeds. */
 #define CLEAR_OUTPUT(pointer)                                                                                          \

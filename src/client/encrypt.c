@@ -1,23 +1,8 @@
 /* From values to ciphertexts: checks, encoding and bounds. */
 #include "client/lists.h"
 
+#include "client/values.h"
 #include "params/noise.h"
-
-#include <inttypes.h>
-
-/* The message does not say which value is too large, because errors get logged. */
-static tfhex_status check_values(const uint64_t *values, size_t count, uint64_t max, uint64_t limit) {
-    REQUIRE_ARRAY(values, count);
-    REQUIRE(max < limit, TFHEX_ERROR_RANGE,
-            "the maximum %" PRIu64 " is too large: values here end at %" PRIu64 "; lower it, or use a larger set", max,
-            limit - 1);
-    unsigned over = 0;
-    for (size_t i = 0; i < count; i++)
-        over |= values[i] > max;
-    tfx_declassify(&over, sizeof over);
-    REQUIRE(!over, TFHEX_ERROR_RANGE, "a value exceeds the stated maximum of %" PRIu64 "; state a larger one", max);
-    return TFHEX_OK;
-}
 
 /* Fills the bodies. Each value of a table fills several coefficients. */
 static void encode(tfhex_ciphertext *ciphertext, uint64_t space, const uint64_t *values, size_t per_row) {
@@ -37,7 +22,7 @@ static tfhex_status encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *s
     const tfhex_params *params = &secret->owner.params;
     const size_t per_row = entries ? entries : row_values(params, kind);
     TRY(check_whole_rows(count, per_row));
-    TRY(check_values(values, count, max, space ? space : UINT64_C(1) << TFX_MAX_SPACE_LOG));
+    TRY(tfx_check_values(values, count, max, space ? space : UINT64_C(1) << TFX_MAX_SPACE_LOG));
 
     tfhex_ciphertext *made = NULL;
     TRY(tfx_ciphertext_new(&made, &secret->owner, kind, count / per_row));
@@ -68,7 +53,7 @@ tfhex_status tfhex_public_encrypt(tfhex_ciphertext **ciphertext, const tfhex_pub
     CLEAR_OUTPUT(ciphertext);
     REQUIRE_GIVEN(key);
     const uint64_t space = tfhex_params_space(&key->owner.params);
-    TRY(check_values(values, count, max, space));
+    TRY(tfx_check_values(values, count, max, space));
     tfhex_ciphertext *made = NULL;
     TRY(tfx_list_new(&made, &key->owner, TFHEX_COMPACT, key->list, count));
     uint64_t *bodies = made->words + list_mask_words(key->list, count);

@@ -2,29 +2,19 @@
 #include "tfhex/integer.h"
 
 #include "client/secret.h"
+#include "client/values.h"
 #include "objects/type.h"
 
 /* Encrypts with whichever key is not null. */
 static tfhex_status encrypt(tfhex_ciphertext **ciphertext, const tfhex_secret *secret, const tfhex_publickey *key,
                             tfhex_type type, const uint64_t *words, size_t count) {
     const tfhex_params *params = secret ? &secret->owner.params : &key->owner.params;
-    size_t rows = 0;
-    uint64_t *digits = NULL;
-    REQUIRE_ARRAY(words, count);
-    TRY(tfx_count_digits(&rows, params, type, count));
-    TRY(ALLOCATE_GUARDED(digits, rows));
-    bool in_range = tfx_split_values(digits, params, type, words, count);
-    tfx_declassify(&in_range, sizeof in_range);
-
-    const uint64_t max = (UINT64_C(1) << tfx_digit_bits(params, type)) - 1;
-    tfhex_status status = TFHEX_ERROR_RANGE;
-    if (in_range)
-        status = secret ? tfhex_lwe_encrypt(ciphertext, secret, digits, rows, max)
-                        : tfhex_public_encrypt(ciphertext, key, digits, rows, max);
-    else
-        tfx_set_message("a value lies outside the range of %s; use a wider type%s", tfx_name_type(type).text,
-                        type.encoding == TFHEX_SIGNED ? ", or extend its sign" : "");
-    tfx_guarded_free(digits);
+    tfx_digits digits;
+    tfhex_status status = tfx_digits_new(&digits, params, type, words, count);
+    if (status == TFHEX_OK)
+        status = secret ? tfhex_lwe_encrypt(ciphertext, secret, digits.at, digits.count, digits.max)
+                        : tfhex_public_encrypt(ciphertext, key, digits.at, digits.count, digits.max);
+    tfx_guarded_free(digits.at);
     if (status == TFHEX_OK)
         (*ciphertext)->type = type;
     return status;

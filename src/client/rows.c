@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <sodium.h>
+#include <stdlib.h>
 
 /* Below this many words a thread, starting it costs more than it saves. */
 enum { WORDS_A_THREAD = 1 << 16 };
@@ -15,6 +16,7 @@ typedef struct row_job {
     size_t threads;
     uint64_t *out;
     const uint64_t *in;
+    uint64_t *masks; /* if `out` has only bodies, a mask for each thread; otherwise null */
     /* Guarded. The last two have a share for each thread. */
     tfx_seed *seeds; /* for masks, then for noise */
     uint64_t *random;
@@ -28,6 +30,7 @@ static void job_free(row_job *job) {
     tfx_guarded_free(job->seeds);
     tfx_guarded_free(job->random);
     tfx_guarded_free(job->spectra);
+    free(job->masks);
 }
 
 static tfhex_status job_new(row_job *job, const tfhex_secret *secret, tfhex_kind kind, size_t rows) {
@@ -93,7 +96,8 @@ static void add_key_product(const row_job *job, uint64_t *sum, const uint64_t *m
 static void encrypt_row(const void *shared, size_t row, size_t worker) {
     const row_job *job = shared;
     const tfhex_params *params = &job->secret->owner.params;
-    uint64_t *mask = job->out + row * job->width, *body = mask + job->width - job->values;
+    uint64_t *mask = job->masks ? job->masks + worker * job->width : job->out + row * job->width;
+    uint64_t *body = job->masks ? job->out + row * job->values : mask + job->width - job->values;
     tfx_random_words(mask, job->width - job->values, &job->seeds[0], row);
     add_key_product(job, body, mask, worker);
     tfx_add_noise(body, job->values, job->kind == TFHEX_LWE_SMALL ? params->lwe_noise : params->glwe_noise,
@@ -118,6 +122,20 @@ static void derive_seeds(const row_job *job, size_t rows) {
     tfx_derivation_end(&state, job->seeds);
 }
 
+/* Seeds and encrypts the rows, and frees the job. */
+static void run_encryption(row_job *job, uint64_t *out, size_t rows, tfx_masks *masks, bool repeatable) {
+    job->out = out;
+    if (repeatable) {
+        derive_seeds(job, rows);
+    } else {
+        tfx_seed_draw(&job->seeds[0]);
+        tfx_seed_draw(&job->seeds[1]);
+    }
+    *masks = (tfx_masks){true, job->seeds[0]};
+    tfx_parallel_for(job->threads, rows, encrypt_row, job);
+    job_free(job);
+}
+
 static tfhex_status encrypt_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
                                  tfx_masks *masks, bool repeatable) {
     row_job job;
@@ -125,16 +143,19 @@ static tfhex_status encrypt_rows(const tfhex_secret *secret, tfhex_kind kind, ui
         sodium_memzero(words, rows * job.width * sizeof *words);
         return TFHEX_ERROR_MEMORY;
     }
-    job.out = words;
-    if (repeatable) {
-        derive_seeds(&job, rows);
-    } else {
-        tfx_seed_draw(&job.seeds[0]);
-        tfx_seed_draw(&job.seeds[1]);
+    run_encryption(&job, words, rows, masks, repeatable);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_encrypt_bodies(const tfhex_secret *secret, tfhex_kind kind, uint64_t *bodies, size_t rows,
+                                tfx_masks *masks) {
+    row_job job;
+    TRY(job_new(&job, secret, kind, rows));
+    if (ALLOCATE(job.masks, job.threads * job.width) != TFHEX_OK) {
+        job_free(&job);
+        return TFHEX_ERROR_MEMORY;
     }
-    *masks = (tfx_masks){true, job.seeds[0]};
-    tfx_parallel_for(job.threads, rows, encrypt_row, &job);
-    job_free(&job);
+    run_encryption(&job, bodies, rows, masks, false);
     return TFHEX_OK;
 }
 

@@ -42,6 +42,10 @@ tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, u
 tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
                                   tfx_masks *masks);
 
+/* As tfx_encrypt_in_place, for the bodies alone: each mask is dropped after use. A failure leaves the plaintexts. */
+tfhex_status tfx_encrypt_bodies(const tfhex_secret *secret, tfhex_kind kind, uint64_t *bodies, size_t rows,
+                                tfx_masks *masks);
+
 /* Puts the plaintexts for `values` in zeroed GGSW rows, and returns the number of GLWE rows to encrypt. */
 size_t tfx_encode_ggsw(const tfhex_secret *secret, tfx_gadget gadget, uint64_t *words, const uint64_t *values,
                        size_t count);

@@ -18,6 +18,13 @@ tfhex_status tfx_bytes_reserve(tfx_bytes *bytes, size_t more) {
     return TFHEX_OK;
 }
 
+tfhex_status tfx_bytes_append(tfx_bytes *bytes, const void *more, size_t size) {
+    TRY(tfx_bytes_reserve(bytes, size));
+    memcpy(bytes->data + bytes->size, more, size);
+    bytes->size += size;
+    return TFHEX_OK;
+}
+
 void tfx_bytes_free(tfx_bytes *bytes) {
     if (bytes->data)
         explicit_bzero(bytes->data, bytes->size);

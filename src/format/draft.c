@@ -1,3 +1,4 @@
+/* Writing a draft, and the rules on what it may replace. draft.h says what a draft is. */
 #include "format/draft.h"
 
 #include "base/memory.h"
@@ -6,7 +7,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,15 +15,6 @@
 #include <unistd.h>
 
 enum { SECRET_MODE = 0600, PUBLIC_MODE = 0666, PERMISSIONS = 0777 };
-
-struct tfx_draft {
-    int file, folder; /* -1 if closed. A pipe or device has no folder. */
-    tfhex_overwrite overwrite;
-    bool secret;
-    char shown[200];                                  /* the caller's path */
-    char path[PATH_MAX];                              /* with links resolved, so that they stay links */
-    char name[NAME_MAX + 1], temporary[NAME_MAX + 1]; /* in the folder. The second is empty if there is no such file. */
-};
 
 static tfhex_status failed(const tfx_draft *draft) {
     return FAIL(TFHEX_ERROR_FILE, "%s: cannot write it: %s", draft->shown, strerror(errno));
@@ -63,7 +54,12 @@ static tfhex_status check_path(const tfx_draft *draft, struct stat *old) {
     return faccessat(draft->folder, draft->name, W_OK, AT_EACCESS) == 0 ? TFHEX_OK : failed(draft);
 }
 
-static void discard(tfx_draft *draft) {
+tfhex_status tfx_draft_check(const tfx_draft *draft) {
+    struct stat old;
+    return check_path(draft, &old);
+}
+
+void tfx_draft_discard(tfx_draft *draft) {
     if (draft->file >= 0)
         (void)close(draft->file);
     if (*draft->temporary)
@@ -72,19 +68,50 @@ static void discard(tfx_draft *draft) {
     *draft->temporary = '\0';
 }
 
-/* A public file keeps the permissions of the one that it replaces. */
-static tfhex_status create(tfx_draft *draft) {
-    struct stat old;
-    TRY(check_path(draft, &old));
+/* The only path to an unnamed file that linkat takes from a process without privileges. */
+typedef struct proc_path {
+    char text[32];
+} proc_path;
+
+static proc_path proc_path_of(const tfx_draft *draft) {
+    proc_path path;
+    (void)snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", draft->file);
+    return path;
+}
+
+static bool link_unnamed(const tfx_draft *draft, const char *name) {
+    return linkat(AT_FDCWD, proc_path_of(draft).text, draft->folder, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Gives a temporary name to the unnamed file, or if there is none, to a new file of that mode. */
+static tfhex_status take_temporary_name(tfx_draft *draft, mode_t mode) {
     uint64_t random = 0;
+    char name[sizeof draft->temporary];
     if (getrandom(&random, sizeof random, 0) < 0)
         return failed(draft);
-    const mode_t mode = draft->secret ? SECRET_MODE : old.st_nlink ? old.st_mode & PERMISSIONS : PUBLIC_MODE;
-    (void)snprintf(draft->temporary, sizeof draft->temporary, "%.200s.%016" PRIx64 ".part", draft->name, random);
-    draft->file = openat(draft->folder, draft->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (draft->file < 0) {
-        *draft->temporary = '\0';
+    (void)snprintf(name, sizeof name, "%.200s.%016" PRIx64 ".part", draft->name, random);
+    if (draft->file >= 0
+            ? !link_unnamed(draft, name)
+            : (draft->file = openat(draft->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)) < 0)
         return failed(draft);
+    memcpy(draft->temporary, name, sizeof name);
+    return TFHEX_OK;
+}
+
+/*
+ * Opens the file. If that would take a name on the disk and `may_wait` is set, it leaves the draft without one.
+ * A public file keeps the permissions of the one that it replaces.
+ */
+static tfhex_status create(tfx_draft *draft, bool may_wait) {
+    struct stat old;
+    TRY(check_path(draft, &old));
+    const mode_t mode = draft->secret ? SECRET_MODE : old.st_nlink ? old.st_mode & PERMISSIONS : PUBLIC_MODE;
+    draft->file = openat(draft->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+    if (draft->file < 0 || access(proc_path_of(draft).text, F_OK) != 0) { /* as on NFS, or without /proc */
+        tfx_draft_discard(draft);
+        if (may_wait)
+            return TFHEX_OK;
+        TRY(take_temporary_name(draft, mode));
     }
     if (draft->secret || old.st_nlink)
         (void)fchmod(draft->file, mode); /* only undoes the umask, and some file systems have no modes */
@@ -92,8 +119,8 @@ static tfhex_status create(tfx_draft *draft) {
 }
 
 static tfhex_status start(tfx_draft *draft, const char *path) {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) {
+    struct stat about;
+    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode)) {
         draft->file = open(path, O_WRONLY | O_CLOEXEC);
         return draft->file < 0 ? failed(draft) : TFHEX_OK;
     }
@@ -108,7 +135,7 @@ static tfhex_status start(tfx_draft *draft, const char *path) {
     memcpy(draft->name, name, strlen(name) + 1);
     char folder[PATH_MAX];
     draft->folder = open(dirname(memcpy(folder, draft->path, sizeof folder)), O_PATH | O_DIRECTORY | O_CLOEXEC);
-    return draft->folder < 0 ? failed(draft) : create(draft);
+    return draft->folder < 0 ? failed(draft) : create(draft, false);
 }
 
 tfhex_status tfx_draft_new(tfx_draft **draft, const char *path, tfhex_overwrite overwrite) {
@@ -130,12 +157,14 @@ tfhex_status tfx_draft_protect(tfx_draft *draft, bool first) {
         return TFHEX_OK;
     REQUIRE(first, TFHEX_ERROR_ARGUMENT, "%s: a secret key must come first in its file, to be recognised and protected",
             draft->shown);
-    discard(draft); /* someone may have opened it while it was public */
+    tfx_draft_discard(draft); /* someone may have opened it while it was public */
     draft->secret = true;
-    return create(draft);
+    return create(draft, true);
 }
 
 tfhex_status tfx_draft_write(tfx_draft *draft, const void *bytes, size_t size) {
+    if (draft->file < 0)
+        return tfx_bytes_append(&draft->held, bytes, size);
     for (size_t done = 0; done < size;) {
         const ssize_t count = write(draft->file, (const uint8_t *)bytes + done, size - done);
         if (count < 0 && errno != EINTR)
@@ -145,8 +174,18 @@ tfhex_status tfx_draft_write(tfx_draft *draft, const void *bytes, size_t size) {
     return TFHEX_OK;
 }
 
-/* Of two writers that both found the path free, one fails here. Some file systems have only one of the two calls. */
+tfhex_status tfx_draft_flush(tfx_draft *draft) {
+    if (draft->file < 0) {
+        TRY(create(draft, false));
+        TRY(tfx_draft_write(draft, draft->held.data, draft->held.size));
+    }
+    return fsync(draft->file) == 0 || errno == EINVAL ? TFHEX_OK : failed(draft);
+}
+
+/* Of two writers that both found the path free, one fails here. Some file systems lack either renameat2 or links. */
 static bool take_free_name(const tfx_draft *draft) {
+    if (!*draft->temporary)
+        return link_unnamed(draft, draft->name);
     if (renameat2(draft->folder, draft->temporary, draft->folder, draft->name, RENAME_NOREPLACE) == 0)
         return true;
     if (errno == EEXIST || linkat(draft->folder, draft->temporary, draft->folder, draft->name, 0) != 0)
@@ -155,33 +194,26 @@ static bool take_free_name(const tfx_draft *draft) {
     return true;
 }
 
-tfhex_status tfx_draft_commit(tfx_draft *draft) {
-    if (draft->folder < 0)
-        return TFHEX_OK;
-    if (fsync(draft->file) != 0 && errno != EINVAL)
-        return failed(draft);
-    struct stat old;
-    TRY(check_path(draft, &old));
-    const bool guarded =
-        draft->overwrite == TFHEX_OVERWRITE_NEVER || (draft->secret && draft->overwrite == TFHEX_OVERWRITE_PUBLIC);
-    if (guarded ? !take_free_name(draft) : renameat(draft->folder, draft->temporary, draft->folder, draft->name) != 0)
-        return errno == EEXIST ? in_the_way(draft) : failed(draft);
-    *draft->temporary = '\0';
-
-    /* The file is whole either way. This only hastens its new name to the disk. */
-    const int folder = openat(draft->folder, ".", O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        (void)fsync(folder);
-        (void)close(folder);
+tfhex_status tfx_draft_place(tfx_draft *draft) {
+    draft->fresh = take_free_name(draft);
+    if (!draft->fresh) {
+        if (draft->overwrite == TFHEX_OVERWRITE_NEVER || (draft->secret && draft->overwrite == TFHEX_OVERWRITE_PUBLIC))
+            return errno == EEXIST ? in_the_way(draft) : failed(draft);
+        if (!*draft->temporary) /* only a rename replaces a file, and that needs a name to start from */
+            TRY(take_temporary_name(draft, 0));
+        if (renameat(draft->folder, draft->temporary, draft->folder, draft->name) != 0)
+            return failed(draft);
     }
+    *draft->temporary = '\0';
     return TFHEX_OK;
 }
 
 void tfx_draft_free(tfx_draft *draft) {
     if (!draft)
         return;
-    discard(draft);
+    tfx_draft_discard(draft);
     if (draft->folder >= 0)
         (void)close(draft->folder);
+    tfx_bytes_free(&draft->held);
     free(draft);
 }

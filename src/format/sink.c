@@ -70,10 +70,7 @@ static tfhex_status deliver(tfhex_sink *sink, const void *bytes, size_t size) {
         REQUIRE(!error, TFHEX_ERROR_FILE, "cannot write the output: %s", strerror(error));
         return TFHEX_OK;
     }
-    TRY(tfx_bytes_reserve(&sink->memory, size));
-    memcpy(sink->memory.data + sink->memory.size, bytes, size);
-    sink->memory.size += size;
-    return TFHEX_OK;
+    return tfx_bytes_append(&sink->memory, bytes, size);
 }
 
 tfhex_status tfx_sink_write(tfhex_sink *sink, const void *bytes, size_t size) {
@@ -89,14 +86,30 @@ tfhex_status tfx_sink_protect(tfhex_sink *sink) {
     return sink->draft ? tfx_sink_done(sink, tfx_draft_protect(sink->draft, sink->size == 0)) : TFHEX_OK;
 }
 
-tfhex_status tfhex_sink_commit(tfhex_sink *sink) {
-    REQUIRE_GIVEN(sink);
-    TRY(check_open(sink));
-    if (sink->draft)
-        TRY(tfx_sink_done(sink, tfx_draft_commit(sink->draft)));
-    sink->committed = true;
-    return TFHEX_OK;
+tfhex_status tfhex_sink_commit_all(tfhex_sink *const *sinks, size_t count) {
+    REQUIRE_ARRAY(sinks, count);
+    for (size_t i = 0; i < count; i++) {
+        const tfhex_sink *sink = sinks[i];
+        REQUIRE_GIVEN(sink);
+        TRY(check_open(sink));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            REQUIRE(sinks[earlier] != sink, TFHEX_ERROR_ARGUMENT, "sinks %zu and %zu are the same; give each once",
+                    earlier, i);
+    }
+    tfx_draft **drafts = NULL;
+    size_t files = 0;
+    TRY(ALLOCATE(drafts, count));
+    for (size_t i = 0; i < count; i++)
+        if (sinks[i]->draft && sinks[i]->draft->folder >= 0)
+            drafts[files++] = sinks[i]->draft;
+    const tfhex_status status = tfx_drafts_commit(drafts, files);
+    free((void *)drafts);
+    for (size_t i = 0; i < count; i++)
+        sinks[i]->committed = tfx_sink_done(sinks[i], status) == TFHEX_OK;
+    return status;
 }
+
+tfhex_status tfhex_sink_commit(tfhex_sink *sink) { return tfhex_sink_commit_all(&sink, 1); }
 
 const uint8_t *tfhex_sink_bytes(const tfhex_sink *sink) { return sink ? sink->memory.data : NULL; }
 

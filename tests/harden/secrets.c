@@ -76,6 +76,10 @@ static void encrypt_each_kind(const tfhex_secret *secret) {
     MUST(tfhex_ggsw_encrypt(&rows, secret, plain, 2, 1));
     tfhex_ciphertext_free(rows);
     encrypt_integers(secret, NULL);
+    tfhex_sink *sink = NULL;
+    MUST(tfhex_sink_to_memory(&sink));
+    MUST(tfhex_encrypt_to_sink(sink, secret, (tfhex_type){0}, plain, 37, 1));
+    tfhex_sink_free(sink);
     for (int dedicated = 0; dedicated <= 1; dedicated++) {
         tfhex_publickey *key = NULL;
         MUST((dedicated ? tfhex_publickey_generate_dedicated : tfhex_publickey_generate)(&key, secret));

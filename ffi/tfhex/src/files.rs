@@ -139,10 +139,20 @@ impl<'a> Sink<'a> {
     }
 
     /// Puts a file at its path, or flushes a writer.
-    pub fn commit(mut self) -> Result<()> {
-        self.with(|sink| call!(tfhex_sink_commit(sink)))?;
-        self.bridge.run(|writer| writer.flush());
-        self.bridge.settle(Ok(()))
+    pub fn commit(self) -> Result<()> {
+        Self::commit_all([self])
+    }
+
+    /// Commits files that belong together, such as a secret key and its evaluation key. If one cannot be written or is
+    /// in the way, none changes, and two processes that do this at once do not mix their files.
+    pub fn commit_all(sinks: impl IntoIterator<Item = Self>) -> Result<()> {
+        let sinks: Vec<Self> = sinks.into_iter().collect();
+        let raw: Vec<_> = sinks.iter().map(|sink| sink.raw.as_ptr()).collect();
+        call!(tfhex_sink_commit_all(raw.as_ptr(), raw.len()))?;
+        sinks.iter().try_for_each(|sink| {
+            sink.bridge.run(|writer| writer.flush());
+            sink.bridge.settle(Ok(()))
+        })
     }
 
     /// Every call that writes goes through here.

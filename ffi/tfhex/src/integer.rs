@@ -80,6 +80,13 @@ impl Secret {
         Ciphertext::make(|made| call!(tfhex_integer_encrypt(made, self.as_ptr(), of, words.as_ptr(), words.len())))
     }
 
+    /// Writes what [`encrypt_integers`](Self::encrypt_integers) would make, in memory that follows the file's size.
+    pub fn encrypt_integers_to(&self, sink: &mut crate::Sink<'_>, values: impl Into<Values>) -> Result<()> {
+        let values = values.into();
+        let (of, words) = (values.value_type().raw(), values.words());
+        sink.with(|sink| call!(tfhex_encrypt_to_sink(sink, self.as_ptr(), of, words.as_ptr(), words.len(), 0)))
+    }
+
     /// Decrypts a vector that has the type of `T`.
     pub fn decrypt_integers<T: Integer>(&self, ciphertext: &Ciphertext) -> Result<Vec<T>> {
         self.decrypt_values(ciphertext)?.to_vec()

@@ -1,6 +1,6 @@
 use crate::ffi::{call, handle, shareable};
 use crate::params::has_params;
-use crate::{Ciphertext, EvalKey, Kind, Params, PublicKey, Result};
+use crate::{Ciphertext, EvalKey, Kind, Params, PublicKey, Result, Sink};
 
 handle! {
     /// A secret key, in guarded memory. Dropping it wipes it.
@@ -55,6 +55,12 @@ impl Secret {
     /// Encrypts each value as one LWE row.
     pub fn encrypt(&self, values: &[u64], max: u64) -> Result<Ciphertext> {
         Ciphertext::make(|made| call!(tfhex_lwe_encrypt(made, self.raw, values.as_ptr(), values.len(), max)))
+    }
+
+    /// Writes what [`encrypt`](Self::encrypt) would make, in memory that follows the size of the file: 8 bytes a row.
+    pub fn encrypt_to(&self, sink: &mut Sink<'_>, values: &[u64], max: u64) -> Result<()> {
+        let untyped = tfhex_sys::tfhex_type { encoding: tfhex_sys::tfhex_encoding::TFHEX_UNTYPED, bits: 0 };
+        sink.with(|sink| call!(tfhex_encrypt_to_sink(sink, self.raw, untyped, values.as_ptr(), values.len(), max)))
     }
 
     /// Encrypts each N values as one GLWE row.

@@ -106,3 +106,15 @@ fn slices_join_again() -> Result<()> {
     assert!(failure.unwrap_err().to_string().contains("from row 2"));
     Ok(())
 }
+
+#[test]
+fn values_go_straight_to_sinks_that_commit_together() -> Result<()> {
+    let (own, mut rows, mut integers) = (secret()?, Vec::new(), Vec::new());
+    let (mut first, mut second) = (Sink::new(&mut rows)?, Sink::new(&mut integers)?);
+    own.encrypt_to(&mut first, &[1, 2, 3], 7)?;
+    own.encrypt_integers_to(&mut second, [-300i16, 7])?;
+    Sink::commit_all([first, second])?;
+    assert_eq!(own.decrypt(&Ciphertext::from_bytes(&rows)?)?, [1, 2, 3]);
+    assert_eq!(own.decrypt_integers::<i16>(&Ciphertext::from_bytes(&integers)?)?, [-300, 7]);
+    Ok(())
+}

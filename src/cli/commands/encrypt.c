@@ -35,13 +35,27 @@ static values read_values(const arguments *args, const tfhex_params *params, ask
     return list;
 }
 
-static tfhex_status encrypt(tfhex_ciphertext **made, const contents *key, tfhex_type type, const values *list) {
-    const size_t words = list->count * value_words(type);
-    if (has_type(type))
-        return key->secret ? tfhex_integer_encrypt(made, key->secret, type, list->items, words)
-                           : tfhex_integer_public_encrypt(made, key->publickey, type, list->items, words);
-    return key->secret ? tfhex_lwe_encrypt(made, key->secret, list->items, words, list->max)
-                       : tfhex_public_encrypt(made, key->publickey, list->items, words, list->max);
+/* What to encrypt, and with which key. */
+typedef struct encryption {
+    const contents *key;
+    tfhex_type type;
+    const values *list;
+} encryption;
+
+static tfhex_status encrypt(tfhex_ciphertext **made, encryption job) {
+    const values *list = job.list;
+    const size_t words = list->count * value_words(job.type);
+    if (job.key->secret)
+        return tfhex_integer_encrypt(made, job.key->secret, job.type, list->items, words);
+    return has_type(job.type) ? tfhex_integer_public_encrypt(made, job.key->publickey, job.type, list->items, words)
+                              : tfhex_public_encrypt(made, job.key->publickey, list->items, words, list->max);
+}
+
+/* Rows under a secret key are thousands of times larger in memory than in their file, so they are never held. */
+static tfhex_status encrypt_to_sink(tfhex_sink *sink, const void *shared) {
+    const encryption *job = shared;
+    const size_t words = job->list->count * value_words(job->type);
+    return tfhex_encrypt_to_sink(sink, job->key->secret, job->type, job->list->items, words, job->list->max);
 }
 
 void run_encrypt(const arguments *args) {
@@ -69,8 +83,11 @@ void run_encrypt(const arguments *args) {
     if (asked.for_tfhe_rs)
         address_to_tfhe_rs(&result, &key);
     working_on("encrypting");
-    must(encrypt(&result.ciphertext, &key, asked.type, &list));
-    save(args, &(output){OUT, .file = result}, 1);
+    const encryption job = {&key, asked.type, &list};
+    const bool direct = key.secret && !asked.for_tfhe_rs;
+    if (!direct)
+        must(encrypt(&result.ciphertext, job));
+    save(args, &(output){OUT, .file = result, .write = direct ? encrypt_to_sink : NULL, .job = &job}, 1);
     free(list.items);
     contents_free(&result);
     contents_free(&key);

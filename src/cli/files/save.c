@@ -73,7 +73,9 @@ static tfhex_sink *open_output(const arguments *args, const char *path, tfhex_ob
         must(tfhex_sink_to_callback(&sink, write_lagging, stdout));
         return sink;
     }
-    const bool careful = object == TFHEX_OBJECT_SECRET || holds_key(path);
+    /* A path that is free for a key may have another run's key by the time that this one is whole. */
+    const bool free_for_key = object != TFHEX_OBJECT_CIPHERTEXT && access(path, F_OK) != 0;
+    const bool careful = object == TFHEX_OBJECT_SECRET || holds_key(path) || free_for_key;
     const tfhex_overwrite unforced = careful ? TFHEX_OVERWRITE_NEVER : TFHEX_OVERWRITE_PUBLIC;
     must(tfhex_sink_to_path(&sink, path, args->given[FORCE] ? TFHEX_OVERWRITE_ALWAYS : unforced));
     return sink;
@@ -138,11 +140,17 @@ void save(const arguments *args, const output *outputs, size_t count) {
             tfhex_sink **sink = &sinks[next->path];
             if (!*sink)
                 *sink = open_output(args, args->given[next->path], next->file.object);
-            must(next->slices ? store_write(*sink, next->slices, next->result) : write_object(*sink, &next->file));
+            if (next->write)
+                must(next->write(*sink, next->job));
+            else
+                must(next->slices ? store_write(*sink, next->slices, next->result) : write_object(*sink, &next->file));
         }
+    tfhex_sink *written[OPTION_COUNT];
+    size_t files = 0;
     for (option path = 0; path < OPTION_COUNT; path++)
         if (sinks[path])
-            must(tfhex_sink_commit(sinks[path]));
+            written[files++] = sinks[path];
+    must(tfhex_sink_commit_all(written, files));
     if (release_byte() || fflush(stdout) != 0)
         fail("cannot write the output: %s", strerror(errno));
     free_sinks();

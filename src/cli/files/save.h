@@ -15,12 +15,15 @@ void check_output(const arguments *args, option which, tfhex_object object);
 /* An object to write. Outputs with the same path follow one another in one file. */
 typedef struct output {
     option path;   /* the option that names its file */
-    contents file; /* the object, or only its kind if `slices` has it */
+    contents file; /* the object, or only its kind if `slices` or `write` gives it */
     store *slices; /* if it is not null, it holds the ciphertext, in chunks */
     size_t result; /* which of the store's results that is */
+    /* If this is not null, it makes and writes the object, from `job`. */
+    tfhex_status (*write)(tfhex_sink *sink, const void *job);
+    const void *job;
 } output;
 
-/* Writes every output whose path is given, and once all are whole, commits their files in the order of the options. */
+/* Writes every output whose path is given, and once all are whole, commits their files together. */
 void save(const arguments *args, const output *outputs, size_t count);
 
 #endif

@@ -31,6 +31,17 @@ static tfhex_status write_parts(tfx_writer *writer, const void *object) {
     return tfx_bounds_write(writer, ciphertext->bounds, ciphertext->rows);
 }
 
+static tfhex_status write_fresh_parts(tfx_writer *writer, const void *object) {
+    const tfx_fresh_rows *rows = object;
+    TRY(tfx_outline_write(writer, &rows->outline));
+    TRY(tfx_bodies_write(writer, rows->bodies, &rows->outline.masks.seed, layout_of(&rows->outline)));
+    return tfx_equal_bounds_write(writer, rows->bounds, rows->outline.rows);
+}
+
+tfhex_status tfx_fresh_rows_write(tfhex_sink *sink, const tfx_fresh_rows *rows) {
+    return tfx_object_write(sink, TFHEX_OBJECT_CIPHERTEXT, &rows->outline.owner, write_fresh_parts, rows);
+}
+
 static tfhex_status read_type(tfx_reader *reader, tfhex_ciphertext *ciphertext) {
     stored_type type;
     TRY(READ_PART(reader, "type", type));

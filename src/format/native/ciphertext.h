@@ -12,4 +12,14 @@ static inline tfx_row_layout layout_of(const tfhex_ciphertext *ciphertext) {
     return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
 }
 
+/* Freshly encrypted rows, with their masks left as a seed. */
+typedef struct tfx_fresh_rows {
+    tfhex_ciphertext outline; /* with its masks, and neither words nor bounds */
+    const uint64_t *bodies;
+    tfhex_bounds bounds; /* of every row */
+} tfx_fresh_rows;
+
+/* Writes what tfhex_ciphertext_write would write for those rows. */
+tfhex_status tfx_fresh_rows_write(tfhex_sink *sink, const tfx_fresh_rows *rows);
+
 #endif

@@ -10,15 +10,19 @@ enum { WORDS_A_TASK = 1 << 18 };
 
 static size_t bytes_of(size_t rows, size_t words) { return size_product(rows, words * sizeof(uint64_t)); }
 
+tfhex_status tfx_bodies_write(tfx_writer *writer, const uint64_t *bodies, const tfx_seed *seed, tfx_row_layout layout) {
+    TRY(WRITE_PART(writer, "seed", *seed));
+    return tfx_part_write(writer, "bodies", bodies, bytes_of(layout.count, layout.body));
+}
+
 tfhex_status tfx_rows_write(tfx_writer *writer, const uint64_t *words, const tfx_masks *masks, tfx_row_layout layout) {
     if (!masks->seeded)
         return tfx_part_write(writer, "words", words, tfx_layout_bytes(layout));
-    TRY(WRITE_PART(writer, "seed", masks->seed));
     uint64_t *bodies = NULL;
     TRY(ALLOCATE(bodies, layout.count * layout.body));
     for (size_t row = 0; row < layout.count; row++)
         memcpy(bodies + row * layout.body, words + (row + 1) * layout.width - layout.body, bytes_of(1, layout.body));
-    const tfhex_status status = tfx_part_write(writer, "bodies", bodies, bytes_of(layout.count, layout.body));
+    const tfhex_status status = tfx_bodies_write(writer, bodies, &masks->seed, layout);
     free(bodies);
     return status;
 }

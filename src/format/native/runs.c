@@ -28,6 +28,14 @@ static tfhex_status put_run(tfx_bytes *runs, size_t rows, tfhex_bounds bounds) {
     return TFHEX_OK;
 }
 
+/* Frees the runs, having written them if `status` says that they are whole. */
+static tfhex_status write_runs(tfx_writer *writer, tfx_bytes *runs, tfhex_status status) {
+    if (status == TFHEX_OK)
+        status = tfx_part_write(writer, "bounds", runs->data, runs->size);
+    tfx_bytes_free(runs);
+    return status;
+}
+
 tfhex_status tfx_bounds_write(tfx_writer *writer, const tfhex_bounds *bounds, size_t rows) {
     tfx_bytes runs = {0};
     tfhex_status status = TFHEX_OK;
@@ -36,10 +44,12 @@ tfhex_status tfx_bounds_write(tfx_writer *writer, const tfhex_bounds *bounds, si
             status = put_run(&runs, end - first, bounds[first]);
             first = end;
         }
-    if (status == TFHEX_OK)
-        status = tfx_part_write(writer, "bounds", runs.data, runs.size);
-    tfx_bytes_free(&runs);
-    return status;
+    return write_runs(writer, &runs, status);
+}
+
+tfhex_status tfx_equal_bounds_write(tfx_writer *writer, tfhex_bounds bounds, size_t rows) {
+    tfx_bytes runs = {0};
+    return write_runs(writer, &runs, rows ? put_run(&runs, rows, bounds) : TFHEX_OK);
 }
 
 static bool take_number(uint64_t *number, const uint8_t **at, const uint8_t *end) {

@@ -60,6 +60,37 @@ static void every_set_survives(void **state) {
     }
 }
 
+/* But for its seed and bodies, the file is that of the same values encrypted in memory. */
+static void values_encrypt_straight_to_a_sink(void **state) {
+    enum { VALUES = 700 }; /* enough for several threads */
+    const tfhex_type types[] = {{TFHEX_UNTYPED, 0}, {TFHEX_UNSIGNED, 2}, {TFHEX_WIRES, 3}};
+    const uint64_t *values = random_values(VALUES, 3);
+    uint64_t *back = scratch(VALUES, sizeof *back);
+    for (size_t i = 0; i < 2 * COUNT(types); i++) {
+        const tfhex_type type = types[i / 2];
+        const size_t count = i % 2 * VALUES;
+        tfhex_sink *sink = NULL;
+        tfhex_ciphertext *whole = NULL;
+        OK(tfhex_sink_to_memory(&sink));
+        REFUSED(RANGE, "a value", tfhex_encrypt_to_sink(sink, us.secret, type, (uint64_t[]){8}, 1, 2));
+        OK(tfhex_encrypt_to_sink(sink, us.secret, type, values, count, 2));
+        OK(type.bits ? tfhex_integer_encrypt(&whole, us.secret, type, values, count)
+                     : tfhex_lwe_encrypt(&whole, us.secret, values, count, 2));
+        const blob bytes = {(uint8_t *)tfhex_sink_bytes(sink), tfhex_sink_size(sink)};
+        tfhex_ciphertext *read = keep_ciphertext(object_of(TFHEX_OBJECT_CIPHERTEXT, bytes).ciphertext);
+        OK((type.bits ? tfhex_integer_decrypt : tfhex_lwe_decrypt)(back, count, us.secret, read));
+        assert_memory_equal(back, values, count * sizeof *values);
+        if (count && !type.bits) {
+            const double deviation = bounds_of(upload(read), 0).noise;
+            assert_near(noise_variance(upload(read), values, count) / (deviation * deviation), 1, 0.3);
+        }
+        keep_ciphertext(whole)->masks = read->masks;
+        memcpy(whole->words, read->words, tfhex_ciphertext_word_count(whole) * sizeof *whole->words);
+        expect_same(bytes_of(CIPHERTEXT(whole)), bytes);
+        tfhex_sink_free(sink);
+    }
+}
+
 static void the_default_set_meets_its_sizes(void **state) {
     party full = {.params = params_from("4bit")};
     OK(tfhex_secret_generate(&full.secret, full.params));
@@ -213,6 +244,7 @@ int object_tests(void) {
         TEST(any_number_of_rows_survives),
         TEST(every_row_keeps_its_own_bounds),
         TEST(every_set_survives),
+        TEST(values_encrypt_straight_to_a_sink),
         TEST(the_default_set_meets_its_sizes),
         TEST(packed_results_of_the_default_set_are_small),
         TEST(objects_follow_each_other_in_a_stream),

@@ -37,7 +37,7 @@ tfhex_status upload_bootstrap_key(tfx_queue *queue, const uint64_t *key, Placer<
     const size_t size = gpu.shape.size, item_bytes = gpu.shape.limbs.count * size * sizeof(double);
     double *memory = nullptr;
     TRY(ALLOCATE(memory, fft_twiddle_count(size) + (PORTION_BYTES + item_bytes) / sizeof(double)));
-    const tfx_fft fft = tfx_fft_plan(memory, size);
+    const tfx_fft fft = tfx_fft_setup(memory, size);
     const auto spectra = [&](size_t first, size_t count) {
         double *portion = memory + fft_twiddle_count(size);
         tfx_prepare_polys(gpu.threads, fft, gpu.shape.limbs, portion, key + first * size, count);

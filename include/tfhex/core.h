@@ -1,4 +1,21 @@
-/* What client and server share: statuses, parameter sets, and the objects that travel between them. */
+/*
+ * What client and server share: statuses, parameter sets, and the objects that travel between them.
+ *
+ * The notation is TFHE's. Words are integers modulo 2^64. A secret key has two binary parts: the *small key* of n bits,
+ * and the *large key* of kN bits, which is also a GLWE key of k polynomials modulo X^N + 1. A *row* is one LWE, GLWE or
+ * GGSW ciphertext, and a tfhex_ciphertext is an array of rows. A *lookup* is a keyswitch and a programmable bootstrap
+ * (PBS), which applies a *table* (LUT).
+ *
+ * These rules hold in this header, client.h and files.h, and are not repeated:
+ *
+ * - Outputs come first. A call that makes an object stores it through its first argument, and the caller frees it with
+ *   that type's _free function. Objects are independent, so they may be freed in any order.
+ * - No pointer may be null unless its call says so, or it is an array of no items. A _free function takes null, and
+ *   does nothing. A call that returns no status takes a null object too, and then gives null, "" or 0.
+ * - A call with a status returns TFHEX_OK, or fails and sets tfhex_last_error. Besides the failures that it lists, any
+ *   may give TFHEX_ERROR_ARGUMENT for a null pointer or an impossible count, and TFHEX_ERROR_MEMORY.
+ * - Threads may share an object for as long as every call takes it as const.
+ */
 #ifndef TFHEX_CORE_H
 #define TFHEX_CORE_H
 
@@ -19,7 +36,7 @@
 extern "C" {
 #endif
 
-/** The version of the linked library, as "major.minor.patch". */
+/** Returns the version of the linked library, as "major.minor.patch". The string is static. */
 TFHEX_API const char *tfhex_version(void);
 
 /* ---- Errors ---- */
@@ -61,25 +78,28 @@ typedef enum tfhex_status {
     TFHEX_ERROR_EXISTS = 16
 } tfhex_status;
 
-/** A sentence on this thread's latest failure: its cause and its cure. Valid until the thread's next call. */
+/**
+ * Returns a sentence on this thread's latest failure: its cause and its cure. It is valid until the thread's next call.
+ */
 TFHEX_API const char *tfhex_last_error(void);
 
 /* ---- Rows ---- */
 
-/** What the rows of a ciphertext or batch are. n, k, N and l are those of the parameter set. */
+/** What the rows of a ciphertext or batch are. l is the number of levels in the set's bootstrap gadget. */
 typedef enum tfhex_kind {
     /** One value under the large key, the usual kind: kN mask words, then the body. */
     TFHEX_LWE = 0,
     /** One value under the small key, as a keyswitch leaves it: n mask words, then the body. */
     TFHEX_LWE_SMALL = 1,
     /**
-     * The same after a modulus switch: only the top log2(2N) bits of each word are in use. A multi-bit set's grouped
-     * switch leaves the mask whole, to be rounded once for each group of key bits; phases and noise bounds count that.
+     * One value under the small key, after a modulus switch: only the top log2(2N) bits of each word are in use. A
+     * multi-bit set's grouped switch leaves the mask whole, to be rounded once for each group of key bits; phases and
+     * noise bounds count that.
      */
     TFHEX_LWE_SWITCHED = 2,
     /** N values: k mask polynomials, then the body, each with its constant term first. */
     TFHEX_GLWE = 3,
-    /** One small multiplier: l(k + 1) GLWE rows, the smallest gadget weight first. */
+    /** One small multiplier: l(k + 1) GLWE rows, with the smallest gadget weight first. */
     TFHEX_GGSW = 4,
     /** A clear polynomial modulo 2^64 and X^size + 1, with its constant term first. */
     TFHEX_POLYNOMIAL = 5,
@@ -88,7 +108,7 @@ typedef enum tfhex_kind {
      * then a body for each row. An upload turns such rows into LWE rows, so no batch has this kind.
      */
     TFHEX_COMPACT = 6,
-    /** One result from tfhex_pack, which can only be decrypted. The words are shared masks and bodies, as above. */
+    /** One result from tfhex_pack, which can only be decrypted. The words are shared masks, and then the bodies. */
     TFHEX_PACKED = 7
 } tfhex_kind;
 
@@ -111,25 +131,53 @@ typedef struct tfhex_bounds {
 /** A validated parameter set. Objects made from it keep their own copy. */
 typedef struct tfhex_params tfhex_params;
 
-/** The name of built-in set number `index`, or null past the last. */
+/** Returns the name of built-in set number `index`, from 0, or null past the last. The string is static. */
 TFHEX_API const char *tfhex_params_builtin(size_t index);
 
-/** Finds a built-in set by its name or its TFHE-rs name, in any letter case. "default" is "4bit". */
+/**
+ * Finds a built-in set.
+ *
+ * - `params`: receives the set.
+ * - `name`: its name or its TFHE-rs name, in any letter case. "default" is "4bit".
+ *
+ * Returns TFHEX_ERROR_PARAMS, with a message that lists the built-in sets, if there is none of that name.
+ */
 TFHEX_API tfhex_status tfhex_params_find(tfhex_params **params, const char *name);
 
-/** Reads a custom set from `length` bytes of text, in the format of docs/parameters.md. */
+/**
+ * Reads a custom set from text.
+ *
+ * - `params`: receives the set.
+ * - `text`, `length`: lines of `field = value`, as docs/parameters.md describes, and their bytes, at most 64 KiB. No
+ *   terminating zero is needed.
+ *
+ * Returns TFHEX_ERROR_PARAMS if the text is malformed, if the set is insecure and does not admit it, or if its lookups
+ * would fail more often than its limit.
+ */
 TFHEX_API tfhex_status tfhex_params_parse(tfhex_params **params, const char *text, size_t length);
 
-/** Reads a custom set from a file. */
+/**
+ * Reads a custom set from the file at `path` into `*params`.
+ *
+ * Returns TFHEX_ERROR_FILE if the file cannot be read, and otherwise as tfhex_params_parse does.
+ */
 TFHEX_API tfhex_status tfhex_params_load(tfhex_params **params, const char *path);
 
 /**
- * Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that
- * `weight` fails with probability at most 2^`failure_log2`, for at least 999 keys in 1,000; -128 is usual. Later
- * releases may find other sets, so keep the result with tfhex_params_write.
+ * Searches for the secure set with the fastest lookups on a GPU. Later releases may find other sets, so keep the result
+ * with tfhex_params_write.
+ *
+ * - `params`: receives the set.
+ * - `bits`: the size of the values that a lookup takes, from 1 to 16.
+ * - `weight`: a lookup must bear a sum of lookups' results whose absolute weights add up to this, 1 or more.
+ * - `failure_log2`: such a lookup fails with probability at most 2 to this power, for at least 999 keys in 1,000. It is
+ *   from -1000 to -1, and -128 is usual.
+ *
+ * Returns TFHEX_ERROR_PARAMS if no set meets all that.
  */
 TFHEX_API tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t weight, double failure_log2);
 
+/** Frees a set that one of the four calls above made. Those that other objects show are theirs. */
 TFHEX_API void tfhex_params_free(tfhex_params *params);
 
 /**
@@ -138,22 +186,31 @@ TFHEX_API void tfhex_params_free(tfhex_params *params);
  */
 TFHEX_API const char *tfhex_params_name(const tfhex_params *params);
 
-/** The number of values that a lookup tells apart: 16 for "4bit". */
+/** Returns the message space, which is the number of values that a lookup tells apart: 16 for "4bit". */
 TFHEX_API uint64_t tfhex_params_space(const tfhex_params *params);
 
-/** N, the number of values in a GLWE row. */
+/** Returns N, the number of values in a GLWE row. */
 TFHEX_API size_t tfhex_params_polynomial_size(const tfhex_params *params);
 
-/** The number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown. */
+/** Returns the number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown. */
 TFHEX_API size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind);
 
-/** Gives a dimension or a figure of the noise model by name, such as "lwe_dimension". docs/parameters.md lists them. */
+/**
+ * Gives a field of the set, or a figure that follows from it.
+ *
+ * - `value`: receives the figure.
+ * - `name`: such as "lwe_dimension", "max_weight" or "key_bytes", in any letter case. docs/parameters.md lists them.
+ *
+ * Returns TFHEX_ERROR_ARGUMENT for an unknown name.
+ */
 TFHEX_API tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const char *name);
 
 /**
- * Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute
- * weights add up to `weight`. That is for the average key; the figures "assured_weight" and "assured_failure_log2" of
- * tfhex_params_get hold for 999 keys in 1,000. Below about -1070 it gives minus infinity.
+ * Gives the probability that a lookup is wrong, for the average key. The figures "assured_weight" and
+ * "assured_failure_log2" of tfhex_params_get hold for 999 keys in 1,000.
+ *
+ * - `failure_log2`: receives log2 of the probability. Below about -1070 that is minus infinity.
+ * - `weight`: the lookup's input is a sum of lookups' results whose absolute weights add up to this, 0 or more.
  */
 TFHEX_API tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_params *params, double weight);
 
@@ -161,16 +218,17 @@ TFHEX_API tfhex_status tfhex_params_failure(double *failure_log2, const tfhex_pa
 
 /** How consecutive rows make up a value, with the least significant first. */
 typedef enum tfhex_encoding {
-    /** They do not: each row stands alone. */
+    /** Each row is a value of its own. */
     TFHEX_UNTYPED = 0,
     /** A row for each digit in the set's base message_modulus, as in TFHE-rs's FheUint. */
     TFHEX_UNSIGNED = 1,
-    /** The same in two's complement, as in FheInt. */
+    /** A row for each such digit of a number in two's complement, as in FheInt. */
     TFHEX_SIGNED = 2,
     /** A row for each bit, as circuits take them. One wire is a truth value, as in FheBool. */
     TFHEX_WIRES = 3
 } tfhex_encoding;
 
+/** The most bits that a type can have. */
 #define TFHEX_TYPE_MAX_BITS 1048576
 
 /** The type of a vector's values: {TFHEX_UNSIGNED, 64} is u64. Rows with no type have {TFHEX_UNTYPED, 0}. */
@@ -179,7 +237,11 @@ typedef struct tfhex_type {
     uint32_t bits;
 } tfhex_type;
 
-/** Gives the number of rows in one value. It fails unless the set's digits make up that many bits. */
+/**
+ * Puts the number of rows in one value of `type` in `*rows`.
+ *
+ * Returns TFHEX_ERROR_ARGUMENT unless the type has an encoding, and the digits of `params` make up its bits exactly.
+ */
 TFHEX_API tfhex_status tfhex_type_rows(size_t *rows, const tfhex_params *params, tfhex_type type);
 
 /* ---- Evaluation keys ---- */
@@ -190,12 +252,13 @@ TFHEX_API tfhex_status tfhex_type_rows(size_t *rows, const tfhex_params *params,
 /** The keyswitch and bootstrap keys that a server computes with. It is public: it cannot decrypt. */
 typedef struct tfhex_evalkey tfhex_evalkey;
 
+/** Frees the key. Contexts that were made from it keep working. */
 TFHEX_API void tfhex_evalkey_free(tfhex_evalkey *key);
 
-/** The key's parameter set, which lives as long as `key`. */
+/** Returns the key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_evalkey_params(const tfhex_evalkey *key);
 
-/** The key id, which lives as long as `key`. */
+/** Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `key`. */
 TFHEX_API const uint8_t *tfhex_evalkey_key_id(const tfhex_evalkey *key);
 
 /** The parts of an evaluation key that only some users need. tfhex_evalkey_extend makes them. */
@@ -208,7 +271,7 @@ typedef enum tfhex_part {
     TFHEX_PART_CAST_SMALL = 2
 } tfhex_part;
 
-/** 1 if the key has that part, and otherwise 0. */
+/** Returns 1 if the key has that part, and otherwise 0. */
 TFHEX_API int tfhex_evalkey_has(const tfhex_evalkey *key, tfhex_part part);
 
 /* ---- Public keys ---- */
@@ -216,12 +279,13 @@ TFHEX_API int tfhex_evalkey_has(const tfhex_evalkey *key, tfhex_part part);
 /** A compact public key. Whoever has it can encrypt, and cannot decrypt. */
 typedef struct tfhex_publickey tfhex_publickey;
 
+/** Frees the key. */
 TFHEX_API void tfhex_publickey_free(tfhex_publickey *key);
 
-/** The key's parameter set, which lives as long as `key`. */
+/** Returns the key's parameter set, which lives as long as `key`. */
 TFHEX_API const tfhex_params *tfhex_publickey_params(const tfhex_publickey *key);
 
-/** The key id, which lives as long as `key`. */
+/** Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `key`. */
 TFHEX_API const uint8_t *tfhex_publickey_key_id(const tfhex_publickey *key);
 
 /* ---- Ciphertexts ---- */
@@ -229,38 +293,51 @@ TFHEX_API const uint8_t *tfhex_publickey_key_id(const tfhex_publickey *key);
 /** Encrypted rows of one kind in host memory, with their bounds and the identity of their key. It never changes. */
 typedef struct tfhex_ciphertext tfhex_ciphertext;
 
+/** Frees the ciphertext. Batches that it was uploaded to keep their rows. */
 TFHEX_API void tfhex_ciphertext_free(tfhex_ciphertext *ciphertext);
 
-/** The parameter set, which lives as long as `ciphertext`. */
+/** Returns the parameter set, which lives as long as `ciphertext`. */
 TFHEX_API const tfhex_params *tfhex_ciphertext_params(const tfhex_ciphertext *ciphertext);
 
-/** The key id, which lives as long as `ciphertext`. */
+/** Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `ciphertext`. */
 TFHEX_API const uint8_t *tfhex_ciphertext_key_id(const tfhex_ciphertext *ciphertext);
 
+/** Returns the kind of all its rows. */
 TFHEX_API tfhex_kind tfhex_ciphertext_kind(const tfhex_ciphertext *ciphertext);
 
+/** Returns the type of its values, or {TFHEX_UNTYPED, 0}. */
 TFHEX_API tfhex_type tfhex_ciphertext_type(const tfhex_ciphertext *ciphertext);
 
+/** Returns its number of rows, which may be 0. */
 TFHEX_API size_t tfhex_ciphertext_rows(const tfhex_ciphertext *ciphertext);
 
-/** The rows' words, one row after another without padding. They live as long as `ciphertext`. */
+/** Returns the rows' words, laid out as tfhex_kind says, with no padding. They live as long as `ciphertext`. */
 TFHEX_API const uint64_t *tfhex_ciphertext_words(const tfhex_ciphertext *ciphertext);
 
-/** The number of those words. */
+/** Returns the number of words that tfhex_ciphertext_words shows. */
 TFHEX_API size_t tfhex_ciphertext_word_count(const tfhex_ciphertext *ciphertext);
 
 /**
- * Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key. Those of a dedicated public key are refused:
- * they need the cast key, which an upload applies.
+ * Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key.
+ *
+ * - `expanded`: receives the rows, with the same values, bounds and type.
+ * - `compact`: what a public key encrypted.
+ *
+ * Returns TFHEX_ERROR_KEY for the rows of a dedicated public key. They need the cast key, which an upload applies.
  */
 TFHEX_API tfhex_status tfhex_ciphertext_expand(tfhex_ciphertext **expanded, const tfhex_ciphertext *compact);
 
-/** Gives the bounds of one row. */
+/** Puts the bounds of row number `row`, from 0, in `*bounds`. Returns TFHEX_ERROR_ARGUMENT if there is no such row. */
 TFHEX_API tfhex_status tfhex_ciphertext_bounds(tfhex_bounds *bounds, const tfhex_ciphertext *ciphertext, size_t row);
 
 /**
- * Row by row, a + b, as tfhex_add gives it, but on the host and with no key. Two vectors of one unsigned or signed type
- * give their wrapping sum in that type, with its carries left in its rows. Any other sum has no type.
+ * Adds row by row, as tfhex_add does, but on the host and with no key.
+ *
+ * - `sum`: receives a + b. Two vectors of one unsigned or signed type give their wrapping sum in that type, with its
+ *   carries left in its rows. Any other sum has no type.
+ * - `a`, `b`: equally many rows of one kind: TFHEX_LWE, TFHEX_LWE_SMALL, TFHEX_GLWE or TFHEX_GGSW.
+ *
+ * Returns TFHEX_ERROR_KEY if they are of different keys, and TFHEX_ERROR_RANGE if their message spaces differ.
  */
 TFHEX_API tfhex_status tfhex_ciphertext_add(tfhex_ciphertext **sum, const tfhex_ciphertext *a,
                                             const tfhex_ciphertext *b);

@@ -1,4 +1,4 @@
-/* Apart from memory.c, because the linker can fail an allocation for the tests only if another file asks for it. */
+/* Growing arrays. This is apart from memory.c, because the tests can fail an allocation only if it crosses files. */
 #include "base/memory.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Formatting the message of a failure. It goes through a copy, since an argument may be the message itself. */
 #include "base/error.h"
 
 #include <stdarg.h>

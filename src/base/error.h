@@ -1,3 +1,7 @@
+/*
+ * How failures travel. A function that can fail returns a tfhex_status, and sets this thread's message at the place
+ * where the cause is known. A message is one sentence that names the cause, and after a semicolon the cure.
+ */
 #ifndef TFX_BASE_ERROR_H
 #define TFX_BASE_ERROR_H
 
@@ -26,6 +30,7 @@ void tfx_set_message(const char *format, ...) __attribute__((format(printf, 1, 2
             return FAIL(status, __VA_ARGS__);                                                                          \
     } while (0)
 
+/* For a pointer argument that may not be null. The message has its name. */
 #define REQUIRE_GIVEN(pointer) REQUIRE(pointer, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", #pointer)
 
 /* No array in memory has this many elements. A count that reaches it is a negative number or a wrapped product. */

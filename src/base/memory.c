@@ -1,3 +1,4 @@
+/* Host memory. Every ordinary allocation goes through tfx_allocate, so the tests can count them and fail each. */
 #include "base/memory.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Host memory: sizes that cannot wrap, zeroed allocation, and arrays that grow. Secrets use client/random.h instead. */
 #ifndef TFX_BASE_MEMORY_H
 #define TFX_BASE_MEMORY_H
 
@@ -9,7 +10,7 @@ static inline size_t size_product(size_t a, size_t b) {
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
-/* The same for a + b. */
+/* a + b, or SIZE_MAX if that overflows. */
 static inline size_t size_sum(size_t a, size_t b) { return a > SIZE_MAX - b ? SIZE_MAX : a + b; }
 
 /* Zeroed host memory for free(). Returns null, with the message set, if there is none; never for a count of 0. */
@@ -26,10 +27,13 @@ void *tfx_allocate(size_t count, size_t size);
         size_t count, capacity;                                                                                        \
     }
 
-/* `at` points to the array's pointer. If there is no memory, both stay as they were. */
+/*
+ * Gives an array room for at least `needed` elements of `size` bytes, and at least doubles its capacity. `at` is the
+ * address of its pointer. If there is no memory, the array stays as it was.
+ */
 tfhex_status tfx_grow(void *at, size_t *capacity, size_t needed, size_t size);
 
-/* Each evaluates to a status. The first makes room for `needed` elements in all. */
+/* RESERVE makes room for `needed` elements in all, and APPEND adds one. Each evaluates to a status. */
 #define RESERVE(array, needed)                                                                                         \
     ((needed) <= (array).capacity ? TFHEX_OK                                                                           \
                                   : tfx_grow((void *)&(array).at, &(array).capacity, needed, sizeof *(array).at))
@@ -38,6 +42,7 @@ tfhex_status tfx_grow(void *at, size_t *capacity, size_t needed, size_t size);
          ? ((array).at[(array).count] = (__VA_ARGS__), (array).count += 1, TFHEX_OK)                                   \
          : TFHEX_ERROR_MEMORY)
 
+/* Calls free() on each pointer. FREE_ALL takes them as its arguments. */
 void tfx_free_all(void *const *pointers, size_t count);
 
 #define FREE_ALL(...) tfx_free_all((void *[]){__VA_ARGS__}, sizeof((void *[]){__VA_ARGS__}) / sizeof(void *))

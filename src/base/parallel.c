@@ -1,3 +1,8 @@
+/*
+ * A parallel loop. Threads take the next index from a shared counter, so uneven tasks balance themselves. There is no
+ * pool: starting threads for each loop costs tens of microseconds, and leaves no state for fork() or dlclose() to
+ * break.
+ */
 #include "base/parallel.h"
 
 #include "base/integers.h"

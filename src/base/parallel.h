@@ -1,3 +1,4 @@
+/* Running a loop on several of the host's cores. */
 #ifndef TFX_BASE_PARALLEL_H
 #define TFX_BASE_PARALLEL_H
 

@@ -1,3 +1,4 @@
+/* TFX_VERSION, the version of tfhex/core.h as a string literal. */
 #ifndef TFX_BASE_VERSION_H
 #define TFX_BASE_VERSION_H
 

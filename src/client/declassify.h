@@ -1,3 +1,4 @@
+/* The one way for something that depends on a secret to become public. */
 #ifndef TFX_CLIENT_DECLASSIFY_H
 #define TFX_CLIENT_DECLASSIFY_H
 

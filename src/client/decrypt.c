@@ -1,4 +1,10 @@
-/* From ciphertexts to values, refusing whatever could come out wrong. */
+/*
+ * Decryption: from phases to values, refusing whatever could come out wrong.
+ *
+ * A phase is value * delta + noise, with delta = 2^63 / space, so rounding it gives the value modulo 2 * space. The
+ * row's range picks one number from that class. That relies on the range holding at most 2 * space values, and on the
+ * noise being below delta / 2, and the row's bounds must show both. Nothing branches on a phase or a value.
+ */
 #include "client/lists.h"
 
 #include <inttypes.h>
@@ -15,7 +21,7 @@ static tfhex_status check_arguments(const uint64_t *values, size_t count, const 
     return TFHEX_OK;
 }
 
-/* Turns phases into values, each the one in its row's range. Returns whether every range held one. */
+/* Turns phases into values, each the one in its row's range. Returns false if the range holds none for some phase. */
 static bool decode(uint64_t *phases, size_t count, tfhex_bounds bounds) {
     const uint64_t delta = torus_delta(bounds.space);
     const unsigned shift = floor_log2(delta);

@@ -1,4 +1,7 @@
-/* From values to ciphertexts: checks, encoding and bounds. */
+/*
+ * Encryption: from values to ciphertexts. A value v is encoded as v * 2^63 / space in a row's body, which leaves the
+ * top bit as padding for a lookup. The row's bounds come from the caller's public maximum, and never from the values.
+ */
 #include "client/lists.h"
 
 #include "client/values.h"

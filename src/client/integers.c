@@ -1,4 +1,4 @@
-/* Between values of a type and the rows that hold their digits, with no branch on either. */
+/* Integers: between values of a type and the rows that hold their digits, with no branch on either. */
 #include "tfhex/integer.h"
 
 #include "client/secret.h"

@@ -1,3 +1,11 @@
+/*
+ * The secrets of lists, and the phases of their rows.
+ *
+ * A compact list is under the large key or a dedicated secret, and a packed list under a secret of its own. Those two
+ * are derived from the large key by a hash, unless they were imported. Value i of a compact bin is the LWE row (X^i *
+ * mask, body), whose product with a secret s is coefficient size - 1 - i of mask * reverse(s). So one polynomial
+ * product decrypts a whole bin of either kind.
+ */
 #include "client/lists.h"
 
 #include <sodium.h>

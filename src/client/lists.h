@@ -1,4 +1,7 @@
-/* The client's side of lists. Each has a GLWE key of its shape, for which the code of rows does the arithmetic. */
+/*
+ * The client's side of lists. A list's secret is held as a tfhex_secret with only a GLWE key, so that rows.c does its
+ * arithmetic.
+ */
 #ifndef TFX_CLIENT_LISTS_H
 #define TFX_CLIENT_LISTS_H
 
@@ -13,8 +16,8 @@ static inline tfx_list dedicated_list(const tfhex_secret *secret) {
 tfhex_status tfx_list_key_from_bits(tfhex_secret **key, tfx_list list, tfx_distribution noise, const uint64_t *bits);
 
 /*
- * The one for lists of that kind and shape, with the origin of `secret`. A compact list's is the reverse of the secret
- * that its rows are under. `*key` is for tfhex_secret_free, even on failure.
+ * The secret for lists of that kind and shape. It encrypts with `noise`, and repeatably if `secret` does. A compact
+ * list's is the reverse of the secret that its rows are under. `*key` is for tfhex_secret_free, even on failure.
  */
 tfhex_status tfx_list_key(tfhex_secret **key, const tfhex_secret *secret, tfhex_kind kind, tfx_list list,
                           tfx_distribution noise);

@@ -1,4 +1,14 @@
-/* The compact public key of TFHE-rs: making one, and encrypting with it. */
+/*
+ * The compact public key of TFHE-rs: making one, and encrypting with it.
+ *
+ * For a secret s of d bits, the key is one GLWE encryption of zero: (A, B = A * reverse(s) + E), modulo X^d + 1. To
+ * encrypt a bin of up to d values, draw a binary polynomial R and fresh noise, and take
+ *
+ *     mask = A * R + E1,     body_i = (B * R + E2)[d - 1 - i] + value_i * delta.
+ *
+ * The phase's error is E * R - E1 * reverse(s) + E2, whose variance is d + 1 times that of the noise. R hides the
+ * values as s hides the key, so it is treated as a secret key, and never used twice.
+ */
 #include "client/lists.h"
 
 #include "params/noise.h"
@@ -38,10 +48,10 @@ tfhex_status tfhex_publickey_generate_dedicated(tfhex_publickey **key, const tfh
                     secret->dedicated ? secret->dedicated_noise : tfx_tuniform(TFX_DEDICATED_BOUND_LOG));
 }
 
-/* Guarded, and counted in polynomials: two GLWE rows, their phases, and the random words of the noise for both. */
+/* Places in the guarded scratch space, in polynomials: two GLWE rows, their phases, and the noise's random words. */
 enum { ROWS_AT = 0, PHASES_AT = 4, RANDOM_AT = 6, SCRATCH_POLYS = RANDOM_AT + 2 * TFX_WORDS_A_SAMPLE };
 
-/* A bin is both of the key's polynomials times fresh bits, plus noise. The rows are those negated, with no body. */
+/* A phase is body - mask * key. So the phases of the rows (-A, 0) and (-B, 0), under the key R, are A * R and B * R. */
 static tfhex_status encrypt_bins(const tfhex_publickey *key, tfhex_ciphertext *ciphertext, tfx_seed *seed,
                                  uint64_t *scratch) {
     const size_t size = key->list.size;

@@ -1,3 +1,4 @@
+/* Guarded memory, seeds and their derivation, and the sampling of noise from random words. */
 #include "client/random.h"
 
 #include "base/memory.h"
@@ -17,7 +18,7 @@ void tfx_guarded_free(void *memory) { sodium_free(memory); }
 
 void tfx_seed_draw(tfx_seed *seed) { randombytes_buf(seed->bytes, sizeof seed->bytes); }
 
-/* A TUniform deviation is derived, and so not certain to the last bit. */
+/* One number that names a distribution exactly. A TUniform deviation would not do, as its last bit depends on libm. */
 static double noise_figure(tfx_distribution noise) { return noise.gaussian ? noise.deviation : -1.0 - noise.bound_log; }
 
 void tfx_derivation_begin(crypto_generichash_state *state, const tfx_seed *seed, const char *purpose,
@@ -41,7 +42,7 @@ static uint64_t tuniform_sample(unsigned bound_log, uint64_t random) {
     return (bits >> 1) + (bits & 1) - (UINT64_C(1) << bound_log);
 }
 
-/* Box and Muller's method. Unlike the above, it does not run in constant time. */
+/* Box and Muller's method. Unlike tuniform_sample, it does not run in constant time. */
 static uint64_t gaussian_sample(double deviation, uint64_t radial, uint64_t angular) {
     const double radius = sqrt(-2 * log(((double)radial + 1) * 0x1p-64));
     const double sample = deviation * radius * cos(2 * M_PI * (double)angular * 0x1p-64);

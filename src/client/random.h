@@ -13,10 +13,11 @@ void *tfx_guarded_allocate(size_t count, size_t size);
 /* Wipes and frees. */
 void tfx_guarded_free(void *memory);
 
+/* Points `pointer` at `count` zeroed, guarded elements, and evaluates to a status. */
 #define ALLOCATE_GUARDED(pointer, count)                                                                               \
     (((pointer) = tfx_guarded_allocate(count, sizeof *(pointer))) ? TFHEX_OK : TFHEX_ERROR_MEMORY)
 
-/* From the system's generator, so a forked child never repeats its parent. */
+/* Draws a seed from the system's generator, so a forked child never repeats its parent. */
 void tfx_seed_draw(tfx_seed *seed);
 
 /*
@@ -27,6 +28,7 @@ void tfx_derivation_begin(crypto_generichash_state *state, const tfx_seed *seed,
                           const tfhex_params *params);
 void tfx_derivation_end(crypto_generichash_state *state, tfx_seed seeds[2]);
 
+/* The most random words that one sample of noise takes. */
 enum { TFX_WORDS_A_SAMPLE = 2 };
 
 /* Adds a noise sample to each word. `scratch` has TFX_WORDS_A_SAMPLE words for each, and is left secret. */

@@ -1,4 +1,15 @@
-/* The cryptography of a row: body = mask * key + plaintext + noise. Products with the key are exact. */
+/*
+ * The cryptography of LWE and GLWE rows:
+ *
+ *     encryption   body  = mask * key + plaintext + noise
+ *     phase        phase = body - mask * key
+ *
+ * For LWE the product is a dot product. For GLWE it is a sum of k negacyclic products, taken through the FFT in exact
+ * limbs (math/limbs.h), so that it adds no error and gives the same bytes on every processor.
+ *
+ * Row r's mask and noise are stream r of two independent seeds. The first may be published in place of the masks, and
+ * the second is wiped. No word depends on the number of threads, and no branch or address on the key or the plaintext.
+ */
 #include "client/secret.h"
 
 #include "base/parallel.h"
@@ -17,13 +28,13 @@ typedef struct row_job {
     uint64_t *out;
     const uint64_t *in;
     uint64_t *masks; /* if `out` has only bodies, a mask for each thread; otherwise null */
-    /* Guarded. The last two have a share for each thread. */
+    /* These three are guarded. The last two have a part for each thread. */
     tfx_seed *seeds; /* for masks, then for noise */
     uint64_t *random;
     double *spectra;
 } row_job;
 
-/* A product and a mask polynomial, in limbs. */
+/* A thread's scratch space: the spectra of a product and of a mask polynomial, in limbs. */
 static size_t spectra_doubles(const row_job *job) { return 2 * job->values * job->secret->limbs.count; }
 
 static void job_free(row_job *job) {

@@ -1,4 +1,4 @@
-/* Secret keys, and the evaluation keys made from them. */
+/* Secret keys: drawing or deriving their bits, and preparing what encryption needs from them. */
 #include "client/secret.h"
 
 #include "base/memory.h"
@@ -27,7 +27,7 @@ static tfhex_status fill_secret(tfhex_secret *secret, const tfhex_params *params
     TRY(ALLOCATE(secret->twiddles, fft_twiddle_count(size)));
     secret->owner.params = *params;
     secret->small = secret->large + dimension;
-    secret->fft = tfx_fft_plan(secret->twiddles, size);
+    secret->fft = tfx_fft_setup(secret->twiddles, size);
     secret->limbs = limbs_exact(size, params->glwe_dimension, 0);
 
     for (size_t i = 0; i < key_bits(params); i++)

@@ -1,3 +1,4 @@
+/* The secret key, and the operations on raw rows that the rest of the client is built from. */
 #ifndef TFX_CLIENT_SECRET_H
 #define TFX_CLIENT_SECRET_H
 
@@ -26,6 +27,7 @@ struct tfhex_secret {
 tfhex_status tfx_secret_set_dedicated(tfhex_secret *secret, const uint64_t *bits, unsigned dimension,
                                       tfx_distribution noise);
 
+/* The bits of both keys together: kN + n. */
 static inline size_t key_bits(const tfhex_params *params) { return large_dimension(params) + params->lwe_dimension; }
 
 /* A key from the lowest bits of kN + n words: the large key's, then the small key's. */
@@ -38,7 +40,10 @@ tfhex_status tfx_secret_from_bits(tfhex_secret **secret, const tfhex_params *par
 tfhex_status tfx_encrypt_in_place(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
                                   tfx_masks *masks);
 
-/* The same for the rows of a key, which are repeatable if `secret` has an origin. Never for a caller's values. */
+/*
+ * tfx_encrypt_in_place for the rows of a key, which are repeatable if `secret` has an origin. It is never for a
+ * caller's values, since equal values would then give equal rows.
+ */
 tfhex_status tfx_encrypt_key_rows(const tfhex_secret *secret, tfhex_kind kind, uint64_t *words, size_t rows,
                                   tfx_masks *masks);
 

@@ -1,4 +1,7 @@
-/* Secret keys in our format. */
+/*
+ * Secret keys in our format: their bits, their origin if they came from a seed, and an imported dedicated secret. Bits
+ * pass only through guarded memory.
+ */
 #include "client/lists.h"
 #include "format/native/lists.h"
 

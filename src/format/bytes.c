@@ -1,3 +1,4 @@
+/* A growing array of bytes. It never calls realloc, which could leave a copy of a secret behind. */
 #include "format/bytes.h"
 
 #include "base/memory.h"

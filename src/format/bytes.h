@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+/* It starts zeroed, which means empty. */
 typedef struct tfx_bytes {
     uint8_t *data;
     size_t size, capacity;

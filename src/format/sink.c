@@ -1,3 +1,4 @@
+/* Sinks: memory, a callback or a file behind one call. A sink that has lost bytes is spoilt, and cannot commit. */
 #include "format/sink.h"
 
 #include "base/memory.h"

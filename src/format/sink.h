@@ -11,11 +11,13 @@ tfhex_status tfx_sink_write(tfhex_sink *sink, const void *bytes, size_t size);
 /* Writes a number, or an array, as it lies in memory. */
 #define WRITE_VALUE(sink, value) tfx_sink_write(sink, &(value), sizeof(value))
 
-/* To be called before a secret key is written. */
+/*
+ * To be called before a secret key is written. It makes a file private, and fails if the key is not the file's first
+ * object.
+ */
 tfhex_status tfx_sink_protect(tfhex_sink *sink);
 
-/* Ends the writing of an object that was begun: a failure spoils the sink, which then cannot commit. Returns `status`.
- */
+/* Ends the writing of an object, and returns `status`. A failure spoils the sink, which then cannot commit. */
 tfhex_status tfx_sink_done(tfhex_sink *sink, tfhex_status status);
 
 #endif

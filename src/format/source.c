@@ -1,3 +1,11 @@
+/*
+ * Sources: memory, a callback or a file behind one reader.
+ *
+ * Input may come from a stranger, and may state any size. So before a reader allocates for a stated size, it claims it:
+ * the claim fails if the object would pass the source's limit, or if the bytes are not there. A file or memory has a
+ * known length to compare with. A stream has none, so it is read ahead into a buffer that grows only as bytes arrive.
+ * Buffers may hold a secret key, and are wiped.
+ */
 #include "format/source.h"
 
 #include "base/integers.h"
@@ -14,7 +22,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PORTION = 1 << 16, PATH_SHOWN = 200 };
+enum { CHUNK = 1 << 16, PATH_SHOWN = 200 };
 static const uint64_t DEFAULT_LIMIT = UINT64_C(4) << 30, UNKNOWN = UINT64_MAX;
 
 struct tfhex_source {
@@ -23,12 +31,12 @@ struct tfhex_source {
     int file;             /* or -1 */
     const uint8_t *ahead; /* bytes that have arrived and are not yet consumed */
     size_t ahead_size;
-    tfx_bytes buffer;          /* ends with those */
-    uint64_t position, length; /* the bytes consumed, and those of the whole input */
-    uint64_t limit, claimed, foreseen;
+    tfx_bytes buffer;                  /* for a file or callback; it ends with the bytes ahead */
+    uint64_t position, length;         /* the bytes consumed, and those of the whole input */
+    uint64_t limit, claimed, foreseen; /* bytes of memory for the object being read */
     char path[PATH_SHOWN];
     struct timespec modified;
-    atomic_size_t keepers; /* besides the caller */
+    atomic_size_t keepers; /* the holds from tfx_source_keep, besides the caller's */
 };
 
 static tfhex_status source_new(tfhex_source **source, tfhex_source fields) {
@@ -64,14 +72,14 @@ tfhex_status tfhex_source_from_path(tfhex_source **source, const char *path) {
     made->user = made;
     (void)snprintf(made->path, sizeof made->path, "%s", path);
     made->file = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat facts;
-    if (made->file < 0 || fstat(made->file, &facts) != 0) {
+    struct stat about;
+    if (made->file < 0 || fstat(made->file, &about) != 0) {
         tfx_set_message("%s: cannot read it: %s", made->path, strerror(errno));
         tfhex_source_free(made);
         return TFHEX_ERROR_FILE;
     }
-    made->length = S_ISREG(facts.st_mode) ? (uint64_t)facts.st_size : UNKNOWN;
-    made->modified = facts.st_mtim;
+    made->length = S_ISREG(about.st_mode) ? (uint64_t)about.st_size : UNKNOWN;
+    made->modified = about.st_mtim;
     *source = made;
     return TFHEX_OK;
 }
@@ -115,10 +123,10 @@ static tfhex_status read_ahead(tfhex_source *source, size_t size) {
         source->ahead = buffer->data;
     }
     for (size_t count = 1; count && buffer->size < size; source->ahead_size = buffer->size += count) {
-        TRY(tfx_bytes_reserve(buffer, smaller(size - buffer->size, PORTION) + PORTION));
+        TRY(tfx_bytes_reserve(buffer, smaller(size - buffer->size, CHUNK) + CHUNK));
         source->ahead = buffer->data;
         /* What follows the object in a caller's stream is the caller's. */
-        const size_t wanted = source->file >= 0 && size < PORTION ? PORTION : size - buffer->size;
+        const size_t wanted = source->file >= 0 && size < CHUNK ? CHUNK : size - buffer->size;
         TRY(receive(source, buffer->data + buffer->size, smaller(wanted, buffer->capacity - buffer->size), &count));
     }
     return TFHEX_OK;
@@ -131,7 +139,7 @@ static tfhex_status cut_short(uint64_t length, uint64_t needed) {
 }
 
 tfhex_status tfx_source_read(tfhex_source *source, void *bytes, size_t size) {
-    if (size < PORTION)
+    if (size < CHUNK)
         TRY(read_ahead(source, size));
     size_t done = smaller(size, source->ahead_size);
     if (done) {
@@ -139,7 +147,7 @@ tfhex_status tfx_source_read(tfhex_source *source, void *bytes, size_t size) {
         source->ahead += done;
         source->ahead_size -= done;
     }
-    for (size_t count = size >= PORTION; count && done < size; done += count)
+    for (size_t count = size >= CHUNK; count && done < size; done += count)
         TRY(receive(source, (uint8_t *)bytes + done, size - done, &count));
     source->position += done;
     return done == size ? TFHEX_OK : cut_short(source->position, source->position + size - done);
@@ -153,7 +161,7 @@ static tfhex_status check_limit(const tfhex_source *source, uint64_t needed) {
     return TFHEX_OK;
 }
 
-/* Only the limit ends a false size on an endless stream. */
+/* On an endless stream, a false size would never stop the skipping, so a huge one is held to the limit. */
 tfhex_status tfx_source_skip(tfhex_source *source, uint64_t size) {
     const uint64_t end = size_sum(source->position, size);
     if (end > source->length)
@@ -161,7 +169,7 @@ tfhex_status tfx_source_skip(tfhex_source *source, uint64_t size) {
     if (source->length == UNKNOWN && size > DEFAULT_LIMIT)
         TRY(check_limit(source, size));
     for (size_t count = 0; size; size -= count) {
-        TRY(read_ahead(source, smaller(size, PORTION)));
+        TRY(read_ahead(source, smaller(size, CHUNK)));
         count = smaller(size, source->ahead_size);
         if (!count)
             return cut_short(source->position, end);
@@ -208,9 +216,9 @@ tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, v
         got = pread(source->file, (uint8_t *)bytes + done, size - done, (off_t)(position + done));
         REQUIRE(got >= 0 || errno == EINTR, TFHEX_ERROR_FILE, "%s: cannot read it: %s", source->path, strerror(errno));
     }
-    struct stat facts;
-    REQUIRE(done == size && fstat(source->file, &facts) == 0 && facts.st_mtim.tv_sec == source->modified.tv_sec &&
-                facts.st_mtim.tv_nsec == source->modified.tv_nsec,
+    struct stat about;
+    REQUIRE(done == size && fstat(source->file, &about) == 0 && about.st_mtim.tv_sec == source->modified.tv_sec &&
+                about.st_mtim.tv_nsec == source->modified.tv_nsec,
             TFHEX_ERROR_FILE, "%s: the file has changed since it was checked; leave it alone until the work is done",
             source->path);
     return TFHEX_OK;

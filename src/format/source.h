@@ -7,7 +7,7 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
 
-/* Fails with TFHEX_ERROR_TRUNCATED if the input ends first. */
+/* Consumes exactly `size` bytes. Fails with TFHEX_ERROR_TRUNCATED if the input ends first. */
 tfhex_status tfx_source_read(tfhex_source *source, void *bytes, size_t size);
 
 /* Reads a number, or an array, as it lies in memory. */
@@ -28,10 +28,15 @@ tfhex_status tfx_source_claim(tfhex_source *source, uint64_t stored, uint64_t me
 /* Says how much the next claims will add up to, so that the first fails before any seed is expanded in vain. */
 void tfx_source_foresee(tfhex_source *source, uint64_t memory);
 
-/* For a regular file, gives a second hold on the source, for tfhex_source_free, and where it stands. Else null. */
+/*
+ * For a regular file, returns a second hold on the source, for tfhex_source_free, and gives the position in it. For any
+ * other source it returns null.
+ */
 tfhex_source *tfx_source_keep(tfhex_source *source, uint64_t *position);
 
-/* Reads such a file again, on any thread. It fails if the file has been written to since it was opened. */
+/*
+ * Reads from a kept file at any position, on any thread. It fails if the file has been written to since it was opened.
+ */
 tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, void *bytes, size_t size);
 
 /* Ends the reading of an object: renews the limit, and puts the path before a failure's message. Returns `status`. */

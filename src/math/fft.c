@@ -1,3 +1,10 @@
+/*
+ * The reference FFT, which fft.h defines. The client, the preparation of keys and small polynomials use it, and the
+ * tests hold every vector and GPU transform to it.
+ *
+ * Twiddles are computed in long double and rounded once, so each is good to half an ulp. The error bounds of limbs.h
+ * rely on that.
+ */
 #include "math/fft.h"
 
 #include <math.h>
@@ -7,7 +14,7 @@ tfx_root tfx_unit_root(long double numerator, size_t denominator) {
     return (tfx_root){cosl(angle), sinl(angle)};
 }
 
-tfx_fft tfx_fft_plan(double *twiddles, size_t size) {
+tfx_fft tfx_fft_setup(double *twiddles, size_t size) {
     const size_t points = size / 2;
     for (size_t node = 1; node < points; node++) {
         const unsigned stage = floor_log2(node);
@@ -20,7 +27,10 @@ tfx_fft tfx_fft_plan(double *twiddles, size_t size) {
     return (tfx_fft){size, twiddles};
 }
 
-/* One stage of butterflies whose ends are `half` apart. */
+/*
+ * One stage of butterflies whose ends are `half` apart. With the node's twiddle w, a forward butterfly takes (a, b) to
+ * (a + wb, a - wb), and an inverse one to (a + b, (a - b) / w).
+ */
 static inline __attribute__((always_inline)) void stage(tfx_fft fft, double *restrict re, double *restrict im,
                                                         size_t half, bool forward) {
     const size_t points = fft.size / 2, nodes = points / (2 * half);
@@ -76,7 +86,7 @@ static inline split split_on(double rounder, double x, double rest) {
     return (split){coarse, (x - coarse) + rest};
 }
 
-/* w x + v y */
+/* w x + v y, for twiddles w and v, split on the grid of `rounder`. */
 static inline split dot(double rounder, split w, split x, split v, split y) {
     const double rest =
         (w.coarse + w.rest) * x.rest + w.rest * x.coarse + (v.coarse + v.rest) * y.rest + v.rest * y.coarse;
@@ -146,6 +156,7 @@ static void precise_stages(tfx_fft fft, double *values, size_t stride, size_t co
             values[part * points + j * stride] = now[part].coarse[j] + now[part].rest[j];
 }
 
+/* A few passes of up to 8 stages each, so that a value is rounded to a double only once a pass. */
 void tfx_fft_forward_precisely(tfx_fft fft, double *poly) {
     for (size_t span = fft.size / 2, nodes = 1; span > 1;) {
         const size_t stages = floor_log2(span), passes = divide_up(stages, floor_log2(PRECISE_RADIX));
@@ -171,7 +182,7 @@ void tfx_fft_roots(double *roots, size_t size) {
             root[0] = (double)precise.cos, root[1] = (double)precise.sin;
         } else if (power < size / 2) { /* the first eighth of the circle, mirrored */
             root[0] = roots[size - 2 * power + 1], root[1] = roots[size - 2 * power];
-        } else { /* a quarter of a turn on */
+        } else { /* i times the root a quarter of the circle back */
             root[0] = -roots[2 * power - size + 1], root[1] = roots[2 * power - size];
         }
     }

@@ -11,29 +11,35 @@
 
 #include "math/torus.h"
 
+/* The transform of one size. It does not own its twiddles. */
 typedef struct tfx_fft {
     size_t size; /* N */
-    /* Cosines, then sines, then what rounding took from each. Node 1 is the first split; j has children 2j and 2j + 1.
+    /*
+     * The splits form a binary tree: node 1 is the first, and node j has the children 2j and 2j + 1. This is four
+     * arrays of N/2, by node: the cosines of w, its sines, and what rounding to a double took from each.
      */
     const double *twiddles;
 } tfx_fft;
 
+/* The doubles that tfx_fft_setup fills. */
 TFX_INLINE size_t fft_twiddle_count(size_t size) { return 2 * size; }
 
-/* Fills `twiddles`, which must outlive the result. */
-tfx_fft tfx_fft_plan(double *twiddles, size_t size);
+/* Fills `twiddles`, which must outlive the result. `size` is a power of two. */
+tfx_fft tfx_fft_setup(double *twiddles, size_t size);
 
+/* Turns N coefficients into their spectrum. */
 void tfx_fft_forward(tfx_fft fft, double *poly);
 
-/* The same in extended precision: slower, but with a tenth of the error's variance. */
+/* tfx_fft_forward in extended precision: slower, but with a tenth of the error's variance. */
 void tfx_fft_forward_precisely(tfx_fft fft, double *poly);
 
-/* The inverse, times N/2. */
+/* Turns a spectrum into N/2 times its coefficients. */
 void tfx_fft_inverse(tfx_fft fft, double *spectrum);
 
 /* sum += a * b, position by position. */
 void tfx_fft_multiply_add(tfx_fft fft, double *sum, const double *a, const double *b);
 
+/* The doubles that tfx_fft_roots fills. */
 TFX_INLINE size_t fft_root_count(size_t size) { return 4 * size; }
 
 /* Fills `roots` with the 2N powers of z, each a real part and then an imaginary one. */
@@ -46,6 +52,7 @@ typedef struct tfx_root {
 
 tfx_root tfx_unit_root(long double numerator, size_t denominator);
 
+/* The lowest `bits` bits of x, in reverse order. */
 TFX_INLINE size_t bit_reverse(size_t x, unsigned bits) {
     size_t reversed = 0;
     for (unsigned bit = 0; bit < bits; bit++)

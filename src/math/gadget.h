@@ -1,4 +1,12 @@
-/* Signed gadget decomposition, with the digit order and the ties of TFHE-rs, so that results agree bit for bit. */
+/*
+ * Signed gadget decomposition. For a base B and l levels, it writes a word as
+ *
+ *     word = sum over slots t of digit_t * 2^64 / B^(l - t)  +  error,   |digit_t| <= B/2,   |error| <= 2^63 / B^l.
+ *
+ * A product of a word with an encrypted value is then a sum of small digits times encryptions of that value times each
+ * weight, so the noise grows with B and not with 2^64. Ties are broken so that digits have mean 0, which the noise
+ * model relies on. The order of the digits and the ties are those of TFHE-rs, so that results agree bit for bit.
+ */
 #ifndef TFX_MATH_GADGET_H
 #define TFX_MATH_GADGET_H
 
@@ -9,7 +17,7 @@ typedef struct tfx_gadget {
     unsigned base_log, levels;
 } tfx_gadget;
 
-/* The weight of a slot. Slot 0 has the smallest. */
+/* The weight of a slot, which is a gadget level counted from the smallest weight, as keys store them. */
 TFX_INLINE uint64_t gadget_weight(tfx_gadget gadget, unsigned slot) {
     return UINT64_C(1) << (64 - gadget.base_log * (gadget.levels - slot));
 }
@@ -24,7 +32,7 @@ TFX_INLINE int64_t gadget_round(tfx_gadget gadget, uint64_t word) {
     return (int64_t)(rounded - ((uint64_t)(rounded + up > modulus / 2) << bits));
 }
 
-/* Moves a word off a tie of gadget_round, if that would go up to an odd number. No other word rounds differently. */
+/* Returns a word that gadget_round takes to the same number, except that an exact tie goes to the even neighbour. */
 TFX_INLINE uint64_t gadget_tie_to_even(tfx_gadget gadget, uint64_t word) {
     const uint64_t weight = gadget_weight(gadget, 0);
     return word - (weight > 1 && (word & (2 * weight - 1)) == weight / 2);

@@ -12,6 +12,7 @@
 
 #include <math.h>
 
+/* How a word is split, with limb 0 at its least significant end. */
 typedef struct tfx_limbs {
     unsigned count;
     unsigned approximate_bits; /* of limb 0, or 0 if that is exact too */
@@ -19,6 +20,7 @@ typedef struct tfx_limbs {
     uint64_t offset;           /* half a limb at each limb's position, which makes the limbs signed */
 } tfx_limbs;
 
+/* The whole word as one approximate limb: the fastest, and the noisiest. */
 static inline tfx_limbs limbs_approximate(void) {
     const tfx_limbs limbs = {1, 64, 0, 0};
     return limbs;
@@ -51,6 +53,7 @@ static inline tfx_limbs limbs_exact_bundled(size_t size, size_t terms, size_t ke
     return limbs;
 }
 
+/* limbs_exact_bundled for a factor that is no bundle. */
 static inline tfx_limbs limbs_exact(size_t size, size_t terms, unsigned factor_log) {
     return limbs_exact_bundled(size, terms, 1, factor_log);
 }
@@ -61,6 +64,7 @@ static inline tfx_limbs limbs_guarded(tfx_limbs exact) {
     return limbs;
 }
 
+/* Whether a limb's product is kept as a fraction, and not rounded to an integer. */
 TFX_INLINE bool limb_is_approximate(tfx_limbs limbs, unsigned limb) { return limb == 0 && limbs.approximate_bits; }
 
 /* The position of an exact limb's lowest bit. */
@@ -68,6 +72,7 @@ TFX_INLINE unsigned limb_position(tfx_limbs limbs, unsigned limb) {
     return limbs.approximate_bits ? limbs.approximate_bits + (limb - 1) * limbs.bits : limb * limbs.bits;
 }
 
+/* One limb of a word: an exact one as a signed integer, and an approximate one as a signed fraction of 2^64. */
 TFX_INLINE double limb_split(tfx_limbs limbs, uint64_t word, unsigned limb) {
     if (limb_is_approximate(limbs, limb)) {
         const unsigned above = 64 - limbs.approximate_bits;

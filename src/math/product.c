@@ -1,3 +1,7 @@
+/*
+ * The gadget product of product.h, written plainly: decompose, transform the digits, sum their products with the key's
+ * spectra, and transform each limb of each output polynomial back.
+ */
 #include "math/product.h"
 
 void tfx_limbs_forward(tfx_fft fft, tfx_limbs limbs, double *spectra, const uint64_t *polys, size_t count) {

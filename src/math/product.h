@@ -15,6 +15,7 @@
 #include "math/gadget.h"
 #include "math/limbs.h"
 
+/* The dimensions of a gadget product, and how precisely it is computed. */
 typedef struct tfx_product_shape {
     size_t size;  /* coefficients in a polynomial */
     size_t polys; /* polynomials in an operand: k + 1 for a GLWE row */
@@ -25,6 +26,7 @@ typedef struct tfx_product_shape {
 /* The number of products that are summed for each output polynomial. */
 TFX_INLINE size_t product_terms(tfx_product_shape shape) { return shape.gadget.levels * shape.polys; }
 
+/* The polynomials of a key, in the order [slot][input polynomial][output polynomial]. */
 TFX_INLINE size_t product_key_polys(tfx_product_shape shape) { return product_terms(shape) * shape.polys; }
 
 /* A prepared key has a spectrum for each limb of each of its polynomials. */
@@ -32,6 +34,7 @@ TFX_INLINE size_t product_key_doubles(tfx_product_shape shape) {
     return product_key_polys(shape) * shape.limbs.count * shape.size;
 }
 
+/* The scratch space of tfx_gadget_product: a spectrum for each term, and one for their sum. */
 TFX_INLINE size_t product_scratch_doubles(tfx_product_shape shape) { return (product_terms(shape) + 1) * shape.size; }
 
 /*
@@ -43,7 +46,10 @@ TFX_INLINE uint64_t bundle_input_word(tfx_product_shape shape, uint64_t word) {
     return shape.limbs.approximate_bits ? gadget_tie_to_even(shape.gadget, word) : word;
 }
 
-/* For a key that may be a bundle of `keys` others. */
+/*
+ * The shape for a key that may be a bundle of `keys` others. If `exact` is set and no limbs are narrow enough, their
+ * count is 0.
+ */
 static inline tfx_product_shape bundle_shape(size_t size, size_t polys, tfx_gadget gadget, size_t keys, bool exact) {
     tfx_product_shape shape = {size, polys, gadget, limbs_approximate()};
     if (exact)
@@ -51,6 +57,7 @@ static inline tfx_product_shape bundle_shape(size_t size, size_t polys, tfx_gadg
     return shape;
 }
 
+/* The shape for a key that is no bundle. */
 static inline tfx_product_shape product_shape(size_t size, size_t polys, tfx_gadget gadget, bool exact) {
     return bundle_shape(size, polys, gadget, 1, exact);
 }

@@ -1,4 +1,9 @@
-/* Words of the torus Z/2^64, and polynomials of them modulo X^N + 1. Host and device code share these definitions. */
+/*
+ * Words, and polynomials of them modulo X^N + 1. Host and device code share these definitions.
+ *
+ * A word w stands for the point w / 2^64 of the torus R/Z, so unsigned arithmetic is the torus's own. N is a power of
+ * two, and X^N = -1: multiplying by a power of X rotates the coefficients, and negates those that wrap around.
+ */
 #ifndef TFX_MATH_TORUS_H
 #define TFX_MATH_TORUS_H
 
@@ -39,7 +44,10 @@ TFX_INLINE uint64_t rotated_coefficient(const uint64_t *poly, size_t size, size_
     return from & size ? 0 - word : word;
 }
 
-/* Word i of the LWE row that holds one coefficient of a GLWE row with `dimension` = kN mask words. */
+/*
+ * Word i of the LWE row that holds one coefficient of a GLWE row with `dimension` = kN mask words. Coefficient c of A *
+ * S is the sum of (X^j A)[c] * S[j], so those are the mask's words, and word kN is the body's coefficient c.
+ */
 TFX_INLINE uint64_t sample_extract_word(const uint64_t *glwe, size_t size, size_t dimension, size_t coefficient,
                                         size_t i) {
     return rotated_coefficient(glwe + (i & ~(size - 1)), size, i == dimension ? 0 : i & (size - 1), coefficient);

@@ -1,3 +1,4 @@
+/* The arithmetic of bounds, and the checks on them. bounds.h says why they are kept. */
 #include "objects/bounds.h"
 
 #include "params/noise.h"
@@ -76,7 +77,7 @@ tfhex_bounds tfx_bounds_scale(tfhex_bounds row, int64_t min, int64_t max) {
     return scaled;
 }
 
-/* A row whose values are all equal is a table of any number of entries. */
+/* The `entries` of a sum or a choice of two rows. A row whose values are all equal is a table of any size. */
 static uint64_t common_entries(tfhex_bounds a, tfhex_bounds b) {
     if (a.min == a.max && b.entries)
         return b.entries;

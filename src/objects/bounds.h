@@ -1,4 +1,10 @@
-/* The arithmetic of what is publicly known of a row. */
+/*
+ * Bounds: what is publicly known of a row, which is the range of its value and a bound on its noise.
+ *
+ * A row holds its value only modulo twice its message space, and only while the noise stays within half the gap between
+ * values. Nobody can check either on a ciphertext, so every operation derives its results' bounds from its inputs', and
+ * a lookup or decryption that they do not make safe is refused. Ranges follow interval arithmetic.
+ */
 #ifndef TFX_OBJECTS_BOUNDS_H
 #define TFX_OBJECTS_BOUNDS_H
 
@@ -24,6 +30,7 @@ enum {
     TFX_LINEAR = TFX_WHOLE_ROWS & ~TFX_SWITCHED,
 };
 
+/* Whether `kind`, which may be any number, is one of `kinds`. */
 static inline bool kind_in(tfhex_kind kind, unsigned kinds) {
     return (unsigned)kind <= TFHEX_PACKED && (kinds >> (unsigned)kind & 1);
 }
@@ -31,6 +38,7 @@ static inline bool kind_in(tfhex_kind kind, unsigned kinds) {
 /* Fails unless `kind`, which is that of the argument `name`, is one of `kinds`. */
 tfhex_status tfx_check_kind(tfhex_kind kind, unsigned kinds, const char *name);
 
+/* Fails unless `count` values fill whole rows of `per_row`. */
 static inline tfhex_status check_whole_rows(size_t count, size_t per_row) {
     REQUIRE(count % per_row == 0, TFHEX_ERROR_ARGUMENT, "a row takes %zu values, and %zu is not a multiple of that",
             per_row, count);
@@ -65,6 +73,7 @@ tfhex_bounds tfx_bounds_either(tfhex_bounds a, tfhex_bounds b);
 tfhex_status tfx_check_noise(const tfhex_params *params, uint64_t space, double variance, size_t row,
                              const char *action);
 
+/* max - min, which always fits an unsigned word. */
 static inline uint64_t bounds_spread(tfhex_bounds bounds) { return (uint64_t)bounds.max - (uint64_t)bounds.min; }
 
 /* Fails unless a row with these bounds is sure to decrypt to its value. */

@@ -1,4 +1,9 @@
-/* The host objects that pass between client and server. */
+/*
+ * The host objects that pass between client and server: evaluation keys, public keys and ciphertexts.
+ *
+ * Each carries its owner, so that objects of different keys are refused rather than computed on. Each holds its words
+ * whole, and remembers the seed of its masks if they have one, so that a file can store that in their place.
+ */
 #ifndef TFX_OBJECTS_OBJECTS_H
 #define TFX_OBJECTS_OBJECTS_H
 
@@ -75,10 +80,10 @@ struct tfhex_ciphertext {
     tfx_masks masks;
 };
 
-/* A ciphertext whose words and bounds are all zero. */
+/* A ciphertext of any kind but a list's, whose words and bounds are all zero. */
 tfhex_status tfx_ciphertext_new(tfhex_ciphertext **ciphertext, const tfx_owner *owner, tfhex_kind kind, size_t rows);
 
-/* The same for a list, whose shape it checks. A fresh compact row's noise is the root of tfx_public_variance. */
+/* A compact or packed ciphertext whose words and bounds are all zero. It checks the shape of the list. */
 tfhex_status tfx_list_new(tfhex_ciphertext **ciphertext, const tfx_owner *owner, tfhex_kind kind, tfx_list list,
                           size_t rows);
 

@@ -1,3 +1,4 @@
+/* Expanding a seed with ChaCha20. */
 #include "objects/seed.h"
 
 #include <sodium.h>

@@ -11,7 +11,10 @@ typedef struct tfx_seed {
     uint8_t bytes[32];
 } tfx_seed;
 
-/* Stored files depend on these words, so they can never change. */
+/*
+ * The first `count` words of the seed's stream with that 64-bit nonce. Stored files depend on them, so they can never
+ * change.
+ */
 void tfx_random_words(uint64_t *words, size_t count, const tfx_seed *seed, uint64_t stream);
 
 /* If `seeded`, the mask of LWE or GLWE row r is stream r of `seed`, and a file stores only the seed and the bodies. */

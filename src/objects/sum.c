@@ -1,4 +1,4 @@
-/* The one operation that is offered with no key and no device. */
+/* Adding ciphertexts on the host, which is the one operation that needs neither a key nor a device. */
 #include "objects/objects.h"
 #include "objects/type.h"
 

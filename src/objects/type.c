@@ -1,3 +1,4 @@
+/* Checks on types, and cutting values into digits. Secrets pass through the cutting, so it has no branch on them. */
 #include "objects/type.h"
 
 #include "base/memory.h"

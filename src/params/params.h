@@ -1,3 +1,4 @@
+/* A parameter set, the dimensions that follow from it, and its text. */
 #ifndef TFX_PARAMS_PARAMS_H
 #define TFX_PARAMS_PARAMS_H
 
@@ -7,6 +8,7 @@
 
 enum { TFX_NAME_SIZE = 64, TFX_MAX_SPACE_LOG = 32, TFX_MAX_BOUND_LOG = 62 };
 
+/* The distribution of fresh noise. */
 typedef struct tfx_distribution {
     bool gaussian;
     unsigned bound_log; /* TUniform: integers from -2^bound_log to 2^bound_log */
@@ -49,28 +51,31 @@ static inline tfx_key_shape key_shape(const tfhex_params *p) {
     return shape;
 }
 
-/* The step of a modulus-switched word, 2^64 / 2N. */
+/* What a modulus switch rounds to: 2^64 / 2N, the part of a phase that one power of X stands for. */
 static inline uint64_t switch_unit(const tfhex_params *params) { return torus_delta(params->polynomial_size); }
 
+/* The steps of a blind rotation: one for each group of key bits. */
 static inline size_t rotation_steps(const tfhex_params *params) { return params->lwe_dimension / params->grouping; }
 
 /* The GGSW rows of one step: a classic step has one, and a multi-bit step one for each pattern of its key bits. */
 static inline size_t group_ggsws(unsigned grouping) { return grouping == 1 ? 1 : (size_t)1 << grouping; }
 static inline size_t step_ggsws(const tfhex_params *params) { return group_ggsws(params->grouping); }
 
+/* The GGSW rows of the whole bootstrap key. */
 static inline size_t bootstrap_key_ggsws(const tfhex_params *params) {
     return rotation_steps(params) * step_ggsws(params);
 }
 
-/* Of one GGSW. Exact limbs are narrow enough for the bundle of a whole step too. */
+/* The shape of a product with one GGSW. Exact limbs are narrow enough for the bundle of a whole step too. */
 static inline tfx_product_shape external_product_shape(const tfhex_params *params, bool exact) {
     return bundle_shape(params->polynomial_size, params->glwe_dimension + 1, params->bootstrap, step_ggsws(params),
                         exact);
 }
 
 /*
- * Of a blind rotation's steps. Approximate ones have a guard limb if asked, or if they need one: the model's error for
- * a classic step is in proportion to its terms, but rounding in a long sum grows faster.
+ * The shape of a blind rotation's steps. Approximate ones have a guard limb if `guarded` is set, or if they sum so many
+ * terms that they need one: the noise model takes a classic step's error to be in proportion to its terms, but rounding
+ * in a long sum grows faster.
  */
 static inline tfx_product_shape step_shape(const tfhex_params *params, bool exact, bool guarded) {
     enum { LONG_SUM = 16 };
@@ -108,13 +113,13 @@ enum { TFX_PARAMS_TEXT_SIZE = 1024, TFX_MAX_PARAMS_BYTES = 1 << 16 }; /* what is
 /* The text that gives exactly this set. Fields at their defaults are left out, so that older releases can read it. */
 tfhex_status tfx_params_print(char text[TFX_PARAMS_TEXT_SIZE], const tfhex_params *params);
 
-/* Reads and validates such a text. An unknown field is taken to be from a newer release. */
+/* Reads and validates the text of a stored set. An unknown field gives TFHEX_ERROR_VERSION. */
 tfhex_status tfx_params_restore(tfhex_params *params, const char *bytes, size_t length);
 
 /* Checks what no single field shows, and derives `margin`. */
 tfhex_status tfx_params_validate(tfhex_params *params);
 
-/* The files of params/, in order, with null last. The build generates this. */
+/* The names and texts of the files in the top folder params/, in order, with null last. The build generates them. */
 extern const char *const tfx_builtin_names[], *const tfx_builtin_texts[];
 
 #endif

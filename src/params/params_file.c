@@ -40,7 +40,7 @@ static const field fields[] = {
 
 enum { FIELD_COUNT = sizeof fields / sizeof *fields };
 
-/* Stored files leave these out, so they can never change. */
+/* What an optional field is where a text leaves it out. Stored sets rely on these, so they can never change. */
 static const tfhex_params defaults = {.name = "custom", .grouping = 1, .failure_log2 = -128};
 
 static const field *find_field(const char *name) {
@@ -82,7 +82,7 @@ static tfhex_status read_rounding(tfx_rounding *rounding, const char *value) {
     return FAIL(TFHEX_ERROR_PARAMS, "centred, standard or grouped");
 }
 
-/* On failure the message says what the field must be. */
+/* Parses and stores one field. On failure the message completes the sentence "the field must be ...". */
 static tfhex_status read_value(tfhex_params *params, const field *which, char *value) {
     void *place = (char *)params + which->offset;
     switch (which->type) {
@@ -149,7 +149,8 @@ static tfhex_status read_lines(tfhex_params *params, char *text, const char *wan
 static tfhex_status read_set(tfhex_params *params, const char *bytes, size_t length, const char *wanted,
                              bool *answers) {
     char *text = NULL;
-    TRY(tfx_text_decode(&text, bytes, length, '?', TFHEX_ERROR_PARAMS)); /* stored sets have names spelt so */
+    /* A byte that is no text becomes '?', as it has in the names of stored sets. */
+    TRY(tfx_text_decode(&text, bytes, length, '?', TFHEX_ERROR_PARAMS));
     *params = defaults;
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);

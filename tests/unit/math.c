@@ -74,7 +74,7 @@ static void spectra_are_values_at_odd_roots(void **state) {
     double twiddles[2 * SIZE], poly[SIZE], spectrum[SIZE], precise[SIZE];
     for (size_t j = 0; j < SIZE; j++)
         precise[j] = spectrum[j] = poly[j] = (double)(random_word() % 201) - 100;
-    const tfx_fft fft = tfx_fft_plan(twiddles, SIZE);
+    const tfx_fft fft = tfx_fft_setup(twiddles, SIZE);
     tfx_fft_forward(fft, spectrum);
     tfx_fft_forward_precisely(fft, precise);
     for (size_t p = 0; p < SIZE / 2; p++) {
@@ -104,7 +104,7 @@ static void the_precise_transform_only_rounds(void **state) {
         spectrum[j] = (double)(poly[j] = (int64_t)random_word() >> 11);
         cosines[SIZE + j] = -(cosines[j] = llroundl(tfx_unit_root((long double)j, SIZE).cos * 0x1p62L));
     }
-    tfx_fft_forward_precisely(tfx_fft_plan(scratch(fft_twiddle_count(SIZE), sizeof(double)), SIZE), spectrum);
+    tfx_fft_forward_precisely(tfx_fft_setup(scratch(fft_twiddle_count(SIZE), sizeof(double)), SIZE), spectrum);
     for (size_t p = 0; p < SIZE / 2; p += STRIDE) {
         const size_t exponent = 1 + 4 * bit_reverse(p, 10);
         wide re = 0;
@@ -119,7 +119,7 @@ static void the_precise_transform_only_rounds(void **state) {
 /* The largest distance of a word from the schoolbook product. */
 static uint64_t product_error(tfx_product_shape shape, const uint64_t *in, const uint64_t *key) {
     const size_t size = shape.size, width = shape.polys * size;
-    const tfx_fft fft = tfx_fft_plan(scratch(fft_twiddle_count(size), sizeof(double)), size);
+    const tfx_fft fft = tfx_fft_setup(scratch(fft_twiddle_count(size), sizeof(double)), size);
     double *prepared = scratch(product_key_doubles(shape), sizeof(double));
     uint64_t *out = scratch(width, sizeof *out), *wanted = scratch(width, sizeof *out);
     uint64_t *digits = scratch(shape.gadget.levels * width, sizeof *digits);

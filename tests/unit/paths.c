@@ -36,7 +36,7 @@ static uint64_t *stepped(tfx_product_shape shape, const uint64_t *in, const uint
 static uint64_t *plainly(tfx_product_shape shape, const uint64_t *in, const uint64_t *keys, const size_t *powers,
                          size_t ggsws) {
     const size_t size = shape.size, key_words = product_key_polys(shape) * size;
-    const tfx_fft fft = tfx_fft_plan(doubles(fft_twiddle_count(size)), size);
+    const tfx_fft fft = tfx_fft_setup(doubles(fft_twiddle_count(size)), size);
     uint64_t *bundle = scratch(key_words, sizeof *bundle), *out = scratch(shape.polys * size, sizeof *out);
     for (size_t z = 0; z < ggsws; z++)
         for (size_t j = 0; j < key_words; j++)

@@ -15,7 +15,7 @@ pub type __uint32_t = ::core::ffi::c_uint;
 pub type __int64_t = ::core::ffi::c_long;
 pub type __uint64_t = ::core::ffi::c_ulong;
 extern "C" {
-    #[doc = " The version of the linked library, as \"major.minor.patch\"."]
+    #[doc = " Returns the version of the linked library, as \"major.minor.patch\". The string is static."]
     pub fn tfhex_version() -> *const ::core::ffi::c_char;
 }
 impl tfhex_status {
@@ -90,7 +90,7 @@ impl tfhex_status {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_status(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " A sentence on this thread's latest failure: its cause and its cure. Valid until the thread's next call."]
+    #[doc = " Returns a sentence on this thread's latest failure: its cause and its cure. It is valid until the thread's next call."]
     pub fn tfhex_last_error() -> *const ::core::ffi::c_char;
 }
 impl tfhex_kind {
@@ -102,8 +102,9 @@ impl tfhex_kind {
     pub const TFHEX_LWE_SMALL: tfhex_kind = tfhex_kind(1);
 }
 impl tfhex_kind {
-    #[doc = " The same after a modulus switch: only the top log2(2N) bits of each word are in use. A multi-bit set's grouped"]
-    #[doc = " switch leaves the mask whole, to be rounded once for each group of key bits; phases and noise bounds count that."]
+    #[doc = " One value under the small key, after a modulus switch: only the top log2(2N) bits of each word are in use. A"]
+    #[doc = " multi-bit set's grouped switch leaves the mask whole, to be rounded once for each group of key bits; phases and"]
+    #[doc = " noise bounds count that."]
     pub const TFHEX_LWE_SWITCHED: tfhex_kind = tfhex_kind(2);
 }
 impl tfhex_kind {
@@ -111,7 +112,7 @@ impl tfhex_kind {
     pub const TFHEX_GLWE: tfhex_kind = tfhex_kind(3);
 }
 impl tfhex_kind {
-    #[doc = " One small multiplier: l(k + 1) GLWE rows, the smallest gadget weight first."]
+    #[doc = " One small multiplier: l(k + 1) GLWE rows, with the smallest gadget weight first."]
     pub const TFHEX_GGSW: tfhex_kind = tfhex_kind(4);
 }
 impl tfhex_kind {
@@ -124,11 +125,11 @@ impl tfhex_kind {
     pub const TFHEX_COMPACT: tfhex_kind = tfhex_kind(6);
 }
 impl tfhex_kind {
-    #[doc = " One result from tfhex_pack, which can only be decrypted. The words are shared masks and bodies, as above."]
+    #[doc = " One result from tfhex_pack, which can only be decrypted. The words are shared masks, and then the bodies."]
     pub const TFHEX_PACKED: tfhex_kind = tfhex_kind(7);
 }
 #[repr(transparent)]
-#[doc = " What the rows of a ciphertext or batch are. n, k, N and l are those of the parameter set."]
+#[doc = " What the rows of a ciphertext or batch are. l is the number of levels in the set's bootstrap gadget."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_kind(pub ::core::ffi::c_uint);
 #[doc = " What is publicly known of a row. Every operation derives the bounds of its results from those of its inputs."]
@@ -152,15 +153,27 @@ pub struct tfhex_params {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " The name of built-in set number `index`, or null past the last."]
+    #[doc = " Returns the name of built-in set number `index`, from 0, or null past the last. The string is static."]
     pub fn tfhex_params_builtin(index: usize) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " Finds a built-in set by its name or its TFHE-rs name, in any letter case. \"default\" is \"4bit\"."]
+    #[doc = " Finds a built-in set."]
+    #[doc = ""]
+    #[doc = " - `params`: receives the set."]
+    #[doc = " - `name`: its name or its TFHE-rs name, in any letter case. \"default\" is \"4bit\"."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_PARAMS, with a message that lists the built-in sets, if there is none of that name."]
     pub fn tfhex_params_find(params: *mut *mut tfhex_params, name: *const ::core::ffi::c_char) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a custom set from `length` bytes of text, in the format of docs/parameters.md."]
+    #[doc = " Reads a custom set from text."]
+    #[doc = ""]
+    #[doc = " - `params`: receives the set."]
+    #[doc = " - `text`, `length`: lines of `field = value`, as docs/parameters.md describes, and their bytes, at most 64 KiB. No"]
+    #[doc = "   terminating zero is needed."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_PARAMS if the text is malformed, if the set is insecure and does not admit it, or if its lookups"]
+    #[doc = " would fail more often than its limit."]
     pub fn tfhex_params_parse(
         params: *mut *mut tfhex_params,
         text: *const ::core::ffi::c_char,
@@ -168,13 +181,22 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a custom set from a file."]
+    #[doc = " Reads a custom set from the file at `path` into `*params`."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_FILE if the file cannot be read, and otherwise as tfhex_params_parse does."]
     pub fn tfhex_params_load(params: *mut *mut tfhex_params, path: *const ::core::ffi::c_char) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Searches for the secure set with the fastest lookups on a GPU, for values of `bits` bits. A lookup of a sum of that"]
-    #[doc = " `weight` fails with probability at most 2^`failure_log2`, for at least 999 keys in 1,000; -128 is usual. Later"]
-    #[doc = " releases may find other sets, so keep the result with tfhex_params_write."]
+    #[doc = " Searches for the secure set with the fastest lookups on a GPU. Later releases may find other sets, so keep the result"]
+    #[doc = " with tfhex_params_write."]
+    #[doc = ""]
+    #[doc = " - `params`: receives the set."]
+    #[doc = " - `bits`: the size of the values that a lookup takes, from 1 to 16."]
+    #[doc = " - `weight`: a lookup must bear a sum of lookups' results whose absolute weights add up to this, 1 or more."]
+    #[doc = " - `failure_log2`: such a lookup fails with probability at most 2 to this power, for at least 999 keys in 1,000. It is"]
+    #[doc = "   from -1000 to -1, and -128 is usual."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_PARAMS if no set meets all that."]
     pub fn tfhex_params_search(
         params: *mut *mut tfhex_params,
         bits: u32,
@@ -183,6 +205,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Frees a set that one of the four calls above made. Those that other objects show are theirs."]
     pub fn tfhex_params_free(params: *mut tfhex_params);
 }
 extern "C" {
@@ -190,19 +213,24 @@ extern "C" {
     pub fn tfhex_params_name(params: *const tfhex_params) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The number of values that a lookup tells apart: 16 for \"4bit\"."]
+    #[doc = " Returns the message space, which is the number of values that a lookup tells apart: 16 for \"4bit\"."]
     pub fn tfhex_params_space(params: *const tfhex_params) -> u64;
 }
 extern "C" {
-    #[doc = " N, the number of values in a GLWE row."]
+    #[doc = " Returns N, the number of values in a GLWE row."]
     pub fn tfhex_params_polynomial_size(params: *const tfhex_params) -> usize;
 }
 extern "C" {
-    #[doc = " The number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown."]
+    #[doc = " Returns the number of 64-bit words in a row of that kind, or 0 if its rows share words or the kind is unknown."]
     pub fn tfhex_params_row_words(params: *const tfhex_params, kind: tfhex_kind) -> usize;
 }
 extern "C" {
-    #[doc = " Gives a dimension or a figure of the noise model by name, such as \"lwe_dimension\". docs/parameters.md lists them."]
+    #[doc = " Gives a field of the set, or a figure that follows from it."]
+    #[doc = ""]
+    #[doc = " - `value`: receives the figure."]
+    #[doc = " - `name`: such as \"lwe_dimension\", \"max_weight\" or \"key_bytes\", in any letter case. docs/parameters.md lists them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT for an unknown name."]
     pub fn tfhex_params_get(
         value: *mut f64,
         params: *const tfhex_params,
@@ -210,13 +238,15 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Gives log2 of the probability that a lookup is wrong, if its input is a sum of lookups' results whose absolute"]
-    #[doc = " weights add up to `weight`. That is for the average key; the figures \"assured_weight\" and \"assured_failure_log2\" of"]
-    #[doc = " tfhex_params_get hold for 999 keys in 1,000. Below about -1070 it gives minus infinity."]
+    #[doc = " Gives the probability that a lookup is wrong, for the average key. The figures \"assured_weight\" and"]
+    #[doc = " \"assured_failure_log2\" of tfhex_params_get hold for 999 keys in 1,000."]
+    #[doc = ""]
+    #[doc = " - `failure_log2`: receives log2 of the probability. Below about -1070 that is minus infinity."]
+    #[doc = " - `weight`: the lookup's input is a sum of lookups' results whose absolute weights add up to this, 0 or more."]
     pub fn tfhex_params_failure(failure_log2: *mut f64, params: *const tfhex_params, weight: f64) -> tfhex_status;
 }
 impl tfhex_encoding {
-    #[doc = " They do not: each row stands alone."]
+    #[doc = " Each row is a value of its own."]
     pub const TFHEX_UNTYPED: tfhex_encoding = tfhex_encoding(0);
 }
 impl tfhex_encoding {
@@ -224,7 +254,7 @@ impl tfhex_encoding {
     pub const TFHEX_UNSIGNED: tfhex_encoding = tfhex_encoding(1);
 }
 impl tfhex_encoding {
-    #[doc = " The same in two's complement, as in FheInt."]
+    #[doc = " A row for each such digit of a number in two's complement, as in FheInt."]
     pub const TFHEX_SIGNED: tfhex_encoding = tfhex_encoding(2);
 }
 impl tfhex_encoding {
@@ -243,7 +273,9 @@ pub struct tfhex_type {
     pub bits: u32,
 }
 extern "C" {
-    #[doc = " Gives the number of rows in one value. It fails unless the set's digits make up that many bits."]
+    #[doc = " Puts the number of rows in one value of `type` in `*rows`."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT unless the type has an encoding, and the digits of `params` make up its bits exactly."]
     pub fn tfhex_type_rows(rows: *mut usize, params: *const tfhex_params, type_: tfhex_type) -> tfhex_status;
 }
 #[repr(C)]
@@ -252,14 +284,15 @@ pub struct tfhex_evalkey {
     _unused: [u8; 0],
 }
 extern "C" {
+    #[doc = " Frees the key. Contexts that were made from it keep working."]
     pub fn tfhex_evalkey_free(key: *mut tfhex_evalkey);
 }
 extern "C" {
-    #[doc = " The key's parameter set, which lives as long as `key`."]
+    #[doc = " Returns the key's parameter set, which lives as long as `key`."]
     pub fn tfhex_evalkey_params(key: *const tfhex_evalkey) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The key id, which lives as long as `key`."]
+    #[doc = " Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `key`."]
     pub fn tfhex_evalkey_key_id(key: *const tfhex_evalkey) -> *const u8;
 }
 impl tfhex_part {
@@ -279,7 +312,7 @@ impl tfhex_part {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_part(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " 1 if the key has that part, and otherwise 0."]
+    #[doc = " Returns 1 if the key has that part, and otherwise 0."]
     pub fn tfhex_evalkey_has(key: *const tfhex_evalkey, part: tfhex_part) -> ::core::ffi::c_int;
 }
 #[repr(C)]
@@ -288,14 +321,15 @@ pub struct tfhex_publickey {
     _unused: [u8; 0],
 }
 extern "C" {
+    #[doc = " Frees the key."]
     pub fn tfhex_publickey_free(key: *mut tfhex_publickey);
 }
 extern "C" {
-    #[doc = " The key's parameter set, which lives as long as `key`."]
+    #[doc = " Returns the key's parameter set, which lives as long as `key`."]
     pub fn tfhex_publickey_params(key: *const tfhex_publickey) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The key id, which lives as long as `key`."]
+    #[doc = " Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `key`."]
     pub fn tfhex_publickey_key_id(key: *const tfhex_publickey) -> *const u8;
 }
 #[repr(C)]
@@ -304,43 +338,51 @@ pub struct tfhex_ciphertext {
     _unused: [u8; 0],
 }
 extern "C" {
+    #[doc = " Frees the ciphertext. Batches that it was uploaded to keep their rows."]
     pub fn tfhex_ciphertext_free(ciphertext: *mut tfhex_ciphertext);
 }
 extern "C" {
-    #[doc = " The parameter set, which lives as long as `ciphertext`."]
+    #[doc = " Returns the parameter set, which lives as long as `ciphertext`."]
     pub fn tfhex_ciphertext_params(ciphertext: *const tfhex_ciphertext) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The key id, which lives as long as `ciphertext`."]
+    #[doc = " Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `ciphertext`."]
     pub fn tfhex_ciphertext_key_id(ciphertext: *const tfhex_ciphertext) -> *const u8;
 }
 extern "C" {
+    #[doc = " Returns the kind of all its rows."]
     pub fn tfhex_ciphertext_kind(ciphertext: *const tfhex_ciphertext) -> tfhex_kind;
 }
 extern "C" {
+    #[doc = " Returns the type of its values, or {TFHEX_UNTYPED, 0}."]
     pub fn tfhex_ciphertext_type(ciphertext: *const tfhex_ciphertext) -> tfhex_type;
 }
 extern "C" {
+    #[doc = " Returns its number of rows, which may be 0."]
     pub fn tfhex_ciphertext_rows(ciphertext: *const tfhex_ciphertext) -> usize;
 }
 extern "C" {
-    #[doc = " The rows' words, one row after another without padding. They live as long as `ciphertext`."]
+    #[doc = " Returns the rows' words, laid out as tfhex_kind says, with no padding. They live as long as `ciphertext`."]
     pub fn tfhex_ciphertext_words(ciphertext: *const tfhex_ciphertext) -> *const u64;
 }
 extern "C" {
-    #[doc = " The number of those words."]
+    #[doc = " Returns the number of words that tfhex_ciphertext_words shows."]
     pub fn tfhex_ciphertext_word_count(ciphertext: *const tfhex_ciphertext) -> usize;
 }
 extern "C" {
-    #[doc = " Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key. Those of a dedicated public key are refused:"]
-    #[doc = " they need the cast key, which an upload applies."]
+    #[doc = " Turns TFHEX_COMPACT rows into TFHEX_LWE rows on the host, with no key."]
+    #[doc = ""]
+    #[doc = " - `expanded`: receives the rows, with the same values, bounds and type."]
+    #[doc = " - `compact`: what a public key encrypted."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_KEY for the rows of a dedicated public key. They need the cast key, which an upload applies."]
     pub fn tfhex_ciphertext_expand(
         expanded: *mut *mut tfhex_ciphertext,
         compact: *const tfhex_ciphertext,
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Gives the bounds of one row."]
+    #[doc = " Puts the bounds of row number `row`, from 0, in `*bounds`. Returns TFHEX_ERROR_ARGUMENT if there is no such row."]
     pub fn tfhex_ciphertext_bounds(
         bounds: *mut tfhex_bounds,
         ciphertext: *const tfhex_ciphertext,
@@ -348,8 +390,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Row by row, a + b, as tfhex_add gives it, but on the host and with no key. Two vectors of one unsigned or signed type"]
-    #[doc = " give their wrapping sum in that type, with its carries left in its rows. Any other sum has no type."]
+    #[doc = " Adds row by row, as tfhex_add does, but on the host and with no key."]
+    #[doc = ""]
+    #[doc = " - `sum`: receives a + b. Two vectors of one unsigned or signed type give their wrapping sum in that type, with its"]
+    #[doc = "   carries left in its rows. Any other sum has no type."]
+    #[doc = " - `a`, `b`: equally many rows of one kind: TFHEX_LWE, TFHEX_LWE_SMALL, TFHEX_GLWE or TFHEX_GGSW."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_KEY if they are of different keys, and TFHEX_ERROR_RANGE if their message spaces differ."]
     pub fn tfhex_ciphertext_add(
         sum: *mut *mut tfhex_ciphertext,
         a: *const tfhex_ciphertext,
@@ -1243,7 +1290,7 @@ pub type tfhex_read_callback = ::core::option::Option<
     ) -> ::core::ffi::c_int,
 >;
 extern "C" {
-    #[doc = " The bytes are not copied: they must stay as they are until the source is freed."]
+    #[doc = " Makes a source of `size` bytes. They are not copied, so they must stay as they are until the source is freed."]
     pub fn tfhex_source_from_memory(
         source: *mut *mut tfhex_source,
         bytes: *const ::core::ffi::c_void,
@@ -1251,11 +1298,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Opens a file, or a pipe. Messages about its contents begin with `path`."]
+    #[doc = " Opens a file or a pipe. Messages about its contents begin with `path`. Returns TFHEX_ERROR_FILE if it cannot."]
     pub fn tfhex_source_from_path(source: *mut *mut tfhex_source, path: *const ::core::ffi::c_char) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Calls `read` with `user` until the source is freed. It never asks for a byte beyond the object being read."]
+    #[doc = " Makes a source that calls `read` with `user`, which may be null. It never asks for a byte beyond the object being"]
+    #[doc = " read."]
     pub fn tfhex_source_from_callback(
         source: *mut *mut tfhex_source,
         read: tfhex_read_callback,
@@ -1263,6 +1311,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Frees the source, and closes its file. Objects that were read from it stay valid."]
     pub fn tfhex_source_free(source: *mut tfhex_source);
 }
 extern "C" {
@@ -1279,6 +1328,7 @@ impl tfhex_format {
     pub const TFHEX_FORMAT_TFHE_RS: tfhex_format = tfhex_format(1);
 }
 #[repr(transparent)]
+#[doc = " Whose format an object is in."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_format(pub ::core::ffi::c_uint);
 impl tfhex_object {
@@ -1306,10 +1356,16 @@ impl tfhex_object {
     pub const TFHEX_OBJECT_OTHER: tfhex_object = tfhex_object(255);
 }
 #[repr(transparent)]
+#[doc = " The kinds of object that a source can hold."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_object(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " Says what comes next, without consuming it. It fails if that is in neither format, or in a later one of ours."]
+    #[doc = " Says what comes next in `source`, without consuming it."]
+    #[doc = ""]
+    #[doc = " - `format`: receives its format."]
+    #[doc = " - `object`: receives its kind, or TFHEX_OBJECT_NONE at the end of the input."]
+    #[doc = ""]
+    #[doc = " Returns what a read does if the first bytes are in neither format, in a later one of ours, cut short or damaged."]
     pub fn tfhex_source_peek(
         format: *mut tfhex_format,
         object: *mut tfhex_object,
@@ -1334,11 +1390,11 @@ impl tfhex_overwrite {
     pub const TFHEX_OVERWRITE_PUBLIC: tfhex_overwrite = tfhex_overwrite(0);
 }
 impl tfhex_overwrite {
-    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    #[doc = " Fail with TFHEX_ERROR_EXISTS."]
     pub const TFHEX_OVERWRITE_NEVER: tfhex_overwrite = tfhex_overwrite(1);
 }
 impl tfhex_overwrite {
-    #[doc = " Replace it, unless the old file or the new one is a secret key."]
+    #[doc = " Replace it, whatever it holds."]
     pub const TFHEX_OVERWRITE_ALWAYS: tfhex_overwrite = tfhex_overwrite(2);
 }
 #[repr(transparent)]
@@ -1346,12 +1402,17 @@ impl tfhex_overwrite {
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_overwrite(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " Collects bytes for tfhex_sink_bytes, and wipes them when freed."]
+    #[doc = " Makes a sink that collects bytes for tfhex_sink_bytes, and wipes them when it is freed."]
     pub fn tfhex_sink_to_memory(sink: *mut *mut tfhex_sink) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Writes a file whole or not at all: `path` changes only in tfhex_sink_commit. A secret key must come first in its"]
-    #[doc = " file, which gets mode 0600. A pipe or device is written to directly."]
+    #[doc = " Makes a sink that writes a file whole or not at all. A secret key must come first in its file, which gets mode 0600."]
+    #[doc = ""]
+    #[doc = " - `path`: changes only when the sink is committed. Until then the file has no name where the file system allows, and"]
+    #[doc = "   a secret key is never under one. Links are followed. A pipe or device is written to directly."]
+    #[doc = " - `overwrite`: is checked now, and again at the commit."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_FILE if the path cannot be written, and TFHEX_ERROR_EXISTS if a file is in the way."]
     pub fn tfhex_sink_to_path(
         sink: *mut *mut tfhex_sink,
         path: *const ::core::ffi::c_char,
@@ -1359,7 +1420,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Calls `write` with `user`. A call that writes an object has handed over all of it when it returns."]
+    #[doc = " Makes a sink that calls `write` with `user`, which may be null. A call that writes an object has handed over all of"]
+    #[doc = " it when it returns."]
     pub fn tfhex_sink_to_callback(
         sink: *mut *mut tfhex_sink,
         write: tfhex_write_callback,
@@ -1367,19 +1429,36 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Ends the writing, and puts a file on its disk and at its path. It fails if part of an object was lost."]
+    #[doc = " Ends the writing, and puts a file on its disk and at its path. The sink then takes nothing more, and is still to be"]
+    #[doc = " freed."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_FILE if that fails or part of an object was lost, and TFHEX_ERROR_EXISTS if a file has come in"]
+    #[doc = " the way."]
     pub fn tfhex_sink_commit(sink: *mut tfhex_sink) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Commits files that belong together, such as a secret key and its evaluation key."]
+    #[doc = ""]
+    #[doc = " - `sinks`, `count`: different sinks, of any kinds, and their number."]
+    #[doc = ""]
+    #[doc = " No path changes until every file is on its disk and none is found in the way. The paths then change under an advisory"]
+    #[doc = " lock on their folders, so two processes that do this at once do not mix their files. The calling thread takes no"]
+    #[doc = " signal until all is done. Only SIGKILL, a crash or a failing rename in that last moment can leave some files replaced"]
+    #[doc = " and others not."]
+    #[doc = ""]
+    #[doc = " Returns what tfhex_sink_commit does."]
+    pub fn tfhex_sink_commit_all(sinks: *const *mut tfhex_sink, count: usize) -> tfhex_status;
 }
 extern "C" {
     #[doc = " Frees the sink, and discards a file that was not committed."]
     pub fn tfhex_sink_free(sink: *mut tfhex_sink);
 }
 extern "C" {
-    #[doc = " What a sink to memory holds, until it is written to again or freed. Null for other sinks."]
+    #[doc = " Returns what a sink to memory holds, which is valid until it is written to again or freed. Null for other sinks."]
     pub fn tfhex_sink_bytes(sink: *const tfhex_sink) -> *const u8;
 }
 extern "C" {
-    #[doc = " The number of bytes written so far."]
+    #[doc = " Returns the number of bytes written so far."]
     pub fn tfhex_sink_size(sink: *const tfhex_sink) -> usize;
 }
 extern "C" {
@@ -1391,7 +1470,7 @@ extern "C" {
     pub fn tfhex_evalkey_write(sink: *mut tfhex_sink, key: *const tfhex_evalkey) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a key, and expands its seeds on every core that the process may use."]
+    #[doc = " Reads the next object into `*key`, and expands its seeds on every core that the process may use."]
     pub fn tfhex_evalkey_read(key: *mut *mut tfhex_evalkey, source: *mut tfhex_source) -> tfhex_status;
 }
 extern "C" {
@@ -1399,6 +1478,7 @@ extern "C" {
     pub fn tfhex_publickey_write(sink: *mut tfhex_sink, key: *const tfhex_publickey) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Reads the next object into `*key`."]
     pub fn tfhex_publickey_read(key: *mut *mut tfhex_publickey, source: *mut tfhex_source) -> tfhex_status;
 }
 extern "C" {
@@ -1406,6 +1486,7 @@ extern "C" {
     pub fn tfhex_ciphertext_write(sink: *mut tfhex_sink, ciphertext: *const tfhex_ciphertext) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Reads the next object into `*ciphertext`, with its masks expanded. A slicer takes one that is too large for that."]
     pub fn tfhex_ciphertext_read(ciphertext: *mut *mut tfhex_ciphertext, source: *mut tfhex_source) -> tfhex_status;
 }
 #[repr(C)]
@@ -1415,22 +1496,34 @@ pub struct tfhex_slicer {
 }
 extern "C" {
     #[doc = " Reads and checks a ciphertext as tfhex_ciphertext_read does, but leaves seeds unexpanded, and the words of computed"]
-    #[doc = " rows in their file. Only if the source is no regular file does it hold those. Its limit counts what is held."]
+    #[doc = " rows in their file."]
+    #[doc = ""]
+    #[doc = " - `slicer`: receives the slicer."]
+    #[doc = " - `source`: may be used further, or freed. If it is no regular file, the slicer holds computed rows in memory. Its"]
+    #[doc = "   limit counts what is held."]
     pub fn tfhex_slicer_read(slicer: *mut *mut tfhex_slicer, source: *mut tfhex_source) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Frees the slicer, and lets go of its file. Its slices stay valid."]
     pub fn tfhex_slicer_free(slicer: *mut tfhex_slicer);
 }
 extern "C" {
+    #[doc = " Returns the number of rows in the whole ciphertext."]
     pub fn tfhex_slicer_rows(slicer: *const tfhex_slicer) -> usize;
 }
 extern "C" {
-    #[doc = " Gives the bounds of one row."]
+    #[doc = " Puts the bounds of row number `row`, from 0, in `*bounds`. Returns TFHEX_ERROR_ARGUMENT if there is no such row."]
     pub fn tfhex_slicer_bounds(bounds: *mut tfhex_bounds, slicer: *const tfhex_slicer, row: usize) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a ciphertext of `rows` rows from `first` on. Compact and packed rows share masks in bins, so their slice also"]
-    #[doc = " has the rows before `first` in its bin. A slice of whole values has the type, so an empty one at 0 shows it."]
+    #[doc = " Makes a ciphertext of some of the rows."]
+    #[doc = ""]
+    #[doc = " - `slice`: receives it. A slice of whole values has the type, so an empty one at row 0 shows that."]
+    #[doc = " - `first`, `rows`: the first row, and their number. Compact and packed rows share masks in bins, so their slice also"]
+    #[doc = "   has the rows before `first` in its bin."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT if there are no such rows, and TFHEX_ERROR_FILE if the file has changed since it was"]
+    #[doc = " read."]
     pub fn tfhex_slicer_get(
         slice: *mut *mut tfhex_ciphertext,
         slicer: *const tfhex_slicer,
@@ -1442,8 +1535,13 @@ extern "C" {
 pub type tfhex_slice_callback =
     ::core::option::Option<unsafe extern "C" fn(user: *mut ::core::ffi::c_void) -> *const tfhex_ciphertext>;
 extern "C" {
-    #[doc = " Writes one ciphertext of `rows` rows, and calls `next` until its slices make those up, but at least once. They have"]
-    #[doc = " one key, kind and type. Compact and packed ones fill whole bins, but for the last. Masks are written without seeds."]
+    #[doc = " Writes one ciphertext from slices, with whole masks in place of seeds."]
+    #[doc = ""]
+    #[doc = " - `rows`: the number of rows in all."]
+    #[doc = " - `next`, `user`: `next` is called with `user`, which may be null, until its slices make up those rows, but at least"]
+    #[doc = "   once. The slices have one key, kind and type. Compact and packed ones fill whole bins, but for the last."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT, or TFHEX_ERROR_KEY, if the slices end early or do not fit together."]
     pub fn tfhex_ciphertext_write_slices(
         sink: *mut tfhex_sink,
         rows: usize,
@@ -1457,11 +1555,15 @@ pub struct tfhex_secret {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " Draws a secret key from the system's random generator."]
+    #[doc = " Draws a secret key for the set `params` from the system's random generator, into `*secret`."]
     pub fn tfhex_secret_generate(secret: *mut *mut tfhex_secret, params: *const tfhex_params) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Derives a secret key from a seed of 32 random bytes, which is as secret as the key. A password is not a seed."]
+    #[doc = " Derives a secret key from a seed."]
+    #[doc = ""]
+    #[doc = " - `secret`: receives the key."]
+    #[doc = " - `params`: its set."]
+    #[doc = " - `seed`, `size`: exactly 32 random bytes, which are as secret as the key. A password is not a seed."]
     #[doc = ""]
     #[doc = " A seed and a set give the same key in every release, and sets of another shape or noise give unrelated keys. The"]
     #[doc = " other keys made from such a secret are repeatable too. Encryptions never are: they use the system's generator."]
@@ -1473,10 +1575,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Writes the key, unencrypted. See tfhex_sink_to_path for how a file is protected."]
+    #[doc = " Writes the key to `sink`, unencrypted. tfhex_sink_to_path says how a file is protected."]
+    #[doc = ""]
+    #[doc = " Returns what files.h lists for writing. Where the sink is a file, it also returns TFHEX_ERROR_ARGUMENT if that holds"]
+    #[doc = " an object already, and TFHEX_ERROR_EXISTS if it would replace a file without TFHEX_OVERWRITE_ALWAYS."]
     pub fn tfhex_secret_write(sink: *mut tfhex_sink, secret: *const tfhex_secret) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Reads the next object of `source` into `*secret`. Returns what files.h lists for reading."]
     pub fn tfhex_secret_read(secret: *mut *mut tfhex_secret, source: *mut tfhex_source) -> tfhex_status;
 }
 extern "C" {
@@ -1484,40 +1590,52 @@ extern "C" {
     pub fn tfhex_secret_free(secret: *mut tfhex_secret);
 }
 extern "C" {
-    #[doc = " The key's parameter set, which lives as long as `secret`."]
+    #[doc = " Returns the key's parameter set, which lives as long as `secret`."]
     pub fn tfhex_secret_params(secret: *const tfhex_secret) -> *const tfhex_params;
 }
 extern "C" {
-    #[doc = " The key id, which lives as long as `secret`."]
+    #[doc = " Returns the TFHEX_KEY_ID_SIZE bytes of the key id, which live as long as `secret`."]
     pub fn tfhex_secret_key_id(secret: *const tfhex_secret) -> *const u8;
 }
 extern "C" {
-    #[doc = " Makes an evaluation key for `secret`, on every core that the process may use."]
+    #[doc = " Makes an evaluation key for `secret`, into `*key`. It has every key that lookups need, and no optional part."]
     pub fn tfhex_evalkey_generate(key: *mut *mut tfhex_evalkey, secret: *const tfhex_secret) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds an optional part to an evaluation key of `secret`, for the contexts that are made from it afterwards. The part"]
-    #[doc = " replaces one that the key has already, and either cast key replaces the other."]
+    #[doc = " Adds an optional part to an evaluation key, for the contexts that are made from it afterwards."]
+    #[doc = ""]
+    #[doc = " - `key`: an evaluation key of `secret`. A failure leaves it as it was."]
+    #[doc = " - `part`: replaces one that the key has already. Either cast key replaces the other."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_PARAMS if no packing key is precise enough for the set."]
     pub fn tfhex_evalkey_extend(key: *mut tfhex_evalkey, secret: *const tfhex_secret, part: tfhex_part)
         -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a public key for the large key itself, so that what it encrypts needs no keyswitch and has almost no noise."]
-    #[doc = " kN must be a power of two, as it is in every built-in set."]
+    #[doc = " Makes a public key for the large key of `secret`, into `*key`. What it encrypts needs no keyswitch, and has almost no"]
+    #[doc = " noise."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_PARAMS unless kN is a power of two up to 2^17, as it is in every built-in set."]
     pub fn tfhex_publickey_generate(key: *mut *mut tfhex_publickey, secret: *const tfhex_secret) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a public key for a dedicated secret, which comes with `secret`. It suits any set, but needs a cast key."]
+    #[doc = " Makes a public key for a dedicated secret, which comes with `secret`, into `*key`. It suits any set, but a server"]
+    #[doc = " needs a cast key for what it encrypts: see tfhex_evalkey_extend."]
     pub fn tfhex_publickey_generate_dedicated(
         key: *mut *mut tfhex_publickey,
         secret: *const tfhex_secret,
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Encrypts each value as one LWE row."]
+    #[doc = " Encrypts each value as one LWE row. The other calls of this section take these arguments in the same sense."]
     #[doc = ""]
-    #[doc = " `max` is public: it becomes the rows' range, 0 to `max`, so choose it from what the values could be, not from what"]
-    #[doc = " they are. It must be below the set's message space, and no value may exceed it."]
+    #[doc = " - `ciphertext`: receives the rows."]
+    #[doc = " - `secret`: the key."]
+    #[doc = " - `values`, `count`: the values, and their number, which may be 0."]
+    #[doc = " - `max`: the rows' range is 0 to `max`. It is public, so choose it from what the values could be, not from what they"]
+    #[doc = "   are."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if `max` is not below the set's message space, or if a value exceeds it."]
     pub fn tfhex_lwe_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1527,7 +1645,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same with a public key. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of them."]
+    #[doc = " tfhex_lwe_encrypt with the public key `key`. The rows are TFHEX_COMPACT, and tfhex_batch_upload makes LWE rows of"]
+    #[doc = " them."]
     pub fn tfhex_public_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         key: *const tfhex_publickey,
@@ -1537,7 +1656,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Encrypts each N values as one GLWE row. `count` is a multiple of N, and `max` is as for tfhex_lwe_encrypt."]
+    #[doc = " Encrypts each N values as one GLWE row. Returns TFHEX_ERROR_ARGUMENT unless `count` is a multiple of N."]
     pub fn tfhex_glwe_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1547,7 +1666,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Encrypts each value as one GGSW row, a multiplier from 0 to the public `max`. A CMux needs `max` of at most 1."]
+    #[doc = " Encrypts each value as one GGSW row: a multiplier from 0 to `max`, which is below 2^32. A CMux needs `max` of at most"]
+    #[doc = " 1."]
     pub fn tfhex_ggsw_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1558,7 +1678,7 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Encrypts tables for tfhex_lookup_encrypted, one GLWE row each. A table has an entry for every value of the set's"]
-    #[doc = " message space, so `count` is a multiple of that. `max` is as for tfhex_lwe_encrypt."]
+    #[doc = " message space, so this returns TFHEX_ERROR_ARGUMENT unless `count` is a multiple of that."]
     pub fn tfhex_table_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1568,7 +1688,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Encrypts TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE rows in any message space, a power of two from 2 to 2^32."]
+    #[doc = " Encrypts in any message space."]
+    #[doc = ""]
+    #[doc = " - `kind`: TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE. For the last, `count` is a multiple of N."]
+    #[doc = " - `space`: a power of two from 2 to 2^32, which `max` is below."]
     pub fn tfhex_encrypt(
         ciphertext: *mut *mut tfhex_ciphertext,
         secret: *const tfhex_secret,
@@ -1580,11 +1703,32 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Decrypts LWE rows of any of the three kinds, or compact or packed rows. `count` is the number of rows."]
+    #[doc = " Encrypts LWE rows and writes them as one ciphertext, without holding their masks. That takes 8 bytes of memory a row,"]
+    #[doc = " as the file does, where a tfhex_ciphertext takes 8(kN + 1)."]
     #[doc = ""]
-    #[doc = " A value comes out as uint64_t arithmetic would give it: cast it to int64_t where it can be negative. The call fails,"]
-    #[doc = " rather than guess, if a row's range holds more than twice its message space, if its noise is too large, or if a"]
-    #[doc = " value lies outside its row's range."]
+    #[doc = " - `sink`: gets what tfhex_ciphertext_write would write. If the values are refused, it gets nothing."]
+    #[doc = " - `type`: with {TFHEX_UNTYPED, 0}, the rest is as for tfhex_lwe_encrypt. With any other, `values` and `count` are as"]
+    #[doc = "   for tfhex_integer_encrypt, and `max` is not used."]
+    #[doc = ""]
+    #[doc = " Returns what those calls return, and what files.h lists for writing."]
+    pub fn tfhex_encrypt_to_sink(
+        sink: *mut tfhex_sink,
+        secret: *const tfhex_secret,
+        type_: tfhex_type,
+        values: *const u64,
+        count: usize,
+        max: u64,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Decrypts LWE rows of any of the three kinds, or compact or packed rows."]
+    #[doc = ""]
+    #[doc = " - `values`: receives a value for each row, as uint64_t arithmetic would give it. Cast it to int64_t where it can be"]
+    #[doc = "   negative."]
+    #[doc = " - `count`: exactly the number of rows."]
+    #[doc = ""]
+    #[doc = " It fails rather than guess. It returns TFHEX_ERROR_NOISE if a row's noise is too large, and TFHEX_ERROR_RANGE if a"]
+    #[doc = " row's range holds more than twice its message space, or if its value lies outside that range."]
     pub fn tfhex_lwe_decrypt(
         values: *mut u64,
         count: usize,
@@ -1593,7 +1737,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same for GLWE rows. `count` is N times the number of rows."]
+    #[doc = " tfhex_lwe_decrypt for GLWE rows, which have N values each. `count` is N times the number of rows."]
     pub fn tfhex_glwe_decrypt(
         values: *mut u64,
         count: usize,
@@ -1603,7 +1747,10 @@ extern "C" {
 }
 extern "C" {
     #[doc = " Gives the phases of any rows but GGSW: encoded value plus noise, unrounded and unchecked. This is for measuring"]
-    #[doc = " noise. Keep phases as secret as the key, because a few thousand of them reveal it."]
+    #[doc = " noise."]
+    #[doc = ""]
+    #[doc = " - `phases`: receives a word for each value. Keep them as secret as the key, because a few thousand of them reveal it."]
+    #[doc = " - `count`: exactly the number of values: the rows, times N if they are GLWE rows."]
     pub fn tfhex_decrypt_phases(
         phases: *mut u64,
         count: usize,

@@ -47,7 +47,7 @@ size_t tfx_transform_doubles(size_t size) {
 
 tfx_transform tfx_transform_make(double *tables, const tfx_isa *isa, size_t size) {
     double *roots = tables + fft_twiddle_count(size), *next = roots + fft_root_count(size);
-    tfx_transform transform = {.isa = isa, .fft = tfx_fft_plan(tables, size), .roots = roots};
+    tfx_transform transform = {.isa = isa, .fft = tfx_fft_setup(tables, size), .roots = roots};
     if (!isa)
         return transform;
     const size_t lanes = isa->lanes, nodes = size / lanes; /* after those, a node is narrower than a pair */

@@ -1,4 +1,4 @@
-/* Ciphertexts in our format. */
+/* Ciphertexts in our format: the outline (kind, number of rows and type), then the words, then the bounds. */
 #include "format/native/ciphertext.h"
 
 #include "base/memory.h"

@@ -4,10 +4,11 @@
 
 #include "format/native/lists.h"
 
-/* Its kind, its number of rows and its type. The reader gives a ciphertext with no words or bounds. */
+/* The outline is a ciphertext's kind, number of rows and type. The reader gives one with no words or bounds. */
 tfhex_status tfx_outline_write(tfx_writer *writer, const tfhex_ciphertext *ciphertext);
 tfhex_status tfx_outline_read(tfx_reader *reader, tfhex_ciphertext *ciphertext);
 
+/* The layout of the words of a ciphertext that is no list. */
 static inline tfx_row_layout layout_of(const tfhex_ciphertext *ciphertext) {
     return tfx_layout_of(&ciphertext->owner.params, ciphertext->kind, ciphertext->rows);
 }

@@ -1,3 +1,7 @@
+/*
+ * Recognising an object by its first bytes, in our format or in TFHE-rs's, so that the wrong file gets a message that
+ * says what it is.
+ */
 #include "format/native/heading.h"
 
 #include <sodium.h>

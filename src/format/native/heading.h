@@ -6,11 +6,12 @@
 
 enum { TFX_FORMAT_VERSION = 1 };
 
+/* A BLAKE2b hash of 128 bits. It finds accidents, not attacks. */
 typedef struct tfx_checksum {
     uint8_t bytes[16];
 } tfx_checksum;
 
-/* BLAKE2b-128. */
+/* The checksum of `size` bytes. */
 tfx_checksum tfx_checksum_of(const void *bytes, size_t size);
 
 /* Every later format keeps this layout, so that a newer file can be told from a damaged one. */
@@ -20,6 +21,7 @@ typedef struct tfx_heading {
     tfx_checksum checksum;
 } tfx_heading;
 
+/* The heading that this release writes for that kind of object. */
 tfx_heading tfx_heading_for(tfhex_object object);
 
 /* Fails, without consuming anything, unless that object comes next, in that format. */

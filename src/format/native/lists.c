@@ -1,3 +1,7 @@
+/*
+ * The stored forms of a list's shape, of a noise distribution and of a list's words, of which only the bits in use are
+ * kept.
+ */
 #include "format/native/lists.h"
 
 #include "params/noise.h"

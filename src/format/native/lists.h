@@ -10,7 +10,7 @@ tfhex_status tfx_list_read(tfx_reader *reader, tfx_list *list);
 tfhex_status tfx_noise_write(tfx_writer *writer, tfx_distribution noise);
 tfhex_status tfx_noise_read(tfx_reader *reader, tfx_distribution *noise);
 
-/* Both, as they describe a public key. These are checked. */
+/* A list and its noise, as they describe a public key. This reader does check the figures. */
 tfhex_status tfx_public_write(tfx_writer *writer, tfx_list list, tfx_distribution noise);
 tfhex_status tfx_public_read(tfx_reader *reader, tfx_list *list, tfx_distribution *noise);
 
@@ -24,13 +24,14 @@ typedef struct tfx_list_span {
     size_t rows, first;
 } tfx_list_span;
 
+/* Copies the masks and bodies of `rows` rows from one list to another of the same shape. */
 void tfx_list_copy(tfx_list list, tfx_list_span to, tfx_list_span from, size_t rows);
 
 static inline bool list_equal(tfx_list a, tfx_list b) {
     return a.polys == b.polys && a.size == b.size && a.bits == b.bits && a.dedicated == b.dedicated;
 }
 
-/* The verdict of a check on stored figures, as a verdict on the input. */
+/* Turns the failure of a check on stored figures into TFHEX_ERROR_DAMAGED, and keeps its message. */
 static inline tfhex_status stored_figures(tfhex_status status) {
     if (status != TFHEX_OK)
         return MALFORMED("%s", tfhex_last_error());

@@ -1,3 +1,9 @@
+/*
+ * The framing of our format. A part is a tag, a size and a checksum of those, then its data and another checksum.
+ *
+ * Each checksum continues the one before it, so a part cannot be moved or dropped unnoticed. A part's size is checked
+ * before it is believed. Its data is hashed in pieces of 1 MiB, on every core, and the chain takes in their hashes.
+ */
 #include "format/native/parts.h"
 
 #include "base/memory.h"

@@ -14,6 +14,7 @@
 
 enum { TFX_TAG_SIZE = 8 };
 
+/* What comes before the data of a part, as it is stored. */
 typedef struct tfx_part_heading {
     char tag[TFX_TAG_SIZE]; /* padded with zeros */
     uint64_t size;
@@ -30,9 +31,11 @@ typedef struct tfx_writer {
 /* Writes the parts that follow an object's owner. */
 typedef tfhex_status tfx_parts_writer(tfx_writer *writer, const void *object);
 
+/* Writes a whole object: its heading, its owner, what `write_parts` makes of `object`, and the end. */
 tfhex_status tfx_object_write(tfhex_sink *sink, tfhex_object type, const tfx_owner *owner,
                               tfx_parts_writer *write_parts, const void *object);
 
+/* Writes one part. `tag` has at most TFX_TAG_SIZE characters. */
 tfhex_status tfx_part_write(tfx_writer *writer, const char *tag, const void *bytes, size_t size);
 
 /* A part of fixed size: a number, or an array or structure without padding. */
@@ -45,7 +48,7 @@ typedef struct tfx_long_part {
     size_t count;
 } tfx_long_part;
 
-/* The writes between these add up to `size` bytes. */
+/* Begin, write any number of times, and end. The writes must add up to the `size` given at the beginning. */
 tfhex_status tfx_long_part_begin(tfx_long_part *part, tfx_writer *writer, const char *tag, size_t size);
 tfhex_status tfx_long_part_write(tfx_long_part *part, const void *bytes, size_t size);
 tfhex_status tfx_long_part_end(tfx_long_part *part);
@@ -61,8 +64,10 @@ typedef struct tfx_reader {
 /* Reads the parts that follow the owner. Whatever it leaves in `object` is the caller's to free, even on failure. */
 typedef tfhex_status tfx_parts_reader(tfx_reader *reader, void *object);
 
+/* Reads a whole object of that type: its heading, its owner, what `read_parts` puts in `object`, and the end. */
 tfhex_status tfx_object_read(tfhex_source *source, tfhex_object type, tfx_parts_reader *read_parts, void *object);
 
+/* Whether the next part has that tag. */
 bool tfx_part_is(const tfx_reader *reader, const char *tag);
 
 /* Comes before allocating for a part: checks its tag and size, that it is really there, and the source's limit. */
@@ -71,9 +76,10 @@ tfhex_status tfx_part_claim(tfx_reader *reader, const char *tag, size_t size, si
 /* Fails unless the next part has that tag and size, and is intact. */
 tfhex_status tfx_part_read(tfx_reader *reader, const char *tag, void *bytes, size_t size);
 
+/* Reads what WRITE_PART wrote. */
 #define READ_PART(reader, tag, value) tfx_part_read(reader, tag, &(value), sizeof(value))
 
-/* The same checks in constant memory, for a part that is not kept. */
+/* The checks of tfx_part_read in constant memory, for a part that is not kept. */
 tfhex_status tfx_part_pass(tfx_reader *reader, const char *tag, size_t size);
 
 /* Reads a part of any size, which `next.size` gives beforehand. `*bytes` is for free(), even on failure. */

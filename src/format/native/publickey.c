@@ -1,4 +1,4 @@
-/* Public keys in our format. */
+/* Public keys in our format: the shape of their lists, their noise, and one GLWE row of two polynomials. */
 #include "format/native/lists.h"
 
 static tfx_row_layout layout_of(const tfhex_publickey *key) {

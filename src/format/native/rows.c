@@ -1,3 +1,7 @@
+/*
+ * The words of rows in our format. Masks that came from a seed are stored as that seed, and made again on reading: row
+ * r's mask is stream r, so any thread can make any row.
+ */
 #include "format/native/rows.h"
 
 #include "base/memory.h"

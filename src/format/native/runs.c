@@ -1,4 +1,6 @@
-/* Bounds, as runs of rows that share them. Their numbers are short, because a packed result may have a run to itself.
+/*
+ * Bounds in our format, as runs of rows that share them. Their numbers are in LEB128, which is short for small ones,
+ * because each packed result may have a run to itself.
  */
 #include "base/memory.h"
 #include "format/bytes.h"

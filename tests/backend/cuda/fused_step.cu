@@ -133,7 +133,7 @@ double step_error(const unsigned (&powers)[ROWS], unsigned base_log) {
     using Layout = KeyLayout<Shape, Runner::BUNDLED>;
     constexpr size_t SIZE = Shape::SIZE, WIDTH = Shape::POLYS * SIZE, WORDS = ROWS * WIDTH;
     const tfx_product_shape shape = product_shape(SIZE, Shape::POLYS, {base_log, Shape::LEVELS}, true);
-    const tfx_fft fft = tfx_fft_plan(make<double>(fft_twiddle_count(SIZE)), SIZE);
+    const tfx_fft fft = tfx_fft_setup(make<double>(fft_twiddle_count(SIZE)), SIZE);
     uint64_t *words = make<uint64_t>(WORDS), *exact = make<uint64_t>(WORDS);
     const uint64_t *ggsw = random_words(Shape::KEY_POLYS * SIZE);
     // Kernels break ties their own way. These words are just off the gadget's grid, and no digit of them, or of a sum

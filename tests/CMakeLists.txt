@@ -133,4 +133,4 @@ set_where_added("rust.(cuda|server_only)" DEPENDS rust.crates) # whose C objects
 
 # CTest starts the costliest tests first, so that none runs alone at the end. A cost is roughly in processor seconds.
 set_where_added("rust.(crates|cuda)" COST 80)
-set_where_added("node-tfhe|rust.(git|packaged|own_bindgen)|c.(abi|fetch_content.*)" COST 25)
+set_where_added("node-tfhe|rust.(packaged|own_bindgen)|c.(abi|fetch_content.*)" COST 25)

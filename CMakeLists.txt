@@ -46,7 +46,7 @@ add_library(tfhex_host_objects OBJECT ${host_sources} ${TFHEX_BUILTIN_PARAMS})
 target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
 
 tfhex_sources(server_sources src/backend src/backend/cpu src/runtime src/runtime/multi src/ops src/program src/integer
-    src/circuit src/circuit/mapping src/circuit/netlist src/selftest)
+    src/circuit src/circuit/mapping src/circuit/netlist src/circuit/netlist/blif src/selftest)
 add_library(tfhex_server_objects OBJECT ${once_a_process} ${server_sources} cuda/select.c)
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
 

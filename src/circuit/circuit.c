@@ -43,7 +43,7 @@ void tfhex_circuit_free(tfhex_circuit *circuit) {
         return;
     free_side(&circuit->inputs);
     free_side(&circuit->outputs);
-    FREE_ALL(circuit->cells.at, circuit);
+    FREE_ALL(circuit->cells.at, circuit->warnings.at, circuit->initial_state, circuit);
 }
 
 static tfhex_status reserve_wires(tfhex_circuit *circuit, size_t count) {
@@ -65,8 +65,10 @@ static tfhex_status check_width(size_t bits) {
     return TFHEX_OK;
 }
 
-/* It leaves room for the pins, which the caller appends. */
-static tfhex_status add_port(tfx_side *side, size_t bits, const char *name) {
+/* Adds a value to one side of a circuit, and makes room for its pins, which the caller appends. */
+static tfhex_status add_port(const tfhex_circuit *circuit, tfx_side *side, size_t bits, const char *name) {
+    REQUIRE(!circuit->initial_state, TFHEX_ERROR_ARGUMENT,
+            "this circuit has latches, and their state must stay its last value; add the port to the netlist");
     TRY(RESERVE(side->ports, side->ports.count + 1));
     TRY(RESERVE(side->pins, side->pins.count + bits));
     tfx_bus port = {NULL, (uint32_t)side->pins.count, (uint32_t)bits};
@@ -83,7 +85,7 @@ tfhex_status tfhex_circuit_add_input(tfhex_circuit *circuit, tfhex_wire *wires, 
     TRY(check_width(bits));
     REQUIRE_GIVEN(wires);
     TRY(reserve_wires(circuit, bits));
-    TRY(add_port(&circuit->inputs, bits, name));
+    TRY(add_port(circuit, &circuit->inputs, bits, name));
     for (size_t i = 0; i < bits; i++)
         wires[i] = circuit->inputs.pins.at[circuit->inputs.pins.count++] = (tfhex_wire)circuit->cells.count++;
     return TFHEX_OK;
@@ -96,7 +98,7 @@ tfhex_status tfhex_circuit_add_output(tfhex_circuit *circuit, const tfhex_wire *
     TRY(check_wires(circuit, wires, bits));
     REQUIRE(circuit->outputs.pins.count + bits <= TFHEX_CIRCUIT_MAX_WIRES, TFHEX_ERROR_LIMIT,
             "the circuit is over the limit of %d output bits; split it", TFHEX_CIRCUIT_MAX_WIRES);
-    TRY(add_port(&circuit->outputs, bits, name));
+    TRY(add_port(circuit, &circuit->outputs, bits, name));
     for (size_t i = 0; i < bits; i++)
         circuit->outputs.pins.at[circuit->outputs.pins.count++] = wires[i];
     return TFHEX_OK;
@@ -154,4 +156,21 @@ uint32_t tfhex_circuit_output_bits(const tfhex_circuit *circuit, size_t index) {
 
 const char *tfhex_circuit_output_name(const tfhex_circuit *circuit, size_t index) {
     return port_at(circuit ? &circuit->outputs : NULL, index).name;
+}
+
+const char *tfhex_circuit_warning(const tfhex_circuit *circuit, size_t index) {
+    return circuit && index < circuit->warnings.count ? circuit->warnings.at[index].text : "";
+}
+
+const uint64_t *tfhex_circuit_initial_state(const tfhex_circuit *circuit) {
+    return circuit ? circuit->initial_state : NULL;
+}
+
+size_t tfhex_circuit_clock(const tfhex_circuit *circuit) {
+    for (size_t i = 0; i < tfhex_circuit_inputs(circuit); i++) {
+        const tfx_bus port = circuit->inputs.ports.at[i];
+        if (port.bits == 1 && circuit->inputs.pins.at[port.first] == circuit->clock)
+            return i;
+    }
+    return SIZE_MAX;
 }

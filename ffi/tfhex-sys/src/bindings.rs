@@ -1119,11 +1119,21 @@ impl tfhex_gate {
     pub const TFHEX_GATE_MUX: tfhex_gate = tfhex_gate(7);
 }
 #[repr(transparent)]
+#[doc = " A Boolean gate. It takes two operands, unless it says otherwise."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_gate(pub ::core::ffi::c_uint);
 extern "C" {
-    #[doc = " Applies a gate row by row. Operands that it does not take are null, and one with a single row serves all. The result"]
-    #[doc = " has the type of the first operand that is TFHEX_WIRES and has as many rows, or else none."]
+    #[doc = " Queues a gate on each row of some batches. NOT takes no bootstrap, MUX one or two a row, and the others one. For more"]
+    #[doc = " than a few gates, a circuit is much cheaper."]
+    #[doc = ""]
+    #[doc = " - `stream`: where the work is queued."]
+    #[doc = " - `out`: gets a bit for each row, and may be an operand. It takes the type of the first operand that is TFHEX_WIRES"]
+    #[doc = "   and has as many rows, or else none."]
+    #[doc = " - `gate`: the function."]
+    #[doc = " - `a`, `b`, `c`: batches of bits, and null for the operands that the gate does not take. They have equal numbers of"]
+    #[doc = "   rows, but that one with a single row serves all."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE if a row is not a bit."]
     pub fn tfhex_gate_apply(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -1139,8 +1149,18 @@ pub struct tfhex_circuit {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " Reads `length` bytes of Bristol Fashion or combinational BLIF, which are told apart by their content. A fault in"]
-    #[doc = " them gives TFHEX_ERROR_DAMAGED, TRUNCATED, FOREIGN or LIMIT, and a message with its line."]
+    #[doc = " Reads a netlist in BLIF, Bristol Fashion or the older Bristol format, which are told apart by their content. What it"]
+    #[doc = " had to assume is then in tfhex_circuit_warning, which a caller should show."]
+    #[doc = ""]
+    #[doc = " - `circuit`: gets a new circuit, for tfhex_circuit_free."]
+    #[doc = " - `text`, `length`: the netlist's bytes, in UTF-8 or UTF-16. They need no terminator, and are not kept."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or one of these, with a message that names the line:"]
+    #[doc = ""]
+    #[doc = " - TFHEX_ERROR_DAMAGED: a faulty statement, a loop, or a wire with no driver or with two."]
+    #[doc = " - TFHEX_ERROR_TRUNCATED: the netlist is cut short."]
+    #[doc = " - TFHEX_ERROR_FOREIGN: another format, a cell whose logic is not in the file, or latches without one common clock."]
+    #[doc = " - TFHEX_ERROR_LIMIT: it is over one of the limits above, or a value is over TFHEX_TYPE_MAX_BITS."]
     pub fn tfhex_circuit_parse(
         circuit: *mut *mut tfhex_circuit,
         text: *const ::core::ffi::c_char,
@@ -1148,20 +1168,39 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The same from a file or a pipe. Messages about its contents begin with `path`."]
+    #[doc = " Reads a netlist from a file or a pipe."]
+    #[doc = ""]
+    #[doc = " - `circuit`: gets a new circuit, for tfhex_circuit_free."]
+    #[doc = " - `path`: the file. The message of a failure begins with it."]
+    #[doc = ""]
+    #[doc = " Returns what tfhex_circuit_parse does, or TFHEX_ERROR_FILE if the file cannot be read."]
     pub fn tfhex_circuit_load(circuit: *mut *mut tfhex_circuit, path: *const ::core::ffi::c_char) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes an empty circuit, to add to."]
-    pub fn tfhex_circuit_new(circuit: *mut *mut tfhex_circuit) -> tfhex_status;
+    #[doc = " Returns warning number `index`, from 0, about the netlist that `circuit` was read from, or \"\" past the last. A"]
+    #[doc = " warning is one line of text that begins with a line number, and lives as long as `circuit`. It says what had to be"]
+    #[doc = " assumed: that undefined bits are 0, for example, or that a file without .end is whole."]
+    pub fn tfhex_circuit_warning(circuit: *const tfhex_circuit, index: usize) -> *const ::core::ffi::c_char;
 }
 extern "C" {
+    #[doc = " Frees `circuit`, which may be null. Programs that were compiled from it keep working."]
     pub fn tfhex_circuit_free(circuit: *mut tfhex_circuit);
 }
-#[doc = " A bit in one circuit. Every circuit has the two constants."]
+extern "C" {
+    #[doc = " Gives `circuit` a new one with no values and no gates, for tfhex_circuit_free. Returns TFHEX_OK."]
+    pub fn tfhex_circuit_new(circuit: *mut *mut tfhex_circuit) -> tfhex_status;
+}
+#[doc = " A bit in one circuit: an input bit, the result of a gate or a table, or one of the two constants."]
 pub type tfhex_wire = u32;
 extern "C" {
-    #[doc = " Adds an input value, and gives its `bits` wires, the least significant first. `name` may be null."]
+    #[doc = " Adds an input value, after those that there are."]
+    #[doc = ""]
+    #[doc = " - `circuit`: any that has no latches."]
+    #[doc = " - `wires`: gets the value's `bits` wires, the least significant first."]
+    #[doc = " - `bits`: from 1 to TFHEX_TYPE_MAX_BITS."]
+    #[doc = " - `name`: a string, which is copied, or null."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_LIMIT past TFHEX_CIRCUIT_MAX_WIRES."]
     pub fn tfhex_circuit_add_input(
         circuit: *mut tfhex_circuit,
         wires: *mut tfhex_wire,
@@ -1170,7 +1209,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds a gate on `count` wires, which is as many as the gate takes."]
+    #[doc = " Adds a gate to `circuit`."]
+    #[doc = ""]
+    #[doc = " - `out`: gets the wire of its result. It may point into `in`."]
+    #[doc = " - `gate`: the function."]
+    #[doc = " - `in`, `count`: wires of this circuit, as many as the gate takes. One may be given twice."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_LIMIT past TFHEX_CIRCUIT_MAX_WIRES."]
     pub fn tfhex_circuit_add_gate(
         circuit: *mut tfhex_circuit,
         out: *mut tfhex_wire,
@@ -1180,7 +1225,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds any function of up to six wires. Its result is bit `in[0] + 2 in[1] + 4 in[2] + ...` of `table`."]
+    #[doc = " Adds any function of up to six wires to `circuit`."]
+    #[doc = ""]
+    #[doc = " - `out`: gets the wire of its result. It may point into `in`."]
+    #[doc = " - `table`: its truth table. The result is bit `in[0] + 2 in[1] + 4 in[2] + ...`, and higher bits are ignored."]
+    #[doc = " - `in`, `count`: wires of this circuit. `in` may be null if `count` is 0."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_LIMIT past TFHEX_CIRCUIT_MAX_WIRES."]
     pub fn tfhex_circuit_add_table(
         circuit: *mut tfhex_circuit,
         out: *mut tfhex_wire,
@@ -1190,7 +1241,14 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Adds an output value of `bits` wires, the least significant first. `name` may be null."]
+    #[doc = " Adds an output value, after those that there are."]
+    #[doc = ""]
+    #[doc = " - `circuit`: any that has no latches."]
+    #[doc = " - `wires`: `bits` wires of this circuit, the least significant first. Inputs, constants and repeats are allowed."]
+    #[doc = " - `bits`: from 1 to TFHEX_TYPE_MAX_BITS."]
+    #[doc = " - `name`: a string, which is copied, or null."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_LIMIT if the outputs would have over TFHEX_CIRCUIT_MAX_WIRES bits."]
     pub fn tfhex_circuit_add_output(
         circuit: *mut tfhex_circuit,
         wires: *const tfhex_wire,
@@ -1199,30 +1257,62 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " The number of input values."]
+    #[doc = " Returns the number of input values that `circuit` has."]
     pub fn tfhex_circuit_inputs(circuit: *const tfhex_circuit) -> usize;
 }
 extern "C" {
-    #[doc = " The width of an input value, or 0 past the last."]
+    #[doc = " Returns the width of input value `index`, from 0, or 0 past the last."]
     pub fn tfhex_circuit_input_bits(circuit: *const tfhex_circuit, index: usize) -> u32;
 }
 extern "C" {
-    #[doc = " Its name, or \"\" if it has none. That lives as long as `circuit`."]
+    #[doc = " Returns the name of input value `index`, or \"\" if it has none or is past the last. It lives as long as `circuit`."]
     pub fn tfhex_circuit_input_name(circuit: *const tfhex_circuit, index: usize) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " These three say the same of the output values."]
+    #[doc = " Returns the number of output values that `circuit` has."]
     pub fn tfhex_circuit_outputs(circuit: *const tfhex_circuit) -> usize;
 }
 extern "C" {
+    #[doc = " Returns the width of output value `index`, from 0, or 0 past the last."]
     pub fn tfhex_circuit_output_bits(circuit: *const tfhex_circuit, index: usize) -> u32;
 }
 extern "C" {
+    #[doc = " Returns the name of output value `index`, or \"\" if it has none or is past the last. It lives as long as `circuit`."]
     pub fn tfhex_circuit_output_name(circuit: *const tfhex_circuit, index: usize) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " Evaluates one instance in the clear. Each array holds its values in order. A value takes (bits + 63) / 64 words, the"]
-    #[doc = " least significant first, and the counts are of words."]
+    #[doc = " Returns the initial value of the state, or null if `circuit` has no latches."]
+    #[doc = ""]
+    #[doc = " A netlist with latches becomes the circuit of one clock cycle. Its last input value is the state, with a bit for each"]
+    #[doc = " latch, and its last output value is the next state. The other outputs are those before the clock's edge. Bit 0 is"]
+    #[doc = " the first model's first latch, and the latches of its instances follow all of its own."]
+    #[doc = ""]
+    #[doc = " The initial value has (bits + 63) / 64 words, the least significant first, and lives as long as `circuit`. A latch"]
+    #[doc = " that the netlist gives no value starts at 0, with a warning. To carry the state from run to run, make one batch both"]
+    #[doc = " the last input and the last output:"]
+    #[doc = ""]
+    #[doc = " ```c"]
+    #[doc = " const uint32_t bits = tfhex_circuit_input_bits(circuit, tfhex_circuit_inputs(circuit) - 1);"]
+    #[doc = " tfhex_integer_trivial(stream, state, (tfhex_type){TFHEX_WIRES, bits}, tfhex_circuit_initial_state(circuit),"]
+    #[doc = "                       (bits + 63) / 64);"]
+    #[doc = " for (size_t cycle = 0; cycle < cycles; cycle++)"]
+    #[doc = "     tfhex_program_run(stream, (tfhex_batch *[]){y, state}, 2, program, (const tfhex_batch *[]){x, state}, 2);"]
+    #[doc = " ```"]
+    pub fn tfhex_circuit_initial_state(circuit: *const tfhex_circuit) -> *const u64;
+}
+extern "C" {
+    #[doc = " Returns the index of the input value that is the latches' clock, or SIZE_MAX if none is. It keeps its place among the"]
+    #[doc = " inputs, but nothing depends on it, so any bit will do there, such as a trivial 0."]
+    pub fn tfhex_circuit_clock(circuit: *const tfhex_circuit) -> usize;
+}
+extern "C" {
+    #[doc = " Evaluates one instance of `circuit` in the clear. Each array holds its values in order, and a value takes"]
+    #[doc = " (bits + 63) / 64 words, the least significant first."]
+    #[doc = ""]
+    #[doc = " - `outputs`, `output_count`: gets the output values. The count is of words, and must be exact."]
+    #[doc = " - `inputs`, `input_count`: the input values, counted likewise. The two arrays may overlap."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_RANGE if an input does not fit its width."]
     pub fn tfhex_circuit_evaluate(
         outputs: *mut u64,
         output_count: usize,
@@ -1237,7 +1327,15 @@ pub struct tfhex_program {
     _unused: [u8; 0],
 }
 extern "C" {
-    #[doc = " Compiles a circuit, trading depth against bootstraps to suit that many `instances`. It runs on any number."]
+    #[doc = " Compiles a circuit. That takes about 10 microseconds for each gate, so keep a program that will run again."]
+    #[doc = ""]
+    #[doc = " - `program`: gets a new program, for tfhex_program_free."]
+    #[doc = " - `context`: the key and the device that it will run on."]
+    #[doc = " - `circuit`: one with at least one output. It is not kept."]
+    #[doc = " - `instances`: how many a run is expected to have, where 0 counts as 1. Few call for a low depth, and many for few"]
+    #[doc = "   bootstraps. The program runs on any number."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_NOISE if the key's set cannot look up the sum of two bits."]
     pub fn tfhex_program_new(
         program: *mut *mut tfhex_program,
         context: *const tfhex_context,
@@ -1246,25 +1344,33 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Frees `program`, which may be null."]
     pub fn tfhex_program_free(program: *mut tfhex_program);
 }
 extern "C" {
-    #[doc = " The bootstraps that each instance takes."]
+    #[doc = " Returns the number of bootstraps that `program` takes for each instance."]
     pub fn tfhex_program_bootstraps(program: *const tfhex_program) -> usize;
 }
 extern "C" {
-    #[doc = " The number of levels, each of which is one batch of bootstraps for all instances."]
+    #[doc = " Returns the number of levels in `program`, each of which is one batch of bootstraps for all instances."]
     pub fn tfhex_program_depth(program: *const tfhex_program) -> usize;
 }
 extern "C" {
-    #[doc = " The most that a run of that many instances, on a new stream and into empty batches, adds to tfhex_context_memory."]
+    #[doc = " Returns the most bytes that a run of `program` on that many `instances` adds to tfhex_context_memory, on a new stream"]
+    #[doc = " and into empty batches."]
     pub fn tfhex_program_memory(program: *const tfhex_program, instances: usize) -> usize;
 }
 extern "C" {
-    #[doc = " Runs a program, with one batch for each input value and one for each output value, in the circuit's order."]
+    #[doc = " Queues a run of a program."]
     #[doc = ""]
-    #[doc = " An input holds a value for each instance, or one for all. Its type is TFHEX_WIRES of that value's width, or none."]
-    #[doc = " Each output gets a value for each instance, and such a type. Outputs are distinct, and may be inputs."]
+    #[doc = " - `stream`: where the work is queued. It belongs to the program's context."]
+    #[doc = " - `outputs`, `output_count`: a batch for each of the circuit's output values, in order. Each gets a value for each"]
+    #[doc = "   instance, of the type TFHEX_WIRES with that value's width. They are distinct, and may be inputs."]
+    #[doc = " - `program`: what to run."]
+    #[doc = " - `inputs`, `input_count`: a batch of bits for each of the circuit's input values, in order. Each holds a value for"]
+    #[doc = "   each instance, or one for all. Its type is TFHEX_WIRES with that value's width, or none."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE if a row of an input is not a bit."]
     pub fn tfhex_program_run(
         stream: *mut tfhex_stream,
         outputs: *const *mut tfhex_batch,

@@ -91,16 +91,46 @@ impl Circuit {
         Self::make(|circuit| call!(tfhex_circuit_new(circuit)))
     }
 
-    /// Reads Bristol Fashion or combinational BLIF.
+    /// Reads BLIF, Bristol Fashion or the older Bristol format. What it had to assume is in [`Self::warnings`].
     pub fn parse(netlist: impl AsRef<[u8]>) -> Result<Self> {
         let bytes = netlist.as_ref();
         Self::make(|circuit| call!(tfhex_circuit_parse(circuit, bytes.as_ptr().cast(), bytes.len())))
     }
 
-    /// The same from a file.
+    /// Reads a netlist from a file, as [`Self::parse`] does.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = c_string(path.as_ref().as_os_str().as_bytes())?;
         Self::make(|circuit| call!(tfhex_circuit_load(circuit, path.as_ptr())))
+    }
+
+    /// What had to be assumed of the netlist, such as that undefined bits are 0. Each names its line.
+    pub fn warnings(&self) -> Vec<&str> {
+        // SAFETY: the circuit is live, and its warnings last as long as it does.
+        let warning = |index| unsafe { text(tfhex_sys::tfhex_circuit_warning(self.raw, index)) };
+        (0..).map(warning).take_while(|each| !each.is_empty()).collect()
+    }
+
+    /// The initial value of the state, if the netlist has latches.
+    ///
+    /// Such a circuit is one clock cycle. Its last input is the state, and its last output is the next state.
+    ///
+    /// ```
+    /// let toggle = tfhex::Circuit::parse(".outputs q\n.latch d q 1\n.names q d\n0 1\n.end")?;
+    /// let first = toggle.evaluate(&[toggle.initial_state().unwrap()])?;
+    /// let second = toggle.evaluate(&first[1..])?;
+    /// assert_eq!([first[0].words(), second[0].words()], [[1], [0]]);
+    /// # Ok::<(), tfhex::Error>(())
+    /// ```
+    pub fn initial_state(&self) -> Option<Values> {
+        let words = get!(tfhex_circuit_initial_state(self.raw));
+        let state = Type::Wires(self.inputs().last().filter(|_| !words.is_null())?.bits);
+        // SAFETY: the circuit is live, and holds the words of one value of its last input.
+        Some(Values::new(state, unsafe { std::slice::from_raw_parts(words, state.words()) }.to_vec()))
+    }
+
+    /// The index of the input that is the latches' clock, if one is. Nothing depends on it, so any bit will do there.
+    pub fn clock(&self) -> Option<usize> {
+        Some(get!(tfhex_circuit_clock(self.raw))).filter(|&index| index != usize::MAX)
     }
 
     /// Adds an input value, and gives its wires, the least significant first.

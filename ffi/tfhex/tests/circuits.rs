@@ -69,7 +69,11 @@ fn a_built_adder_runs() -> Result<()> {
 fn netlists_are_read_or_refused() -> Result<()> {
     let circuit = Circuit::parse(".inputs a b\n.outputs y\n.names a b y\n10 1\n.end")?;
     assert_eq!(circuit.evaluate(&[true.into(), false.into()])?, [true.into()]);
-    assert!(Circuit::parse(".inputs a\n.latch a b").unwrap_err().to_string().contains("line 2"));
+    assert!(circuit.warnings().is_empty() && circuit.initial_state().is_none() && circuit.clock().is_none());
+    let delay = Circuit::parse(".inputs a clock\n.outputs b\n.latch a b re clock\n")?;
+    assert_eq!((delay.initial_state(), delay.clock()), (Some(false.into()), Some(1)));
+    assert!(matches!(delay.warnings()[..], [end, latch] if end.contains(".end") && latch.starts_with("line 3: ")));
+    assert!(Circuit::parse(".inputs a\n.latch a").unwrap_err().to_string().contains("line 2"));
     assert_eq!(Circuit::load("/no/such.blif").unwrap_err().kind(), ErrorKind::File);
     Ok(())
 }

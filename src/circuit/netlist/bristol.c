@@ -1,8 +1,12 @@
 /*
  * Bristol Fashion. Three lines give the numbers of gates and wires, the inputs' widths and the outputs' widths. Each
- * further line is a gate, such as "2 1 a b out AND". The inputs are the first wires, and the outputs the last.
+ * further line is a gate, such as "2 1 a b out AND". The inputs are the first wires, and the outputs the last. The
+ * first wire of a value is its least significant bit.
+ *
+ * The older Bristol format differs only in its widths. It has one line of three, with no counts: those of two inputs,
+ * either of which may be 0, and of the one output.
  */
-#include "circuit/netlist/netlist.h"
+#include "circuit/netlist/formats.h"
 
 static tfhex_status read_number(uint32_t *number, tfx_words *words, const char *what) {
     const tfx_word word = tfx_next_word(words);
@@ -20,27 +24,35 @@ static tfhex_status end_line(tfx_words *words) {
     return TFHEX_OK;
 }
 
-/* One line of widths. */
+/* The inputs or the outputs, as the header has them. */
 typedef struct values {
-    uint32_t count, bits;
-    tfx_words widths;
+    uint32_t count, bits; /* how many widths there are, and their total */
+    tfx_words widths;     /* where they begin, to be read again */
 } values;
 
-static tfhex_status read_values(values *read, tfx_words *words, size_t wires) {
-    TRY(read_number(&read->count, words, "the number of values"));
-    read->widths = *words;
-    for (uint32_t i = 0, bits = 0; i < read->count; i++) {
+/* Checks the next `count` widths. Only in the older format may an input be absent, with a width of 0. */
+static tfhex_status read_widths(values *read, tfx_words *words, uint32_t count, size_t wires, bool optional) {
+    *read = (values){count, 0, *words};
+    for (uint32_t i = 0, bits = 0; i < count; i++) {
         TRY(read_number(&bits, words, "the width of a value"));
-        REQUIRE_AT(words->line, bits > 0 && bits <= TFHEX_TYPE_MAX_BITS, bits ? TFHEX_ERROR_LIMIT : TFHEX_ERROR_DAMAGED,
-                   "a value has 1 to %d bits", TFHEX_TYPE_MAX_BITS);
+        REQUIRE_AT(words->line, (bits > 0 || optional) && bits <= TFHEX_TYPE_MAX_BITS,
+                   bits ? TFHEX_ERROR_LIMIT : TFHEX_ERROR_DAMAGED, "a value has 1 to %d bits", TFHEX_TYPE_MAX_BITS);
         read->bits += bits;
         REQUIRE_AT(words->line, read->bits <= wires, TFHEX_ERROR_DAMAGED,
                    "these values take more than the circuit's %zu wires", wires);
     }
+    return TFHEX_OK;
+}
+
+/* A line of Bristol Fashion's header: a count, and that many widths. */
+static tfhex_status read_values(values *read, tfx_words *words, size_t wires) {
+    uint32_t count = 0;
+    TRY(read_number(&count, words, "the number of values"));
+    TRY(read_widths(read, words, count, wires, false));
     return end_line(words);
 }
 
-/* Makes room for the wires of the next value. */
+/* Reads the next value's width again, and makes room for its wires. */
 static tfhex_status next_width(tfx_netlist *netlist, uint32_t *bits, values *read) {
     TRY(read_number(bits, &read->widths, "the width of a value"));
     return RESERVE(netlist->wires, *bits);
@@ -49,9 +61,12 @@ static tfhex_status next_width(tfx_netlist *netlist, uint32_t *bits, values *rea
 static tfhex_status add_inputs(tfx_netlist *netlist, values inputs) {
     for (uint32_t i = 0, signal = 0, bits = 0; i < inputs.count; i++) {
         TRY(next_width(netlist, &bits, &inputs));
-        TRY(tfhex_circuit_add_input(netlist->circuit, netlist->wires.at, bits, NULL));
-        for (uint32_t bit = 0; bit < bits; bit++)
-            TRY(tfx_netlist_input(netlist, signal++, (tfx_word){.line = inputs.widths.line}, netlist->wires.at[bit]));
+        if (bits)
+            TRY(tfhex_circuit_add_input(netlist->circuit, netlist->wires.at, bits, NULL));
+        for (uint32_t bit = 0; bit < bits; bit++, signal++) {
+            netlist->signals.at[signal].name.line = inputs.widths.line;
+            tfx_netlist_set_wire(netlist, signal, netlist->wires.at[bit]);
+        }
     }
     return TFHEX_OK;
 }
@@ -74,10 +89,11 @@ static tfhex_status read_wire(const tfx_netlist *netlist, uint32_t *signal, tfx_
     return TFHEX_OK;
 }
 
+/* A kind of gate. */
 typedef struct kind {
     const char *name;
     uint32_t operands;
-    uint8_t table;
+    uint8_t table; /* bit a + 2 b is its result for the operands a and b */
     bool constant; /* its operand is a bit, and not a wire */
     bool many;     /* it stands for n gates, and lists their first operands, their second ones and their outputs */
 } kind;
@@ -85,7 +101,7 @@ typedef struct kind {
 static const kind kinds[] = {
     {"XOR", 2, 0x6, false, false}, {"AND", 2, 0x8, false, false}, {"INV", 1, 0x1, false, false},
     {"NOT", 1, 0x1, false, false}, {"EQW", 1, 0x2, false, false}, {"EQ", 1, 0x0, true, false},
-    {"MAND", 2, 0x8, false, true},
+    {"MAND", 2, 0x8, false, true}, {"OR", 2, 0xE, false, false},  {"LOR", 2, 0xE, false, false},
 };
 
 static tfhex_status find_kind(const kind **found, tfx_word name) {
@@ -93,9 +109,10 @@ static tfhex_status find_kind(const kind **found, tfx_word name) {
         if (word_is(name, (*found)->name))
             return TFHEX_OK;
     return FAIL_AT(name.line, TFHEX_ERROR_DAMAGED,
-                   "\"%.*s\" stands where XOR, AND, INV, NOT, EQ, EQW or MAND should be", SHOWN(name));
+                   "\"%.*s\" stands where XOR, AND, OR, INV, NOT, EQ, EQW or MAND should be", SHOWN(name));
 }
 
+/* A gate's name comes last, so its wires are first passed over, and then read in columns. */
 static tfhex_status read_gate(tfx_netlist *netlist, tfx_words *words) {
     const tfx_word place = {.line = words->line};
     uint32_t in = 0, out = 0, number = 0;
@@ -126,31 +143,37 @@ static tfhex_status read_gate(tfx_netlist *netlist, tfx_words *words) {
     return end_line(words);
 }
 
-/* The older format has three widths on its second line, and a gate on its third. */
+/* The older format has three numbers on its second line, and on its third a gate: four numbers or more, and a name. */
 static bool is_older_format(tfx_words words) {
-    uint32_t number = 0, widths = 0;
+    uint32_t number = 0, widths = 0, numbers = 0;
     while (tfx_word_number(&number, tfx_next_word(&words)))
         widths++;
     (void)tfx_next_statement(&words);
     tfx_word word = tfx_next_word(&words);
-    while (tfx_word_number(&number, word))
+    for (; tfx_word_number(&number, word); numbers++)
         word = tfx_next_word(&words);
-    return widths == 3 && (word_is(word, "XOR") || word_is(word, "AND") || word_is(word, "INV"));
+    return widths == 3 && numbers >= 4 && word.length;
 }
 
-tfhex_status tfx_read_bristol(tfx_netlist *netlist, tfx_words *words) {
+static tfhex_status read_ports(values *inputs, values *outputs, tfx_words *words, size_t wires) {
+    if (!is_older_format(*words)) {
+        TRY(read_values(inputs, words, wires));
+        return read_values(outputs, words, wires);
+    }
+    TRY(read_widths(inputs, words, 2, wires, true));
+    TRY(read_widths(outputs, words, 1, wires, false));
+    return end_line(words);
+}
+
+static tfhex_status read_circuit(tfx_netlist *netlist, tfx_words *words) {
     uint32_t gates = 0, wires = 0, found = 0;
     TRY(read_number(&gates, words, "the number of gates"));
     TRY(read_number(&wires, words, "the number of wires"));
     REQUIRE_AT(words->line, gates <= TFHEX_CIRCUIT_MAX_WIRES && wires <= TFHEX_CIRCUIT_MAX_WIRES, TFHEX_ERROR_LIMIT,
                "the circuit is over the limit of %d gates or wires; split it", TFHEX_CIRCUIT_MAX_WIRES);
     TRY(end_line(words));
-    REQUIRE_AT(words->line, !is_older_format(*words), TFHEX_ERROR_FOREIGN,
-               "this is the older Bristol format; for Bristol Fashion, turn its widths \"A B C\" into the two lines "
-               "\"2 A B\" and \"1 C\", and mind the order of its bits");
     values inputs = {0}, outputs = {0};
-    TRY(read_values(&inputs, words, wires));
-    TRY(read_values(&outputs, words, wires));
+    TRY(read_ports(&inputs, &outputs, words, wires));
     TRY(RESERVE(netlist->signals, wires));
     netlist->signals.count = wires;
     TRY(add_inputs(netlist, inputs));
@@ -166,4 +189,10 @@ tfhex_status tfx_read_bristol(tfx_netlist *netlist, tfx_words *words) {
         if (netlist->signals.at[signal].progress == TFX_DEFINED)
             TRY(tfx_netlist_place(netlist, &wire, signal, 0));
     return add_outputs(netlist, outputs);
+}
+
+tfhex_status tfx_read_bristol(tfx_netlist *netlist, const char *text) {
+    tfx_words words = {text, 1};
+    (void)tfx_next_statement(&words);
+    return read_circuit(netlist, &words);
 }

@@ -1,20 +1,32 @@
-/* From bytes or a file to the reader of their format. */
-#include "circuit/netlist/netlist.h"
+/* Reading a netlist from bytes or a file. Its first characters say which format's reader takes it. */
+#include "circuit/netlist/formats.h"
 
 #include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
 
+/* Binary AIGER is no text, so this comes before decoding. */
+static tfhex_status refuse_aiger(const char *bytes, size_t length) {
+    const bool binary = length >= 4 && memcmp(bytes, "aig ", 4) == 0;
+    REQUIRE(!binary && !(length >= 4 && memcmp(bytes, "aag ", 4) == 0), TFHEX_ERROR_FOREIGN,
+            "this is %s AIGER; convert it to BLIF with: yosys -p 'read_aiger FILE; write_blif OUT.blif'",
+            binary ? "binary" : "ASCII");
+    return TFHEX_OK;
+}
+
 static tfhex_status read_text(tfx_netlist *netlist, const char *text) {
     tfx_words words = {text, 1};
     REQUIRE(tfx_next_statement(&words), TFHEX_ERROR_TRUNCATED, "the netlist is empty");
-    const bool blif = *words.at == '.';
-    REQUIRE_AT(words.line, blif || (*words.at >= '0' && *words.at <= '9'), TFHEX_ERROR_FOREIGN,
+    const char first = *words.at;
+    REQUIRE_AT(words.line, first != '{', TFHEX_ERROR_FOREIGN,
+               "this is JSON; convert Yosys's JSON to BLIF with: yosys -p 'read_json FILE; synth -flatten; write_blif "
+               "OUT.blif'");
+    REQUIRE_AT(words.line, first == '.' || (first >= '0' && first <= '9'), TFHEX_ERROR_FOREIGN,
                "this is neither Bristol Fashion, which begins with a number, nor BLIF, which begins with .model; "
                "Yosys turns Verilog and AIGER into BLIF");
     TRY(tfhex_circuit_new(&netlist->circuit));
-    return blif ? tfx_read_blif(netlist, &words) : tfx_read_bristol(netlist, &words);
+    return first == '.' ? tfx_read_blif(netlist, text) : tfx_read_bristol(netlist, text);
 }
 
 tfhex_status tfhex_circuit_parse(tfhex_circuit **circuit, const char *text, size_t length) {
@@ -22,6 +34,7 @@ tfhex_status tfhex_circuit_parse(tfhex_circuit **circuit, const char *text, size
     REQUIRE_ARRAY(text, length);
     REQUIRE(length <= TFHEX_NETLIST_MAX_BYTES, TFHEX_ERROR_LIMIT, "the netlist is over the limit of %d MiB; split it",
             TFHEX_NETLIST_MAX_BYTES >> 20);
+    TRY(refuse_aiger(text, length));
     char *decoded = NULL;
     TRY(tfx_text_decode(&decoded, length ? text : "", length, 0, TFHEX_ERROR_FOREIGN));
     tfx_netlist netlist = {0};
@@ -30,10 +43,11 @@ tfhex_status tfhex_circuit_parse(tfhex_circuit **circuit, const char *text, size
         *circuit = netlist.circuit;
     else
         tfhex_circuit_free(netlist.circuit);
-    FREE_ALL(netlist.signals.at, netlist.path.at, netlist.wires.at, decoded);
+    FREE_ALL(netlist.signals.at, netlist.stack.at, netlist.wires.at, decoded);
     return status;
 }
 
+/* A pipe has no size to ask for, so this reads on until the end, or until it is past the limit. */
 static tfhex_status parse_file(tfhex_circuit **circuit, FILE *file) {
     enum { PIECE = 1 << 16 };
     TFX_ARRAY(char) bytes = {0};

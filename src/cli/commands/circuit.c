@@ -1,21 +1,38 @@
-/* tfhex circuit. The bits of all its operands, one after another, are those of the netlist's input values. */
+/*
+ * tfhex circuit. The bits of all its operands, one after another, are those of the netlist's input values. The state of
+ * a netlist with latches is no operand and no result, and its clock may be given or left out.
+ */
 #include "cli/commands/commands.h"
 #include "cli/console/report.h"
 #include "cli/console/support.h"
 #include "cli/files/load.h"
 #include "cli/files/save.h"
 #include "cli/jobs/job.h"
+#include "cli/values/number.h"
 #include "cli/values/text.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* The input values that the operands must cover, numbered from 0. */
+typedef struct ports {
+    const tfhex_circuit *circuit;
+    size_t count;
+    size_t skipped; /* the circuit's index of the clock, if that is left out, or else SIZE_MAX */
+} ports;
+
+/* It is 0 past the last. */
+static uint32_t input_bits(const ports *inputs, size_t index) {
+    return index < inputs->count ? tfhex_circuit_input_bits(inputs->circuit, index + (index >= inputs->skipped)) : 0;
+}
 
 typedef struct input_name {
     char text[96];
 } input_name;
 
-static input_name name_input(const tfhex_circuit *circuit, size_t index) {
+static input_name name_input(const ports *inputs, size_t index) {
     input_name name;
-    const char *own = tfhex_circuit_input_name(circuit, index);
+    const char *own = tfhex_circuit_input_name(inputs->circuit, index + (index >= inputs->skipped));
     (void)snprintf(name.text, sizeof name.text, *own ? "input %zu (%.60s)" : "input %zu%s", index + 1, own);
     return name;
 }
@@ -24,7 +41,7 @@ static input_name name_input(const tfhex_circuit *circuit, size_t index) {
  * Moves `*index` past the input values that one file covers, which must be whole. Each of its ciphertexts covers whole
  * ones too, or lies within one.
  */
-static void cover_inputs(size_t *index, const tfhex_circuit *circuit, const operand *from, size_t count) {
+static void cover_inputs(size_t *index, const ports *inputs, const operand *from, size_t count) {
     size_t used = 0, total = 0;
     for (size_t i = 0; i < count; i++) {
         require_type(from[i].shape.type, from->path);
@@ -34,18 +51,17 @@ static void cover_inputs(size_t *index, const tfhex_circuit *circuit, const oper
         const size_t began = *index;
         const bool within = used > 0;
         for (used += from[i].shape.type.bits; used; ++*index) {
-            const size_t width = tfhex_circuit_input_bits(circuit, *index);
+            const size_t width = input_bits(inputs, *index);
             if (!width)
                 fail("%s has values of %zu bits, but the netlist's inputs have only %zu left", from->path, total,
                      covered);
             const bool ends_inside = used < width, crosses = began < *index;
             if (crosses && within)
                 fail("%s has a value of %u bits, which begins inside the netlist's %s of %u bits, and runs past it",
-                     from->path, from[i].shape.type.bits, name_input(circuit, began).text,
-                     tfhex_circuit_input_bits(circuit, began));
+                     from->path, from[i].shape.type.bits, name_input(inputs, began).text, input_bits(inputs, began));
             if (ends_inside && (crosses || i + 1 == count))
                 fail("%s has values of %zu bits, which end inside the netlist's %s of %zu bits", from->path,
-                     crosses ? from[i].shape.type.bits : total, name_input(circuit, *index).text, width);
+                     crosses ? from[i].shape.type.bits : total, name_input(inputs, *index).text, width);
             if (ends_inside)
                 break;
             used -= width;
@@ -54,39 +70,74 @@ static void cover_inputs(size_t *index, const tfhex_circuit *circuit, const oper
     }
 }
 
+/* The clock is left out if the operands have too few bits to cover it as well. */
+static ports ports_to_cover(const tfhex_circuit *circuit, const operands *given) {
+    ports inputs = {circuit, tfhex_circuit_inputs(circuit) - (tfhex_circuit_initial_state(circuit) != NULL), SIZE_MAX};
+    size_t wanted_bits = 0, given_bits = 0;
+    for (size_t i = 0; i < inputs.count; i++)
+        wanted_bits += input_bits(&inputs, i);
+    for (size_t i = 0; i < given->count; i++)
+        given_bits += given->items[i].shape.type.bits;
+    if (given_bits < wanted_bits)
+        inputs.skipped = tfhex_circuit_clock(circuit);
+    inputs.count -= inputs.skipped != SIZE_MAX;
+    return inputs;
+}
+
+/* Loads the files that follow the netlist, and exits unless they cover its inputs. */
+static void load_inputs(job *work, const arguments *args, const tfhex_circuit *circuit, const contents *key) {
+    size_t *ends = allocate(args->count, sizeof *ends); /* of each file's operands */
+    for (size_t i = 1; i < args->count; i++) {
+        load_operands(&work->in, args, args->operands[i], key, true);
+        ends[i] = work->in.count;
+    }
+    const ports inputs = ports_to_cover(circuit, &work->in);
+    work->task.without_clock = inputs.skipped != SIZE_MAX;
+    if (work->task.without_clock && !args->given[QUIET])
+        note("%.60s is the clock, so the files are taken for the other inputs",
+             tfhex_circuit_input_name(circuit, inputs.skipped));
+    size_t index = 0;
+    for (size_t i = 1; i < args->count; i++)
+        cover_inputs(&index, &inputs, work->in.items + ends[i - 1], ends[i] - ends[i - 1]);
+    if (index < inputs.count)
+        fail("no file is left for the netlist's %s of %u bits; it has %zu inputs", name_input(&inputs, index).text,
+             input_bits(&inputs, index), inputs.count);
+    free(ends);
+}
+
+/* Warnings bear on the results, so --quiet does not silence them. */
 static tfhex_circuit *read_netlist(task *what, const char *path) {
     tfhex_circuit *circuit = NULL;
     what->data = read_bytes(path, TFHEX_NETLIST_MAX_BYTES, &what->data_size);
     working_on("reading the netlist");
     if (tfhex_circuit_parse(&circuit, what->data, what->data_size) != TFHEX_OK)
         fail("%s: %s", path, tfhex_last_error());
-    what->result_count = tfhex_circuit_outputs(circuit);
-    if (!what->result_count)
-        fail("%s: the netlist has no outputs", path);
+    const bool has_state = tfhex_circuit_initial_state(circuit);
+    if (has_state && !what->cycles)
+        fail("%s: the netlist has latches; say how many clock cycles to run, with --cycles N", path);
+    for (size_t i = 0; *tfhex_circuit_warning(circuit, i); i++)
+        note("warning: %s: %s", path, tfhex_circuit_warning(circuit, i));
+    what->result_count = tfhex_circuit_outputs(circuit) - has_state;
     return circuit;
 }
 
 void run_circuit(const arguments *args) {
+    job work = {.task = {RUNNING_CIRCUIT, .pack = args->given[PACK]}};
+    const char *cycles = args->given[CYCLES];
+    if (cycles && (read_number(&work.task.cycles, cycles, strlen(cycles)) || !work.task.cycles))
+        misuse("--cycles takes a whole number of 1 or more, not \"%s\"", cycles);
     check_apart(args->given[OUT], args->operands[0]);
     check_output(args, OUT, TFHEX_OBJECT_CIPHERTEXT);
-    job work = {.task = {RUNNING_CIRCUIT, .pack = args->given[PACK]}};
     tfhex_circuit *circuit = read_netlist(&work.task, args->operands[0]);
     contents key = load_evalkey(args);
-    size_t index = 0;
-    for (size_t i = 1; i < args->count; i++) {
-        const size_t before = work.in.count;
-        load_operands(&work.in, args, args->operands[i], &key, true);
-        cover_inputs(&index, circuit, work.in.items + before, work.in.count - before);
-    }
-    if (index < tfhex_circuit_inputs(circuit))
-        fail("no file is left for the netlist's %s of %u bits; it has %zu inputs", name_input(circuit, index).text,
-             tfhex_circuit_input_bits(circuit, index), tfhex_circuit_inputs(circuit));
+    load_inputs(&work, args, circuit, &key);
 
     destination *results = allocate(work.task.result_count, sizeof *results);
     for (size_t i = 0; i < work.task.result_count; i++)
         results[i] = (destination){OUT, {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
-    for (size_t i = 0; i < index; i++)
+    for (size_t i = 0; i < tfhex_circuit_inputs(circuit); i++)
         work.scratch_rows += tfhex_circuit_input_bits(circuit, i);
+    work.scratch_rows += tfhex_circuit_output_bits(circuit, work.task.result_count); /* the next state, if any */
     tfhex_circuit_free(circuit);
     work.results = results;
     work.instances = count_instances(&work.in);

@@ -1,6 +1,7 @@
 /*
  * One chunk of tfhex circuit. The operands are cast to wires, and their bits, one operand after another, are regrouped
- * into the netlist's input values, which need not have the operands' widths.
+ * into the netlist's input values, which need not have the operands' widths. A netlist with latches is run once for
+ * each clock cycle, with its state as one more batch that stays on the device.
  */
 #include "cli/compute/computations.h"
 #include "cli/console/report.h"
@@ -18,8 +19,9 @@ void compile_circuit(workspace *self) {
 void report_circuit(const workspace *self) {
     const size_t instances = self->task->chunk_size;
     const size_t bytes = tfhex_context_memory(self->context) + tfhex_program_memory(self->program, instances);
-    note("each instance takes %zu bootstraps, at a depth of %zu; with the key, %zu at a time take %.1f MB of memory",
-         tfhex_program_bootstraps(self->program), tfhex_program_depth(self->program), instances, (double)bytes * 1e-6);
+    note("each instance takes %zu bootstraps%s, at a depth of %zu; with the key, %zu at a time take %.1f MB of memory",
+         tfhex_program_bootstraps(self->program), tfhex_circuit_initial_state(self->circuit) ? " a cycle" : "",
+         tfhex_program_depth(self->program), instances, (double)bytes * 1e-6);
 }
 
 /* A cast also cleans noisy rows. Wires that are too wide for one, and hold no carries, are cleaned one by one. */
@@ -57,21 +59,37 @@ static tfhex_status gather(workspace *self, tfhex_batch *value, size_t bits, tfh
     return status;
 }
 
+/* Fills a batch for each of the circuit's inputs. The state, and a clock that the operands leave out, are public. */
+static tfhex_status make_inputs(workspace *self, tfhex_batch **inputs, tfhex_batch **in, size_t count) {
+    const tfhex_circuit *circuit = self->circuit;
+    const uint64_t *initial = tfhex_circuit_initial_state(circuit), low = 0;
+    const size_t values = tfhex_circuit_inputs(circuit);
+    const size_t clock = self->task->without_clock ? tfhex_circuit_clock(circuit) : SIZE_MAX;
+    place next = {0};
+    for (size_t i = 0; i < values; i++) {
+        const tfhex_type type = {TFHEX_WIRES, tfhex_circuit_input_bits(circuit, i)};
+        const uint64_t *public = i == clock ? &low : i + 1 == values ? initial : NULL;
+        inputs[i] = spare_batch(self);
+        TRY(public ? tfhex_integer_trivial(self->stream, inputs[i], type, public, (type.bits + 63) / 64)
+                   : gather(self, inputs[i], type.bits, in, &next, count));
+    }
+    return TFHEX_OK;
+}
+
 tfhex_status compute_circuit(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count) {
     (void)first;
     for (size_t i = 0; i < self->task->operand_count; i++)
         TRY(to_wires(self, in[i]));
-    const size_t inputs = tfhex_circuit_inputs(self->circuit);
-    tfhex_batch **regrouped = (tfhex_batch **)allocate(inputs, sizeof *regrouped);
-    tfhex_status status = TFHEX_OK;
-    place next = {0};
-    for (size_t i = 0; status == TFHEX_OK && i < inputs; i++) {
-        regrouped[i] = spare_batch(self);
-        status = gather(self, regrouped[i], tfhex_circuit_input_bits(self->circuit, i), in, &next, count);
-    }
-    if (status == TFHEX_OK)
-        status = tfhex_program_run(self->stream, out, self->task->result_count, self->program,
-                                   (const tfhex_batch *const *)regrouped, inputs);
-    free((void *)regrouped);
+    const size_t input_count = tfhex_circuit_inputs(self->circuit), output_count = tfhex_circuit_outputs(self->circuit);
+    const bool has_state = tfhex_circuit_initial_state(self->circuit);
+    tfhex_batch **inputs = (tfhex_batch **)allocate(input_count + output_count, sizeof *inputs);
+    tfhex_batch **outputs = inputs + input_count;
+    tfhex_status status = make_inputs(self, inputs, in, count);
+    for (size_t i = 0; i < output_count; i++)
+        outputs[i] = i < self->task->result_count ? out[i] : inputs[input_count - 1];
+    for (uint64_t cycle = 0; status == TFHEX_OK && cycle < (has_state ? self->task->cycles : 1); cycle++)
+        status = tfhex_program_run(self->stream, outputs, output_count, self->program,
+                                   (const tfhex_batch *const *)inputs, input_count);
+    free((void *)inputs);
     return status;
 }

@@ -31,6 +31,7 @@ static const struct {
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
     [OVERFLOW] = {"overflow", "FILE", "for add, sub and neg: a bool for each value, which is 1 if it wrapped"},
     [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
+    [CYCLES] = {"cycles", "N", "for a netlist with latches: run N clock cycles, and give the last one's outputs"},
     [HEX] = {"hex", NULL, "print in hexadecimal"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them"},
     [THREADS] = {"threads", "T", "how many run lookups on the CPU; the default is one for each usable core"},
@@ -89,7 +90,8 @@ static int next_option(arguments *args, int argc, char **argv, const struct opti
 
 arguments read_arguments(const command *which, int argc, char **argv) {
     /* These abbreviations are older than the options that would make them ambiguous. */
-    struct option table[OPTION_COUNT + 4] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
+    struct option table[OPTION_COUNT + 5] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
+                                             {"c", required_argument, NULL, FIRST_CODE + CLEAR},
                                              {"h", no_argument, NULL, 'h'},
                                              {"he", no_argument, NULL, 'h'}};
     for (option i = 0; i < OPTION_COUNT; i++)

@@ -25,6 +25,7 @@ typedef enum option_id {
     OUT,
     OVERFLOW,
     REMAINDER,
+    CYCLES,
     HEX,
     DEVICE,
     THREADS,

@@ -44,6 +44,19 @@ void expect_clear(const tfhex_circuit *circuit, bits inputs, bits wanted);
 /* So does the program, on `us`. */
 void expect_encrypted(const tfhex_circuit *circuit, const tfhex_program *program, bits inputs, bits wanted);
 
+/* ---- netlists.c ---- */
+
+/* Each string gives one output bit, for the inputs 0, 1, 2 and so on. It checks them in the clear and encrypted. */
+void expect_tables(const tfhex_circuit *circuit, const char *const *tables, size_t count);
+
+#define COMPUTES(circuit, ...)                                                                                         \
+    expect_tables(circuit, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
+
+/* The circuit has one warning for each of `words`, which end with null, and each contains its words. */
+void expect_warnings(const tfhex_circuit *circuit, const char *const *words);
+
+#define WARNS(circuit, ...) expect_warnings(circuit, (const char *[]){__VA_ARGS__, NULL})
+
 /* ---- public.c and random.c: checks on `us`, whatever that is ---- */
 
 /* Skips the test if the circuits are absent. Those of over `most_wires` are left out. */
@@ -57,7 +70,16 @@ void check_random_circuit(size_t gates, size_t instances);
     X(blif_ports_make_values)                                                                                          \
     X(layout_does_not_matter)                                                                                          \
     X(faults_are_named_with_their_lines)                                                                               \
-    X(every_cut_netlist_is_refused)                                                                                    \
+    X(every_cut_netlist_is_noticed)                                                                                    \
+    X(older_bristol_has_one_line_of_widths)                                                                            \
+    X(ports_follow_their_writer)                                                                                       \
+    X(undefined_bits_are_warned_of)                                                                                    \
+    X(tables_have_any_width)                                                                                           \
+    X(wide_tables_stay_in_proportion)                                                                                  \
+    X(instances_are_flattened)                                                                                         \
+    X(deep_and_huge_hierarchies_are_quick)                                                                             \
+    X(latches_become_the_state)                                                                                        \
+    X(the_state_goes_from_run_to_run)                                                                                  \
     X(long_chains_need_no_stack)                                                                                       \
     X(the_builder_checks_its_arguments)                                                                                \
     X(runs_check_their_arguments)                                                                                      \

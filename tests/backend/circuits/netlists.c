@@ -4,8 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-/* Each string gives one output bit, for the inputs 0, 1, 2 and so on. */
-static void expect_tables(const tfhex_circuit *circuit, const char *const *tables, size_t count) {
+void expect_tables(const tfhex_circuit *circuit, const char *const *tables, size_t count) {
     const bits inputs = some_inputs(circuit, 0), wanted = zero_bits(count, inputs.instances);
     for (size_t i = 0; i < count; i++) {
         assert_int_equal(strlen(tables[i]), inputs.instances);
@@ -18,8 +17,13 @@ static void expect_tables(const tfhex_circuit *circuit, const char *const *table
     expect_encrypted(circuit, compiled(circuit, FEW), inputs, wanted);
 }
 
-#define COMPUTES(circuit, ...)                                                                                         \
-    expect_tables(circuit, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
+void expect_warnings(const tfhex_circuit *circuit, const char *const *words) {
+    size_t i = 0;
+    for (; words[i]; i++)
+        if (!strstr(tfhex_circuit_warning(circuit, i), words[i]))
+            fail_msg("wanted the warning \"%s\", got \"%s\"", words[i], tfhex_circuit_warning(circuit, i));
+    assert_string_equal(tfhex_circuit_warning(circuit, i), "");
+}
 
 static const char bristol[] = "8 12\n2 1 2\n2 4 5\n\n"
                               "1 1 3 11 INV\n"
@@ -41,6 +45,16 @@ void bristol_has_every_gate(void **state) {
     expect_bristol(parsed(bristol));
     COMPUTES(parsed("0 2\n1 2\n1 1"), "0011");
     COMPUTES(parsed("1 1\n0\n1 1\n1 1 1 0 EQ"), "1");
+    COMPUTES(parsed("2 4\n2 1 1\n1 2\n2 1 0 1 2 OR\n2 1 0 1 3 LOR"), "0111", "0111");
+}
+
+void older_bristol_has_one_line_of_widths(void **state) {
+    const tfhex_circuit *circuit = parsed("2 5\n2 1   2\n\n2 1 0 2 3 XOR\n2 1 1 2 4 AND\n");
+    COMPUTES(circuit, "01011010", "00000011");
+    assert_true(tfhex_circuit_inputs(circuit) == 2 && tfhex_circuit_input_bits(circuit, 0) == 2);
+    circuit = parsed("1 3\n2 0 1\n1 1 1 2 INV");
+    COMPUTES(circuit, "1100");
+    assert_int_equal(tfhex_circuit_inputs(circuit), 1);
 }
 
 static const char blif[] = "# a comment\n.model all\n"
@@ -107,6 +121,7 @@ void layout_does_not_matter(void **state) {
 }
 
 #define PORTS ".model m\n.inputs a b\n.outputs y\n"
+#define BUFFER ".model p\n.inputs i\n.outputs o\n.conn i o\n.end"
 #define HEADER(gates) #gates " 5\n1 2\n1 1\n"
 
 static const struct fault {
@@ -124,11 +139,42 @@ static const struct fault {
     {TFHEX_ERROR_DAMAGED, "line 4: wire a is driven twice, here and on line 2", PORTS ".names a\n.end"},
     {TFHEX_ERROR_DAMAGED, "line 5: the port y is listed twice", PORTS ".outputs \\\ny\n.names y\n.end"},
     {TFHEX_ERROR_DAMAGED, "x[01] is listed twice", PORTS ".inputs x[1] x[01]\n.end"},
-    {TFHEX_ERROR_FOREIGN, "line 4: a latch", PORTS ".latch a y re b 0\n.end"},
+    {TFHEX_ERROR_FOREIGN, "binary AIGER; convert it to BLIF with: yosys -p 'read_aiger", "aig 3 2 0 1 1\n6\n\2\2"},
+    {TFHEX_ERROR_FOREIGN, "ASCII AIGER", "aag 1 1 0 1 0\n2\n2\n"},
+    {TFHEX_ERROR_FOREIGN, "Yosys's JSON to BLIF with: yosys -p 'read_json", "{\n \"modules\": {}}"},
+    {TFHEX_ERROR_FOREIGN, "line 1: this is a PLA", ".i 2\n.o 1\n11 1\n.e"},
+
+    {TFHEX_ERROR_DAMAGED, "line 4: a latch has", PORTS ".latch a\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: a latch has", PORTS ".latch a y re\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: a latch has", PORTS ".latch a y b 0\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: a latch has", PORTS ".latch a y re b 0 0\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: wire t is undriven", PORTS ".latch t y 0\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 5: wire y is driven twice", PORTS ".latch a y 0\n.latch b y 0\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: the latch y is not triggered", PORTS ".latch a y ah b 0\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: the clock of this latch, c,", PORTS ".latch a y re c\n.names a b c\n11 1\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 5: the clock of this latch, c,", PORTS ".latch a c\n.latch a y re c\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: the clock of this latch, c,", PORTS ".latch a y re c\n.conn c d\n.conn d c\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 5: this latch and that on line 4", PORTS ".latch y t re a\n.latch t y re b\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 5: this latch and that on line 4", PORTS ".latch a t re b\n.latch t y fe b\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: wire b is the latches' clock", PORTS ".latch b y re b\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: .mlatch is a latch from a library", PORTS ".mlatch dff D=a Q=y b 0\n.end"},
+    {TFHEX_ERROR_FOREIGN, "dffunmap", PORTS ".subckt $_SDFF_PP0_ C=a D=b R=b Q=y\n.end"},
+
+    {TFHEX_ERROR_DAMAGED, "line 4: the model m is recursive", PORTS ".subckt m a=a b=b y=y\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 10: the model p is recursive",
+     PORTS ".subckt p\n.end\n.model p\n.subckt q\n.end\n.model q\n.subckt p\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: the model p has no port t", PORTS ".subckt p t=y\n.end\n.model p\n.names t\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 4: the port i is connected twice", PORTS ".subckt p i=a i=b o=y\n.end\n" BUFFER},
+    {TFHEX_ERROR_DAMAGED, "line 4: wire b is driven twice", PORTS ".subckt p i=a o=b\n.end\n" BUFFER},
+    {TFHEX_ERROR_DAMAGED, "is in a loop", PORTS ".subckt p i=y o=y\n.end\n" BUFFER},
+    {TFHEX_ERROR_DAMAGED, "line 4: \"i\" stands where PORT=WIRE", PORTS ".subckt p i = a\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 4: .subckt p is a cell",
+     PORTS ".subckt p o=y\n.end\n.model p\n.outputs o\n.blackbox\n.end"},
+    {TFHEX_ERROR_FOREIGN, "line 7: the first model is taken", PORTS ".names y\n.end\n.model top\n.subckt m\n.end"},
+
     {TFHEX_ERROR_FOREIGN, "line 4: .subckt $_DFFE_PP_", PORTS ".subckt $_DFFE_PP_ C=a D=b Q=y\n.end"},
     {TFHEX_ERROR_FOREIGN, "line 4: .gate nand2", PORTS ".gate nand2 a=a b=b O=y\n.end"},
-    {TFHEX_ERROR_FOREIGN, "line 6: a second model", PORTS ".names y\n.end\n.model other\n.end"},
-    {TFHEX_ERROR_FOREIGN, "line 5: a second model", PORTS ".exdc\n.model other\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 6: the model m is defined twice", PORTS ".names y\n.end\n.model m\n.end"},
     {TFHEX_ERROR_DAMAGED, "line 6: \".names\" follows .end", PORTS ".names y\n.end\n.names z"},
     {TFHEX_ERROR_DAMAGED, "line 4: \".search\" is no statement", PORTS ".search other.blif\n.end"},
     {TFHEX_ERROR_DAMAGED, "line 5: a row", PORTS ".names a b y\n1 1\n.end"},
@@ -138,9 +184,11 @@ static const struct fault {
     {TFHEX_ERROR_DAMAGED, "line 6: the rows", PORTS ".names a b y\n11 1\n00 0\n.end"},
     {TFHEX_ERROR_DAMAGED, "line 4: a connection", PORTS ".conn a b y\n.end"},
     {TFHEX_ERROR_DAMAGED, "line 4: the name of an output", PORTS ".names\n.end"},
-    {TFHEX_ERROR_LIMIT, "line 4: this table is over the limit", PORTS ".names a a a a a a a y\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 5: a row", PORTS ".names a b y\n1 1 1\n.end"},
+    {TFHEX_ERROR_DAMAGED, "line 5: a row", PORTS ".names a a a a a a b y\n1111\\\n1111 1\n.end"},
     {TFHEX_ERROR_LIMIT, "line 4: x is over the limit", PORTS ".inputs x[0] x[99999999999]\n.end"},
-    {TFHEX_ERROR_TRUNCATED, "line 5: the netlist is cut short", PORTS ".names a b y\n11 1"},
+    {TFHEX_ERROR_TRUNCATED, "has no .end, so it may be cut short", PORTS ".names a b y\n11"},
+    {TFHEX_ERROR_TRUNCATED, "line 3: wire y is undriven", PORTS ".names a b t\n11 1\n"},
     {TFHEX_ERROR_DAMAGED, "no .outputs", ".model m\n.end"},
 
     {TFHEX_ERROR_DAMAGED, "line 5: wire 3 is in a loop", HEADER(2) "2 1 0 4 3 AND\n2 1 1 3 4 XOR"},
@@ -157,7 +205,7 @@ static const struct fault {
     {TFHEX_ERROR_TRUNCATED, "after 1 of its 2 gates", HEADER(2) "1 1 0 4 INV\n"},
     {TFHEX_ERROR_DAMAGED, "line 2: these values take more", "1 3\n2 2 2\n1 1\n1 1 0 2 INV"},
     {TFHEX_ERROR_DAMAGED, "line 3: the circuit has no outputs", "0 1\n1 1\n0\n"},
-    {TFHEX_ERROR_FOREIGN, "line 2: this is the older", "1 3\n1 1 1\n\n2 1 0 1 2 AND\n"},
+    {TFHEX_ERROR_DAMAGED, "line 2: a value has 1 to", "1 3\n1 1 0\n\n2 1 0 1 2 AND\n"},
     {TFHEX_ERROR_LIMIT, "line 1: the circuit is over the limit", "1 9000000000\n1 1\n1 1\n"},
 };
 
@@ -177,11 +225,16 @@ void faults_are_named_with_their_lines(void **state) {
     REFUSED(TRUNCATED, "/dev/null: ", tfhex_circuit_load(&circuit, "/dev/null"));
 }
 
-void every_cut_netlist_is_refused(void **state) {
-    const char *const texts[] = {bristol, blif};
-    for (size_t i = 0; i < COUNT(texts); i++)
-        for (size_t length = 0; length < strlen(texts[i]) - 1; length++)
-            assert_int_not_equal(tfhex_circuit_parse(&(tfhex_circuit *){0}, texts[i], length), TFHEX_OK);
+/* BLIF implies a missing .end, so a cut that leaves all wires driven can only be warned of. */
+void every_cut_netlist_is_noticed(void **state) {
+    for (size_t length = 0; length < strlen(bristol) - 1; length++)
+        assert_int_not_equal(tfhex_circuit_parse(&(tfhex_circuit *){0}, bristol, length), TFHEX_OK);
+    for (size_t length = 0; length < strlen(blif) - 1; length++) {
+        tfhex_circuit *circuit = NULL;
+        if (tfhex_circuit_parse(&circuit, blif, length) == TFHEX_OK)
+            assert_non_null(strstr(tfhex_circuit_warning(circuit, 0), "no .end"));
+        tfhex_circuit_free(circuit);
+    }
 }
 
 static void *compile_text(void *text) {

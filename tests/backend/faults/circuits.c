@@ -4,7 +4,8 @@
 static tfhex_circuit *circuit;
 
 static void read_netlists(void) {
-    static const char *const paths[] = {FUZZ_SEEDS "/netlists/bristol", FUZZ_SEEDS "/netlists/blif"};
+    static const char *const paths[] = {FUZZ_SEEDS "/netlists/bristol", FUZZ_SEEDS "/netlists/blif",
+                                        FUZZ_SEEDS "/netlists/hierarchy"};
     for (size_t i = 0; i < COUNT(paths); i++) {
         MAKES(circuit, tfhex_circuit_load(&circuit, paths[i]));
         tfhex_circuit_free(circuit);

@@ -47,17 +47,19 @@ target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
 
 tfhex_sources(server_sources src/backend src/backend/cpu src/runtime src/runtime/multi src/ops src/program src/integer
     src/circuit src/circuit/mapping src/circuit/netlist src/circuit/netlist/blif src/selftest)
-add_library(tfhex_server_objects OBJECT ${once_a_process} ${server_sources} cuda/select.c)
+# The C files in the folders of cuda/ choose kernels and sizes. Every build has them, so that every build tests them.
+file(GLOB_RECURSE cuda_choices CONFIGURE_DEPENDS cuda/*.c)
+list(FILTER cuda_choices EXCLUDE REGEX "/absent\\.c$")
+add_library(tfhex_server_objects OBJECT ${once_a_process} ${server_sources} ${cuda_choices})
+target_include_directories(tfhex_server_objects PUBLIC .) # so that includes spell out cuda/
 target_link_libraries(tfhex_server_objects PUBLIC tfhex_internal)
 
 include(cmake/InstructionSets.cmake)
 
 if(TFHEX_HAS_CUDA)
-    target_sources(tfhex_server_objects PRIVATE
-        cuda/device.cu cuda/keyswitch.cu cuda/products.cu cuda/transfer.cu cuda/transforms.cu cuda/upload.cu
-        cuda/words.cu cuda/fused/bundle.cu cuda/fused/engine.cu cuda/fused/kernels.cu cuda/fused/multibit.cu
-        cuda/fused/team.cu cuda/fused/twiddles.cu)
-    set_source_files_properties(cuda/transforms.cu PROPERTIES
+    file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+    target_sources(tfhex_server_objects PRIVATE ${cuda_sources})
+    set_source_files_properties(cuda/cufft/plans.cu PROPERTIES
         COMPILE_DEFINITIONS TFX_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
     target_link_libraries(tfhex_server_objects PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()

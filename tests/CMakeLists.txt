@@ -49,7 +49,7 @@ set(watched free sodium_malloc sodium_free)
 if(TFHEX_HAS_CUDA)
     target_sources(tfhex-tests PRIVATE backend/cuda/faults.cu)
     list(APPEND watched cudaMalloc cudaFree cudaHostAlloc cudaFreeHost cudaStreamCreateWithFlags cudaStreamDestroy
-        cudaEventCreateWithFlags cudaEventDestroy)
+        cudaEventCreateWithFlags cudaEventDestroy cudaOccupancyMaxActiveClusters)
 endif()
 list(TRANSFORM watched PREPEND LINKER:--wrap=)
 target_link_options(tfhex-tests PRIVATE ${watched})

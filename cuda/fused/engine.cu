@@ -1,142 +1,193 @@
-// The fused engine on the host: it lays out the key and the roots, and launches the kernels that suit a batch.
-#include "engine.cuh"
+// The fused engine on the host. It only chooses among the families' descriptions of their kernels.
+#include "cuda/fused/engine.cuh"
 
-namespace tfx::fused {
+#include "cuda/fused/bundled/family.cuh"
+#include "cuda/fused/cluster/family.cuh"
+#include "cuda/fused/warp_pair/family.cuh"
+#include "cuda/runtime/launch.cuh"
+
+namespace tfx {
+namespace fused {
 namespace {
 
-template <class Shape>
-tfhex_status place_spectra(tfx_queue *queue, const double *spectra, size_t first, size_t count) {
-    using Layout = KeyLayout<Shape, false>;
-    auto *keys = const_cast<double2 *>(engine_of(queue).job.keys);
-    return for_each(queue, count * Shape::POINTS, [=] __device__(size_t index) {
-        const size_t poly = first + index / Shape::POINTS, p = index % Shape::POINTS;
-        Layout::at(keys + poly / Shape::KEY_POLYS * Layout::VALUES, 0, unsigned(p), int(poly % Shape::KEY_POLYS)) =
-            key_value<Shape>(spectra + index / Shape::POINTS * Shape::SIZE, p);
-    });
+// From those for the widest batches to those for the narrowest, as tfx_select_kernel wants their kernels.
+constexpr const Family *FAMILIES[] = {&WARP_PAIR_FAMILY, &CLUSTER_FAMILY, &BUNDLED_FAMILY};
+constexpr size_t FAMILY_COUNT = std::extent_v<decltype(FAMILIES)>, MOST_KERNELS = FAMILY_COUNT * Kernels::MOST;
+
+} // namespace
+} // namespace fused
+
+struct FusedEngine {
+    fused::Constants constants;
+
+    // The kernels that run on this GPU, with the wave of each and the number of its bootstrap key.
+    size_t count;
+    fused::LoadedKernel kernels[fused::MOST_KERNELS];
+    tfx_wave waves[fused::MOST_KERNELS];
+    size_t keys[fused::MOST_KERNELS];
+
+    // The keys and tables in device memory, each under the function that made it and the key that it is for.
+    struct Prepared {
+        fused::Prepare *maker;
+        size_t key;
+        tfx_buffer buffer;
+    } prepared[2 * fused::FAMILY_COUNT];
+};
+
+namespace fused {
+namespace {
+
+// Of the keys that a family supports, it takes the one with the fewest steps. With none, this is keys.count.
+size_t key_for(const Family &family, const BootstrapKeys &keys) {
+    size_t best = keys.count;
+    for (size_t i = 0; i < keys.count; i++)
+        if (family.supports(keys.at[i].params) &&
+            (best == keys.count || rotation_steps(&keys.at[i].params) < rotation_steps(&keys.at[best].params)))
+            best = i;
+    return best;
 }
 
-// What the GPU runs at once with this kernel, which may be no rows.
-tfhex_status measure_wave(tfx_wave &wave, const Gpu &gpu, const Kernel &kernel) {
+// What the GPU runs at once with this kernel, which may be no rows. A part of a GPU, such as MIG makes, may have no
+// room for a cluster, or may refuse the question.
+tfhex_status measure_wave(tfx_wave &wave, const Gpu &gpu, const Kernel &kernel, size_t steps) {
+    const void *function = kernel.function;
     int count = 0;
-    wave.cost = kernel.cost;
-    TRY(allow_shared_bytes(kernel.function, kernel.shared_bytes));
+    wave = {0, steps * kernel.cost, steps * kernel.row_cost};
+    TRY(allow_shared_bytes(function, kernel.shared_bytes));
     if (kernel.cluster > 1) {
         const Launch config({kernel.cluster, kernel.cluster}, kernel.threads, kernel.shared_bytes, nullptr);
-        TRY(check(cudaOccupancyMaxActiveClusters(&count, kernel.function, &config), "loading a kernel"));
+        if (cudaOccupancyMaxActiveClusters(&count, function, &config) != cudaSuccess) {
+            (void)cudaGetLastError();
+            count = 0;
+        }
     } else {
-        TRY(check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, kernel.function, int(kernel.threads),
-                                                                kernel.shared_bytes),
-                  "loading a kernel"));
-        wave.cost *= unsigned(count);
+        TRY(check(
+            cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, function, int(kernel.threads), kernel.shared_bytes),
+            "loading a kernel"));
+        wave.cost *= size_t(count);
         count *= int(gpu.traits.multiprocessors);
     }
     wave.rows = size_t(count) * kernel.rows;
     return TFHEX_OK;
 }
 
-tfhex_status load_kernels(Engine &engine, const Gpu &gpu) {
-    for (Kernel kernel : kernels_for(gpu.params).at) {
-        if (!kernel.function || !tfx_select_usable(gpu.traits, kernel.staged, kernel.shared_bytes))
+// Adds those of a family's kernels that the GPU runs.
+tfhex_status load_family(Gpu &gpu, const Family &family, const BootstrapKeys &keys) {
+    FusedEngine &engine = *gpu.fused;
+    const size_t key = key_for(family, keys);
+    if (key == keys.count)
+        return TFHEX_OK;
+    const tfhex_params &params = keys.at[key].params;
+    Kernels kernels{};
+    TRY(family.list(kernels, params));
+    for (Kernel kernel : kernels.at) {
+        if (!kernel.function || !tfx_select_usable(gpu.traits, kernel.staged, kernel.cluster, kernel.shared_bytes))
             continue;
         if (kernel.staged) // any other block on its multiprocessor would slow the whole chain of steps
             kernel.shared_bytes = gpu.traits.shared_bytes;
         tfx_wave wave{};
-        TRY(measure_wave(wave, gpu, kernel));
-        engine.kernels[engine.count] = kernel;
+        TRY(measure_wave(wave, gpu, kernel, rotation_steps(&params)));
+        if (wave.rows == 0)
+            continue;
+        engine.kernels[engine.count] = {kernel, &family, params, wave.rows, nullptr, nullptr, &engine.constants};
         engine.waves[engine.count] = wave;
-        engine.count += wave.rows > 0;
+        engine.keys[engine.count++] = key;
     }
-    REQUIRE(engine.count, TFHEX_ERROR_UNSUPPORTED, "no fused kernel for %s fits on the %s; use engine=cufft",
-            gpu.params.name, gpu.hardware);
     return TFHEX_OK;
 }
 
-// The bootstrap key's buffer has these ahead of the steps.
-tfhex_status load_tables(tfx_queue *queue, size_t key_values) {
-    Gpu &gpu = gpu_of(queue);
-    const size_t roots = 2 * gpu.shape.size, values = 2 * roots + sizeof(TeamTables) / sizeof(double2);
-    TRY(tfx_buffer_reserve(&gpu, &gpu.bootstrap_key, values + key_values, sizeof(double2)));
-    const auto *device = static_cast<const double2 *>(gpu.bootstrap_key.data);
-    Job &job = engine_of(queue).job;
-    job.roots = {device, reinterpret_cast<const Twiddle *>(device + roots)};
-    job.team_tables = reinterpret_cast<const TeamTables *>(device + 2 * roots);
-    job.keys = device + values;
+// Finds what `maker` makes of a key, and has it made if no kernel has asked before.
+tfhex_status find_prepared(tfx_queue *queue, const double2 *&data, Prepare *maker, const BootstrapKeys &keys,
+                           size_t key) {
+    FusedEngine::Prepared *entry = gpu_of(queue).fused->prepared;
+    while (entry->maker && (entry->maker != maker || entry->key != key))
+        entry++;
+    if (!entry->maker) {
+        *entry = {maker, key, {}};
+        TRY(maker(queue, entry->buffer, keys.at[key]));
+    }
+    data = static_cast<const double2 *>(entry->buffer.data);
+    return TFHEX_OK;
+}
 
-    double2 *host = nullptr;
-    TRY(ALLOCATE(host, values));
-    make_roots(host, reinterpret_cast<Twiddle *>(host + roots), int(gpu.shape.size));
-    make_twiddles(*reinterpret_cast<TeamTables *>(host + 2 * roots));
-    const tfhex_status status = copy(queue, gpu.bootstrap_key.data, host, values * sizeof *host);
-    free(host);
-    return status;
+// What each kernel would need, were it given all of a batch.
+struct Needs {
+    Scratch of[MOST_KERNELS];
+    size_t bytes = 0; // enough for any of them
+
+    Needs(const FusedEngine &engine, size_t rows, size_t room) {
+        for (size_t i = 0; i < engine.count; i++) {
+            const LoadedKernel &kernel = engine.kernels[i];
+            of[i] = kernel.family->scratch ? kernel.family->scratch(kernel, rows, room) : Scratch{0, rows};
+            bytes = of[i].bytes > bytes ? of[i].bytes : bytes;
+        }
+    }
+};
+
+// The next launch. If the best kernel cannot take all its rows at once, another may be better for as many as it can.
+tfx_choice choose(const FusedEngine &engine, const Needs &needs, size_t rows) {
+    tfx_choice choice = tfx_select_kernel(engine.waves, engine.count, rows);
+    while (choice.rows > needs.of[choice.kernel].rows)
+        choice = tfx_select_kernel(engine.waves, engine.count, needs.of[choice.kernel].rows);
+    return choice;
 }
 
 } // namespace
 
-tfhex_status limit_to_build(tfx_gpu_traits &traits) {
-    cudaFuncAttributes attributes{};
-    TRY(check(cudaFuncGetAttributes(&attributes, team_kernel<1, 0>(0).function), "loading a kernel"));
-    traits.capability = unsigned(smaller(traits.capability, size_t(attributes.ptxVersion)));
+tfhex_status open(Gpu &gpu, const BootstrapKeys &keys) {
+    TRY(ALLOCATE(gpu.fused, 1));
+    make_twiddles(gpu.fused->constants);
+    for (const Family *family : FAMILIES)
+        TRY(load_family(gpu, *family, keys));
+    if (gpu.fused->count)
+        gpu.wave = gpu.fused->waves[0].rows;
+    else
+        close(gpu);
     return TFHEX_OK;
 }
 
-tfhex_status prepare(tfx_queue *queue, const uint64_t *key) {
-    Gpu &gpu = gpu_of(queue);
-    Engine *engine = nullptr;
-    TRY(ALLOCATE(engine, 1));
-    gpu.engine_state = engine;
-    engine->job.n = gpu.params.lwe_dimension;
-    engine->job.steps = unsigned(rotation_steps(&gpu.params));
-    engine->job.base_log = gpu.params.bootstrap.base_log;
-    make_twiddles(engine->constants);
-    TRY(load_kernels(*engine, gpu));
-    gpu.wave = engine->waves[0].rows;
-    if (gpu.params.grouping > 1) {
-        TRY(load_tables(queue, bootstrap_key_ggsws(&gpu.params) * product_key_doubles(gpu.shape) / 2));
-        return prepare_bundling(queue, key);
+tfhex_status prepare(tfx_queue *queue, const BootstrapKeys &keys) {
+    FusedEngine &engine = *gpu_of(queue).fused;
+    for (size_t i = 0; i < engine.count; i++) {
+        LoadedKernel &kernel = engine.kernels[i];
+        TRY(find_prepared(queue, kernel.tables, kernel.family->prepare_tables, keys, engine.keys[i]));
+        TRY(find_prepared(queue, kernel.key, kernel.family->prepare_key, keys, engine.keys[i]));
     }
-    return with_shape(gpu.params, [&](auto shape) {
-        TRY(load_tables(queue, size_t(engine->job.steps) * KeyLayout<decltype(shape), false>::VALUES));
-        return upload_bootstrap_key(queue, key, place_spectra<decltype(shape)>);
-    });
+    return TFHEX_OK;
 }
 
-tfhex_status launch_rotation(tfx_queue *queue, const Kernel &kernel, const Job &job) {
-    const Grid grid = {unsigned(divide_up(job.rows, kernel.rows)) * kernel.cluster, kernel.cluster};
-    return launch(kernel.function, grid, kernel.threads, kernel.shared_bytes, queue, job, engine_of(queue).constants);
+void close(Gpu &gpu) {
+    if (!gpu.fused)
+        return;
+    for (FusedEngine::Prepared &entry : gpu.fused->prepared)
+        tfx_buffer_release(&gpu, &entry.buffer);
+    free(gpu.fused);
+    gpu.fused = nullptr;
 }
 
-size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) {
-    return gpu.params.grouping > 1 ? multibit_bytes(gpu, plan_multibit(gpu, rows, room)) : 0;
-}
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) { return Needs(*gpu.fused, rows, room).bytes; }
 
 size_t rotation_cost(const Gpu &gpu, size_t rows) {
-    constexpr size_t BUNDLING = 20; // a row's, in the units of kernels.cu
-    const Engine &engine = *static_cast<const Engine *>(gpu.engine_state);
-    const tfx_share share = tfx_select_share(engine.waves, engine.count, rows);
-    const Kernel &kernel = engine.kernels[share.kernel];
-    const bool hidden = kernel.staged && tfx_select_overlap(&gpu.params, gpu.traits, {rows, SIZE_MAX}, kernel.cluster);
-    return share.cost + (gpu.params.grouping > 1 && !hidden ? BUNDLING * rows : 0);
+    const FusedEngine &engine = *gpu.fused;
+    const tfx_choice choice = tfx_select_kernel(engine.waves, engine.count, rows);
+    const LoadedKernel &kernel = engine.kernels[choice.kernel];
+    const bool hidden = kernel.family->hides_row_cost && kernel.family->hides_row_cost(gpu, kernel, rows);
+    return choice.cost - (hidden ? choice.rows * engine.waves[choice.kernel].row_cost : 0);
 }
 
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {
-    const Engine &engine = engine_of(queue);
-    Gpu &gpu = gpu_of(queue);
-    const bool multibit = gpu.params.grouping > 1;
-    const tfx_pass pass = multibit ? plan_multibit(gpu, rows, tfx_queue_room(queue)) : tfx_pass{rows, 0};
-    if (multibit)
-        TRY(tfx_buffer_reserve(&gpu, &queue->scratch, multibit_bytes(gpu, pass), 1));
+    const FusedEngine &engine = *gpu_of(queue).fused;
+    const Needs needs(engine, rows, tfx_queue_room(queue));
+    TRY(tfx_buffer_reserve(queue->device, &queue->scratch, needs.bytes, 1));
     for (size_t done = 0; done < rows;) {
-        const tfx_share share = tfx_select_share(engine.waves, engine.count, smaller(pass.rows, rows - done));
-        Job job = engine.job;
-        job.rotations = rotations + done;
-        job.switched = switched + done * (job.n + 1);
-        job.rows = share.rows;
-        const Kernel &kernel = engine.kernels[share.kernel];
-        TRY(multibit ? rotate_multibit(queue, kernel, job, pass.budget) : launch_rotation(queue, kernel, job));
-        done += share.rows;
+        const tfx_choice choice = choose(engine, needs, rows - done);
+        const LoadedKernel &kernel = engine.kernels[choice.kernel];
+        const Rows part = {rotations + done, switched + done * (kernel.params.lwe_dimension + 1), choice.rows};
+        TRY(kernel.family->rotate(queue, kernel, part, needs.of[choice.kernel]));
+        done += choice.rows;
     }
     return TFHEX_OK;
 }
 
-} // namespace tfx::fused
+} // namespace fused
+} // namespace tfx

@@ -1,70 +1,34 @@
-// The fused engine's state on the host, and what its files share.
+// The fused engine: blind rotations that keep the accumulator on the chip from the first step to the last.
+//
+//   common/      what the families share, and how one describes itself (family.cuh)
+//   warp_pair/   classic keys, wide batches: two warps to a row
+//   cluster/     classic keys, narrow batches and large shapes: a block, or a cluster of blocks, to a row
+//   bundled/     multi-bit keys: the tensor cores make bundles in device memory, and cluster kernels apply them
 #ifndef TFX_CUDA_FUSED_ENGINE_CUH
 #define TFX_CUDA_FUSED_ENGINE_CUH
 
-#include "rotation.cuh"
+#include "cuda/runtime/gpu.cuh"
 
 namespace tfx::fused {
 
-constexpr size_t MAX_KERNELS = 8;
+// Finds the kernels that the GPU runs for these keys, and sets gpu.fused and gpu.wave. If there are none, gpu.fused
+// stays null, which is no error.
+tfhex_status open(Gpu &gpu, const BootstrapKeys &keys);
 
-// Kernels for one shape and kind of step, from the widest to the narrowest. Unused places have no function.
-struct Kernels {
-    Kernel at[MAX_KERNELS];
-};
+// Brings the keys that `open` was given to the GPU, in the layouts that those kernels read.
+tfhex_status prepare(tfx_queue *queue, const BootstrapKeys &keys);
 
-struct Engine {
-    Constants constants;
-    Job job; // what is the same for every batch
-    size_t count;
-    Kernel kernels[MAX_KERNELS]; // those that run on this GPU
-    tfx_wave waves[MAX_KERNELS];
-};
+// Frees whatever `open` and `prepare` took, even if they failed or were never called.
+void close(Gpu &gpu);
 
-inline Engine &engine_of(tfx_queue *queue) { return *static_cast<Engine *>(gpu_of(queue).engine_state); }
+// The scratch space that `blind_rotate` takes, if tfx_queue_room gives `room`.
+size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room);
 
-// Calls action(Shape{}) for the set's shape.
-template <class Action>
-auto with_shape(const tfhex_params &params, Action action) {
-    switch (params.polynomial_size) {
-    case Shape512::SIZE:
-        return action(Shape512{});
-    case Shape2048::SIZE:
-        return params.bootstrap.levels == 1 ? action(Shape2048{}) : action(Shape2048x2{});
-    case Shape4096::SIZE:
-        return action(Shape4096{});
-    default:
-        return action(Shape8192{});
-    }
-}
+// About how many nanoseconds `blind_rotate` takes, on an H100.
+size_t rotation_cost(const Gpu &gpu, size_t rows);
 
-// team.cu
-template <int TEAMS, unsigned STAGES>
-Kernel team_kernel(unsigned cost);
-
-// kernels.cu
-Kernels kernels_for(const tfhex_params &params);
-
-// engine.cu
-tfhex_status launch_rotation(tfx_queue *queue, const Kernel &kernel, const Job &job);
-
-// bundle.cu: the multi-bit key, and the bundles that stand for it in one row's steps
-struct Bundling {
-    double2 *bundles;       // [step][row]
-    const uint16_t *powers; // from list_powers, for all steps
-    size_t rows, first_step, steps;
-    unsigned busy; // if not 0, it starts beside the kernel before it, which has this many multiprocessors
-};
-
-tfhex_status prepare_bundling(tfx_queue *queue, const uint64_t *key);
-size_t powers_count(const tfhex_params &params, size_t rows);
-tfhex_status list_powers(tfx_queue *queue, uint16_t *powers, const uint64_t *switched, size_t rows);
-tfhex_status bundle(tfx_queue *queue, const Bundling &work);
-
-// multibit.cu
-tfx_pass plan_multibit(const Gpu &gpu, size_t rows, size_t room);
-size_t multibit_bytes(const Gpu &gpu, tfx_pass pass);
-tfhex_status rotate_multibit(tfx_queue *queue, const Kernel &kernel, const Job &job, size_t budget);
+// As backend.h defines it.
+tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows);
 
 } // namespace tfx::fused
 

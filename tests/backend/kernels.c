@@ -7,7 +7,7 @@ static const uint64_t next[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
 static void check_widths(const char *set, size_t widest) {
     static const size_t widths[] = {1, 17, 35, 67, 201, 403, 531};
     if (!engine_takes(set))
-        return;
+        skip();
     us = party_new(set);
     for (size_t i = 0; i < COUNT(widths) && widths[i] <= widest; i++) {
         const uint64_t *values = random_values(widths[i], 16);
@@ -18,22 +18,18 @@ static void check_widths(const char *set, size_t widest) {
     party_free(&us);
 }
 
-static void classic_shapes(void **state) {
-    check_widths(SMALL_SET(1, 5, 1, 2048, 23, 1), 531);
-    check_widths(SMALL_SET(1, 4, 4, 512, 23, 1), 531);
-    check_widths(SMALL_SET(1, 4, 1, 8192, 15, 2), 17);
-}
-
-static void multi_bit_shapes(void **state) {
-    check_widths(SMALL_SET(5, 25, 1, 2048, 21, 1), 403);
-    check_widths(SMALL_SET(4, 16, 1, 2048, 22, 1), 17);
-    check_widths(SMALL_SET(3, 12, 1, 2048, 14, 2), 35);
-    check_widths(SMALL_SET(2, 8, 1, 4096, 21, 1), 35);
-    check_widths(SMALL_SET(4, 16, 1, 8192, 14, 2), 17);
-}
+/* Each shape is a test of its own, so that one that this GPU leaves to cuFFT is skipped alone. */
+static void classic_2048(void **state) { check_widths(SMALL_SET(1, 5, 1, 2048, 23, 1), 531); }
+static void classic_512(void **state) { check_widths(SMALL_SET(1, 4, 4, 512, 23, 1), 531); }
+static void classic_8192(void **state) { check_widths(SMALL_SET(1, 4, 1, 8192, 15, 2), 17); }
+static void multi_bit_2048_in_fives(void **state) { check_widths(SMALL_SET(5, 25, 1, 2048, 21, 1), 403); }
+static void multi_bit_2048_in_fours(void **state) { check_widths(SMALL_SET(4, 16, 1, 2048, 22, 1), 17); }
+static void multi_bit_2048_two_levels(void **state) { check_widths(SMALL_SET(3, 12, 1, 2048, 14, 2), 35); }
+static void multi_bit_4096(void **state) { check_widths(SMALL_SET(2, 8, 1, 4096, 21, 1), 35); }
+static void multi_bit_8192(void **state) { check_widths(SMALL_SET(4, 16, 1, 8192, 14, 2), 17); }
 
 /* Its bundles exceed the scratch space, so the rotation stops and resumes. */
-static void a_wide_rotation_runs_in_legs(void **state) { check_widths(SMALL_SET(2, 140, 1, 2048, 22, 1), 531); }
+static void a_wide_rotation_runs_in_segments(void **state) { check_widths(SMALL_SET(2, 140, 1, 2048, 22, 1), 531); }
 
 /* Together they want many times the GPU's multiprocessors, each bundling beside its own rotation. */
 static void streams_compete_for_multiprocessors(void **state) {
@@ -58,7 +54,15 @@ static void streams_compete_for_multiprocessors(void **state) {
 }
 
 int kernels_suite(void) {
-    const struct CMUnitTest tests[] = {TEST(classic_shapes), TEST(multi_bit_shapes), TEST(a_wide_rotation_runs_in_legs),
+    const struct CMUnitTest tests[] = {TEST(classic_2048),
+                                       TEST(classic_512),
+                                       TEST(classic_8192),
+                                       TEST(multi_bit_2048_in_fives),
+                                       TEST(multi_bit_2048_in_fours),
+                                       TEST(multi_bit_2048_two_levels),
+                                       TEST(multi_bit_4096),
+                                       TEST(multi_bit_8192),
+                                       TEST(a_wide_rotation_runs_in_segments),
                                        TEST(streams_compete_for_multiprocessors)};
     return cmocka_run_group_tests_name("kernels", tests, NULL, NULL);
 }

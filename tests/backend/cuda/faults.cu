@@ -1,5 +1,5 @@
-// The part of tests/backend/faults/ that needs CUDA: its allocations for the ledger, the current device, and a real
-// fault.
+// The part of tests/backend/faults/ that needs CUDA: its allocations for the ledger, the current device, a GPU that has
+// no room for clusters, and a real fault.
 #include <cuda.h>
 #include <cuda_runtime.h>
 #include <dlfcn.h>
@@ -12,6 +12,13 @@ extern "C" {
 }
 
 namespace {
+
+// While this is set, cudaFree counts its calls, and those that come before the stream's work is done.
+cudaStream_t watched_stream;
+size_t frees, early_frees;
+
+// While this is set, the GPU has room for no cluster, and the question gets this answer.
+const cudaError_t *cluster_answer;
 
 template <class Handle, class... Arguments>
 cudaError_t watch(cudaError_t (*make)(Handle *, Arguments...), Handle *made, Arguments... arguments) {
@@ -50,15 +57,51 @@ cudaError_t __wrap_cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) 
     cudaError_t __real_##name(void *held);                                                                             \
     cudaError_t __wrap_##name(void *held) { return __real_##name(ledger_strike(held)); }
 
-WATCH_RELEASE(cudaFree)
 WATCH_RELEASE(cudaFreeHost)
 WATCH_RELEASE(cudaStreamDestroy)
 WATCH_RELEASE(cudaEventDestroy)
+
+cudaError_t __real_cudaFree(void *held);
+cudaError_t __wrap_cudaFree(void *held) {
+    if (watched_stream) {
+        frees++;
+        early_frees += cudaStreamQuery(watched_stream) != cudaSuccess;
+    }
+    return __real_cudaFree(ledger_strike(held));
+}
+
+cudaError_t __real_cudaOccupancyMaxActiveClusters(int *count, const void *kernel, const cudaLaunchConfig_t *config);
+cudaError_t __wrap_cudaOccupancyMaxActiveClusters(int *count, const void *kernel, const cudaLaunchConfig_t *config) {
+    *count = 0;
+    return cluster_answer ? *cluster_answer : __real_cudaOccupancyMaxActiveClusters(count, kernel, config);
+}
 }
 
 namespace {
 
 __global__ void trap_kernel() { __trap(); }
+
+// Takes about a tenth of a second.
+__global__ void slow_kernel() {
+    const long long start = clock64();
+    while (clock64() - start < 200'000'000) {
+    }
+}
+
+void look_up_one_row(const char *set, const char *expected_engine) {
+    const party outer = us;
+    us = {};
+    us.params = params_from(set);
+    OK(tfhex_secret_generate(&us.secret, us.params));
+    OK(tfhex_evalkey_generate(&us.key, us.secret));
+    party_open(&us, "cuda", "");
+    assert_string_equal(tfhex_context_engine(us.context), expected_engine);
+    tfhex_batch *x = encrypt(TFHEX_LWE, successors, 1, 15);
+    OK(tfhex_lookup(us.stream, x, x, table_of(successors, 16)));
+    HOLDS(x, applied(successors, successors, 1), 1);
+    party_free(&us);
+    us = outer;
+}
 
 template <class... Arguments>
 void call_driver(const char *name, Arguments... arguments) {
@@ -92,14 +135,54 @@ void use_the_library_within(CUcontext callers) {
 } // namespace
 
 // A device is current by its context. The caller's own is on the last GPU, which is another one if there are two.
+// Creating a context pushes it on the thread's stack, and destroying it pops it, which must uncover the one below.
 void the_current_device_stays(void **) {
-    CUcontext own = nullptr;
+    CUcontext below = nullptr, own = nullptr, current = nullptr;
     CUdevice last = 0;
     call_driver("cuDeviceGet", &last, int(tfhex_gpu_count()) - 1);
+    call_driver("cuCtxCreate_v2", &below, 0U, last);
     call_driver("cuCtxCreate_v2", &own, 0U, last);
     use_the_library_within(own);
     call_driver("cuCtxDestroy_v2", own);
+    call_driver("cuCtxGetCurrent", &current);
+    assert_ptr_equal(current, below);
+    call_driver("cuCtxDestroy_v2", below);
     use_the_library_within(nullptr);
+}
+
+void memory_is_freed_when_idle(void **) {
+    tfhex_stream *stream = nullptr;
+    tfhex_batch *x = nullptr;
+    cudaStream_t own = nullptr;
+    assert_int_equal(cudaSetDevice(0), cudaSuccess);
+    assert_int_equal(cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking), cudaSuccess);
+    OK(tfhex_stream_from_cuda(&stream, us.context, own));
+    OK(tfhex_batch_new(stream, &x, TFHEX_LWE, 16));
+    slow_kernel<<<1, 1, 0, own>>>();
+    OK(tfhex_negate(stream, x, x));
+
+    frees = early_frees = 0;
+    watched_stream = own;
+    tfhex_batch_free(x);
+    watched_stream = nullptr;
+    assert_true(frees > 0);
+    assert_int_equal(early_frees, 0);
+    tfhex_stream_free(stream);
+    assert_int_equal(cudaStreamDestroy(own), cudaSuccess);
+}
+
+// One row would take a cluster of 8. N = 2048 has kernels of one block too, and N = 8192 has none.
+void a_gpu_without_clusters_falls_back(void **) {
+    static const cudaError_t answers[] = {cudaSuccess, cudaErrorInvalidClusterSize};
+    const char *large = SMALL_SET(1, 4, 1, 8192, 15, 2);
+    for (const cudaError_t &answer : answers) {
+        cluster_answer = &answer;
+        look_up_one_row(SMALL_SET(1, 5, 1, 2048, 23, 1), "fused");
+        look_up_one_row(SMALL_SET(4, 16, 1, 2048, 22, 1), "fused");
+        look_up_one_row(large, "cufft");
+        assert_int_equal(open_status(large, "cuda", "engine=fused"), TFHEX_ERROR_UNSUPPORTED);
+    }
+    cluster_answer = nullptr;
 }
 
 void a_real_fault_is_reported(void **) {

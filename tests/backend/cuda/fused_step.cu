@@ -1,8 +1,8 @@
 // The fused kernels' steps, run on the host: all threads take each phase in turn. This checks their index maps, their
 // twiddles and their rounding error against the exact product, with no GPU.
-#include "../../../cuda/fused/crew.cuh"
-#include "../../../cuda/fused/plans.cuh"
-#include "../../../cuda/fused/team.cuh"
+#include "cuda/fused/cluster/thread.cuh"
+#include "cuda/fused/cluster/tilings.cuh"
+#include "cuda/fused/warp_pair/thread.cuh"
 
 #include <cstdlib>
 #include <new>
@@ -30,18 +30,18 @@ struct Step {
     Constants constants;
 };
 
-struct Team {
-    using Shape = TeamShape;
-    using Thread = TeamThread<Fences<0, 0, 0, 0>>;
+struct WarpPair {
+    using Shape = WarpPairShape;
+    using Thread = WarpPairThread<Fences<0, 0, 0, 0>>;
     static constexpr bool BUNDLED = false;
-    static constexpr size_t ROWS = TEAM_ROWS;
+    static constexpr size_t ROWS = WARPGROUP_ROWS;
 
     static void run(const Step &step) {
-        auto &tables = *make<TeamTables>();
-        auto &tiles = *make<TeamTiles>();
-        auto *threads = make<Thread>(TEAM);
+        auto &tables = *make<WarpPairTables>();
+        auto &tiles = *make<WarpgroupTiles>();
+        auto *threads = make<Thread>(WARPGROUP);
         const auto phase = [&](auto action) {
-            for (int t = 0; t < TEAM; t++)
+            for (int t = 0; t < WARPGROUP; t++)
                 action(threads[t], t);
         };
         const auto each_word = [&](auto action) {
@@ -65,32 +65,33 @@ struct Team {
 };
 
 // Stores go to a second copy of the tiles, so that no thread sees them before the pass has ended.
-template <class Plan>
+template <class Tiling>
 struct HostLink {
-    const CrewTiles<Plan> *own;
-    CrewTiles<Plan> *next;
+    const BlockTiles<Tiling> *own;
+    BlockTiles<Tiling> *next;
     unsigned own_rank;
 
     template <int PASS, class Value>
     TFX_EVERYWHERE void store(unsigned rank, Value *place, Value value) const {
         const ptrdiff_t offset = reinterpret_cast<const char *>(place) - reinterpret_cast<const char *>(own);
-        memcpy(reinterpret_cast<char *>(next + (Plan::reach_after(PASS) == Reach::CLUSTER ? rank : own_rank)) + offset,
+        memcpy(reinterpret_cast<char *>(next + (Tiling::scope_after(PASS) == Scope::CLUSTER ? rank : own_rank)) +
+                   offset,
                &value, sizeof value);
     }
 };
 
-template <class Plan, bool BUNDLED_ = false>
-struct Crew {
-    using Shape = typename Plan::Shape;
-    using Thread = CrewThread<Plan, BUNDLED_, HostLink<Plan>>;
+template <class Tiling, bool BUNDLED_ = false>
+struct Cluster {
+    using Shape = typename Tiling::Shape;
+    using Thread = ClusterThread<Tiling, BUNDLED_, HostLink<Tiling>>;
     static constexpr bool BUNDLED = BUNDLED_;
-    static constexpr size_t ROWS = Plan::ROWS, CLUSTER = Plan::CLUSTER, THREADS = Plan::THREADS;
+    static constexpr size_t ROWS = Tiling::ROWS, CLUSTER = Tiling::CLUSTER, THREADS = Tiling::THREADS;
 
     static void run(const Step &step) {
         constexpr int DROPPED = 64 - Shape::FRACTION;
         auto *plain = make<double2>(2 * Shape::SIZE);
         auto *twiddles = make<Twiddle>(2 * Shape::SIZE);
-        auto *tiles = make<CrewTiles<Plan>>(CLUSTER), *next = make<CrewTiles<Plan>>(CLUSTER);
+        auto *tiles = make<BlockTiles<Tiling>>(CLUSTER), *next = make<BlockTiles<Tiling>>(CLUSTER);
         auto *threads = make<Thread>(CLUSTER * THREADS);
         const auto phase = [&](auto action) {
             for (unsigned t = 0; t < CLUSTER * THREADS; t++)
@@ -116,10 +117,10 @@ struct Crew {
         phase([&](Thread &thread, size_t) {
             thread.rotate(step.powers[thread.element(0) / (Shape::POLYS * Shape::POINTS)]);
         });
-        for_indices<0, Plan::LAST + 1>([&](auto pass) {
+        for_indices<0, Tiling::LAST + 1>([&](auto pass) {
             phase([&](Thread &thread, size_t rank) {
-                const double2 *share = step.key + rank * KeyLayout<Shape, BUNDLED>::VALUES / CLUSTER;
-                thread.template pass<decltype(pass)::value>(share, step.base_log, step.constants);
+                const double2 *part = step.key + rank * KeyLayout<Shape, BUNDLED>::VALUES / CLUSTER;
+                thread.template pass<decltype(pass)::value>(part, step.base_log, step.constants);
             });
         });
         each_word([](typename Shape::Word own, uint64_t &word) { word = uint64_t(own) << DROPPED; });
@@ -190,6 +191,29 @@ void step_is_within_the_model(void **) {
     assert_true(Runner::BUNDLED || step_error<Runner>({0, 0, 0, 0}, base_log) == 0);
 }
 
+// Each listed shape is found, and none stands in for a set that differs from it in N, k or its gadget levels.
+void unknown_shapes_are_refused(void **) {
+    const auto digits_of = [](unsigned size, unsigned masks, unsigned levels) {
+        tfhex_params params{};
+        params.polynomial_size = size;
+        params.glwe_dimension = masks;
+        params.bootstrap.levels = levels;
+        int found = 0;
+        const tfhex_status status = with_shape(params, [&](auto shape) {
+            found = decltype(shape)::SIZE * decltype(shape)::LEVELS;
+            return TFHEX_OK;
+        });
+        assert_int_equal(status, found ? TFHEX_OK : TFHEX_ERROR_UNSUPPORTED);
+        return found;
+    };
+    assert_int_equal(digits_of(512, 4, 1), 512);
+    assert_int_equal(digits_of(2048, 1, 2), 2 * 2048);
+    assert_int_equal(digits_of(8192, 1, 2), 2 * 8192);
+    assert_int_equal(digits_of(1024, 1, 2), 0);
+    assert_int_equal(digits_of(2048, 2, 1), 0);
+    assert_int_equal(digits_of(2048, 1, 3), 0);
+}
+
 } // namespace
 } // namespace tfx::fused
 
@@ -198,22 +222,15 @@ void step_is_within_the_model(void **) {
 int fused_step_suite() {
     using namespace tfx::fused;
     const CMUnitTest tests[] = {
-        STEP(Team),
-        STEP(Crew<Block2048>),
-        STEP(Crew<Two2048>),
-        STEP(Crew<Four2048>),
-        STEP(Crew<Eight2048>),
-        STEP(Crew<Block2048, true>),
-        STEP(Crew<Eight2048, true>),
-        STEP(Crew<Block512>),
-        STEP(Crew<Paired512>),
-        STEP(Crew<Wide512>),
-        STEP(Crew<Eight8192>),
-        STEP(Crew<Eight8192, true>),
-        STEP(Crew<Two2048x2, true>),
-        STEP(Crew<Eight2048x2, true>),
-        STEP(Crew<Two4096, true>),
-        STEP(Crew<Eight4096, true>),
+        TEST(unknown_shapes_are_refused), STEP(WarpPair),
+        STEP(Cluster<Block2048>),         STEP(Cluster<Two2048>),
+        STEP(Cluster<Four2048>),          STEP(Cluster<Eight2048>),
+        STEP(Cluster<Block2048, true>),   STEP(Cluster<Eight2048, true>),
+        STEP(Cluster<Block512>),          STEP(Cluster<Paired512>),
+        STEP(Cluster<Wide512>),           STEP(Cluster<Eight8192>),
+        STEP(Cluster<Eight8192, true>),   STEP(Cluster<Two2048x2, true>),
+        STEP(Cluster<Eight2048x2, true>), STEP(Cluster<Two4096, true>),
+        STEP(Cluster<Eight4096, true>),
     };
     return cmocka_run_group_tests_name("fused step", tests, nullptr, nullptr);
 }

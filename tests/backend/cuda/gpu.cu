@@ -62,6 +62,41 @@ void callers_bring_their_own_stream_and_memory(void **) {
     tfhex_stream_free(stream);
 }
 
+// Fills the words after a delay, so that whoever does not wait for it finds the old ones.
+__global__ void fill_late_kernel(uint64_t *words, size_t count) {
+    const long long start = clock64();
+    while (clock64() - start < 100'000'000) {
+    }
+    for (size_t i = threadIdx.x; i < count; i += blockDim.x)
+        words[i] = i + 1;
+}
+
+// The write sees what the stream has put there, and not what the host puts there next. One row would fit in a kernel's
+// argument, and 100 would not.
+void pinned_memory_is_read_in_stream_order(void **) {
+    cudaStream_t own = nullptr;
+    tfhex_stream *stream = nullptr;
+    CUDA(cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking));
+    OK(tfhex_stream_from_cuda(&stream, us.context, own));
+    for (size_t rows = 1; rows <= 100; rows += 99) {
+        const size_t count = 4 * rows;
+        uint64_t *pinned = nullptr;
+        tfhex_batch *x = nullptr;
+        CUDA(cudaMallocHost(&pinned, count * sizeof *pinned));
+        memset(pinned, 0, count * sizeof *pinned);
+        OK(tfhex_batch_new_polynomials(stream, &x, 4, rows));
+        fill_late_kernel<<<1, 32, 0, own>>>(pinned, count);
+        OK(tfhex_batch_write(stream, keep_batch(x), pinned, count, nullptr, 0));
+        memset(pinned, 0, count * sizeof *pinned);
+        const uint64_t *words = words_of(x);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(words[i], i + 1);
+        CUDA(cudaFreeHost(pinned));
+    }
+    tfhex_stream_free(stream);
+    CUDA(cudaStreamDestroy(own));
+}
+
 // Runs queue(stream) and then verify() twice: to warm up, and with the stream held up until queue has returned.
 template <class Queue, class Verify>
 void while_held(Queue queue, Verify verify) {
@@ -172,7 +207,7 @@ void widths_around_a_wave_are_right(void **) {
 
 void batches_pass_4_gib(void **) { check_width((size_t(1) << 32) / (2049 * sizeof(uint64_t)) + 99); }
 
-void products_pass_in_portions(void **) {
+void products_pass_in_chunks(void **) {
     constexpr size_t ROWS = 2501;
     const size_t count = ROWS * us.size;
     const uint64_t *bits = random_values(ROWS, 2), *values = random_values(count, 16);
@@ -250,12 +285,13 @@ void a_missing_cufft_or_gpu_is_named(void **) {
 int gpu_suite() {
     const CMUnitTest tests[] = {
         TEST(callers_bring_their_own_stream_and_memory),
+        TEST(pinned_memory_is_read_in_stream_order),
         TEST(repeated_calls_only_queue),
         TEST(large_transfers_wait_only_for_their_batch),
         TEST(copies_of_any_size_are_whole),
         TEST(widths_around_a_wave_are_right),
         TEST(batches_pass_4_gib),
-        TEST(products_pass_in_portions),
+        TEST(products_pass_in_chunks),
         TEST(a_full_card_changes_nothing),
         TEST(a_missing_cufft_or_gpu_is_named),
     };

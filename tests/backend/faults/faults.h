@@ -71,7 +71,9 @@ extern const uint64_t successors[16];
     X(products_survive_each_failure) X(lists_survive_each_failure) X(integers_survive_each_failure)
 
 /* They are in tests/backend/cuda/faults.cu. After the last, the process can use CUDA no more. */
-#define CUDA_CASES(X) X(the_current_device_stays) X(a_real_fault_is_reported)
+#define CUDA_CASES(X)                                                                                                  \
+    X(the_current_device_stays)                                                                                        \
+    X(memory_is_freed_when_idle) X(a_gpu_without_clusters_falls_back) X(a_real_fault_is_reported)
 
 #define DECLARE(name) void name(void **state);
 HOST_CASES(DECLARE) ENGINE_CASES(DECLARE) ONCE_CASES(DECLARE) CUDA_CASES(DECLARE)

@@ -1,0 +1,14 @@
+// The classic cluster kernels for N = 512 and k = 4, with their measured costs.
+#include "cuda/fused/cluster/family.cuh"
+#include "cuda/fused/cluster/kernel.cuh"
+#include "cuda/fused/cluster/tilings.cuh"
+
+namespace tfx::fused {
+
+Kernels classic_kernels(Shape512) {
+    return {{cluster_kernel<Wide512, false, 1>(6200), cluster_kernel<Paired512, false, 1>(3750),
+             cluster_kernel<Paired512, false, 0>(5500), cluster_kernel<Block512, false, 1>(2650),
+             cluster_kernel<Block512, false, 0>(4600)}};
+}
+
+} // namespace tfx::fused

@@ -1,0 +1,177 @@
+// The instructions that CUDA C++ does not reach.
+#ifndef TFX_CUDA_RUNTIME_PTX_CUH
+#define TFX_CUDA_RUNTIME_PTX_CUH
+
+#include <cstdint>
+#include <cuda_runtime.h>
+
+namespace tfx::ptx {
+
+// Whether this is being compiled for sm_90 or newer.
+#if __CUDA_ARCH__ >= 900
+constexpr bool IS_HOPPER = true;
+#else
+constexpr bool IS_HOPPER = false;
+#endif
+
+// Whether the toolkit knows st.async, by which the blocks of a cluster send each other values. It came with PTX 8.1.
+constexpr bool HAS_ASYNC_STORES = CUDART_VERSION >= 12010;
+
+// Where a bulk copy writes. Before PTX 8.6 it had to name the cluster's shared memory, even for the block's own, and
+// sm_120 makes that form a call with a large stack. Both forms give the same code for sm_90.
+#if CUDART_VERSION >= 12080
+#define TFX_OWN_SHARED "shared::cta"
+#else
+#define TFX_OWN_SHARED "shared::cluster"
+#endif
+
+__device__ inline unsigned shared_address(const void *pointer) { return unsigned(__cvta_generic_to_shared(pointer)); }
+
+// threadIdx.x, read afresh, so that nothing that was derived from it has to stay in a register.
+__device__ inline unsigned thread_index() {
+    unsigned index = 0;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(index));
+    return index;
+}
+
+// A barrier for `THREADS` threads of the block. They may reach it at different places. Number 0 is that of
+// __syncthreads.
+template <int THREADS>
+__device__ inline void barrier(unsigned id) {
+    asm volatile("barrier.sync %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
+}
+
+// For all threads of the cluster. Signals that they have initialised are then ready for each other.
+__device__ inline void cluster_barrier() {
+    asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+}
+
+// Once every block has said so, a following kernel that was launched `early` may start beside this one.
+__device__ inline void let_next_kernel_start() {
+    if constexpr (IS_HOPPER)
+        asm volatile("griddepcontrol.launch_dependents;");
+}
+
+// In a kernel that was launched `early`, waits until the one before it has ended.
+__device__ inline void wait_for_previous_kernel() {
+    if constexpr (IS_HOPPER)
+        asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
+// A store to global memory that the cache should not keep.
+__device__ inline void store_streaming(double2 *place, double2 value) {
+    asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(place), "d"(value.x), "d"(value.y) : "memory");
+}
+
+// by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t,
+// g) of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
+__device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
+    if constexpr (IS_HOPPER) // NOLINT(bugprone-branch-clone): it does not read assembly
+        asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
+            : "d"(a.x), "d"(a.y), "d"(b));
+    else
+        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
+            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
+            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
+            : "d"(a.x), "d"(a.y), "d"(b));
+}
+
+// sum += a * b, for a 16 x 32 matrix of int8 and a 32 x 8 matrix of uint8, each spread over the warp.
+__device__ inline void multiply_bytes(int (&sum)[4], uint4 a, unsigned b0, unsigned b1) {
+    asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, "
+        "{%0, %1, %2, %3};"
+        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
+}
+
+// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Only kernels that
+// are chosen for sm_90 or newer may use it.
+class Signal {
+  public:
+    __device__ void init(unsigned arrivals) {
+        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(&state)), "r"(arrivals) : "memory");
+        asm volatile("fence.proxy.async;" ::: "memory");
+    }
+
+    __device__ void arrive() {
+        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(&state)) : "memory");
+    }
+
+    // Arrives, and keeps the round open until `bytes` have come too. Some may have come already.
+    __device__ void expect(unsigned bytes) {
+        asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(&state)), "r"(bytes)
+                     : "memory");
+    }
+
+    // Stores to the same place in block `rank` of the cluster, and counts the bytes on that block's copy of the signal.
+    __device__ void send(unsigned rank, void *place, uint2 value) {
+        asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.b32 [%0], {%2, %3}, [%1];"
+                     :
+                     : "r"(in_block(rank, place)), "r"(in_block(rank, &state)), "r"(value.x), "r"(value.y)
+                     : "memory");
+    }
+
+    // Sends a complex value, unless it should `stay` in this block: then it is a plain store, which counts nothing.
+    __device__ void send(unsigned rank, double2 *place, double2 value, bool stay) {
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %5, 0; @p st.shared.v2.f64 [%4], {%2, %3}; @!p "
+                     "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.v2.f64 [%0], {%2, %3}, [%1]; }"
+                     :
+                     : "r"(in_block(rank, place)), "r"(in_block(rank, &state)), "d"(value.x), "d"(value.y),
+                       "r"(shared_address(place)), "r"(unsigned(stay))
+                     : "memory");
+    }
+
+    // Arrives, and has the copy engine complete the round once it has brought `bytes` from global memory.
+    __device__ void fetch(void *to, const void *from, unsigned bytes) {
+        expect(bytes);
+        asm volatile("cp.async.bulk." TFX_OWN_SHARED ".global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
+                     :
+                     : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(&state))
+                     : "memory");
+    }
+
+    // Waits for the end of a round. Only its parity counts, so no thread may fall two rounds behind.
+    __device__ void wait(unsigned round) {
+        while (!is_over(round)) {
+        }
+    }
+
+    // Waits for the end of a round whose bytes other blocks send.
+    __device__ void wait_for_cluster(unsigned round) {
+        while (!is_over_in_cluster(round)) {
+        }
+    }
+
+  private:
+    __device__ static unsigned in_block(unsigned rank, const void *place) {
+        unsigned address = 0;
+        asm("mapa.shared::cluster.u32 %0, %1, %2;" : "=r"(address) : "r"(shared_address(place)), "r"(rank));
+        return address;
+    }
+
+    __device__ bool is_over(unsigned round) {
+        unsigned over = 0;
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+                     : "=r"(over)
+                     : "r"(shared_address(&state)), "r"(round & 1)
+                     : "memory");
+        return over != 0;
+    }
+
+    __device__ bool is_over_in_cluster(unsigned round) {
+        unsigned over = 0;
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%1], %2;"
+                     "selp.u32 %0, 1, 0, p; }"
+                     : "=r"(over)
+                     : "r"(shared_address(&state)), "r"(round & 1)
+                     : "memory");
+        return over != 0;
+    }
+
+    uint64_t state;
+};
+
+} // namespace tfx::ptx
+
+#endif

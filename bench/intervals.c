@@ -1,4 +1,7 @@
-/* Confidence intervals, which cover the choice of keys as well as that of samples. */
+/*
+ * Confidence intervals for measured noise. A variance is uncertain twice over: it is estimated from finitely many
+ * samples, and it differs from key to key, where the model is for the average key. The intervals cover both.
+ */
 #include "noise.h"
 
 #include <math.h>

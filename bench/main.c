@@ -1,3 +1,4 @@
+/* The benchmark's main program: it makes keys and a context, and then measures times or noise for each batch size. */
 #include "noise.h"
 
 #include <errno.h>
@@ -62,7 +63,7 @@ static setup set_up(const options *chosen, bool quietly) {
 
 static bool is_long(operation op) { return op == MULTIPLY || op == DIVIDE || op == CIRCUIT; }
 
-/* From one row up to a batch that fills the device. */
+/* Chooses the default batch sizes, from one row up to a batch that fills the device. */
 static void choose_batches(options *chosen, const tfhex_context *context) {
     static const size_t sizes[] = {1, 8, 32, 128, 256, 1024, 8448};
     const size_t size = tfhex_params_polynomial_size(tfhex_context_params(context));
@@ -81,7 +82,7 @@ static void tear_down(const setup *bench) {
     tfhex_secret_free(bench->secret);
 }
 
-/* Gives the exit status. What was measured matters more than a file that could not be written. */
+/* Closes the file, and returns the exit status. A wrong result matters more than a file that could not be written. */
 static int close_json(FILE *file, const char *path, int status) {
     const bool failed = ferror(file) != 0;
     if (fclose(file) == 0 && !failed)
@@ -113,7 +114,7 @@ static int run_timing(options *chosen, const setup *bench) {
     return close_json(file, chosen->json, status);
 }
 
-/* Leaves the last key in `bench`. */
+/* Measures noise under several keys in turn, and leaves the last one in `bench`. */
 static int run_noise(options *chosen, setup *bench) {
     enum { KEYS = 8, FEWEST_A_KEY = 32 };
     if (chosen->batch_count == 0) {

@@ -1,4 +1,7 @@
-/* One batch size: timed runs with the data on the device, from host to host, and from host to host in a pipeline. */
+/*
+ * Times one batch size in three ways: with the data on the device, from host to host, and from host to host with
+ * transfers that overlap the work. Each figure is a median, and the results of every run are decrypted and checked.
+ */
 #include "work.h"
 
 #include <math.h>
@@ -30,10 +33,11 @@ void *zeroed(size_t count, size_t size) {
     return memory;
 }
 
+/* The state of the runs at one batch size. */
 typedef struct trial {
     work job;
     tfhex_batch **sides[2]; /* inputs and outputs; in a pipeline, each side is both in turn */
-    size_t pipeline;        /* its length */
+    size_t pipeline;        /* the number of batches in a pipelined run */
     result row;
 } trial;
 
@@ -51,7 +55,7 @@ static void check_output(trial *t, bool *wrong, expected wanted, const tfhex_cip
     free(phases);
 }
 
-/* It frees the outputs. */
+/* Checks the outputs of one run, and frees them. */
 static void check(trial *t, tfhex_ciphertext **outputs) {
     bool *wrong = zeroed(t->row.batch, sizeof *wrong);
     size_t rows = 0;
@@ -103,8 +107,8 @@ static double run_once(trial *t, bool with_transfers) {
 }
 
 /*
- * The loop of docs/api.md, from the first upload to the last download, in seconds a batch. It works in place, so a
- * transfer out of turn leaves a row with the work done twice or not at all.
+ * Uploads each batch while the one before it computes. The time is from the first upload to the last download, in
+ * seconds a batch. It works in place, so a transfer out of order leaves a row with the work done twice or not at all.
  */
 static double run_pipeline(trial *t, size_t length) {
     tfhex_ciphertext **outputs[PIPELINE_LENGTH];

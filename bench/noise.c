@@ -18,7 +18,10 @@ static double variance_of(const tfhex_batch *rows) {
     return bounds.noise * bounds.noise;
 }
 
-/* A wrong lookup is counted as such: its distance from the right answer is not a bootstrap's noise. */
+/*
+ * Adds the errors of the sampler's rows to a stage's moments, less an `offset` that the stage adds on purpose. A wrong
+ * lookup is counted apart, since its distance from the right answer is not a bootstrap's noise.
+ */
 static void record(const sampler *s, stage which, double offset) {
     const size_t count = tfhex_batch_rows(s->rows);
     const uint64_t delta = (UINT64_C(1) << 63) / s->seen->space;
@@ -43,7 +46,7 @@ static void record(const sampler *s, stage which, double offset) {
     }
 }
 
-/* Only a centred switch gives the bound of one. */
+/* Whether the set's switch is centred. The API shows that only by the noise bound that the switch gives. */
 static bool switch_is_centred(const setup *bench) {
     double variances[2];
     for (size_t i = 0; i < 2; i++) {
@@ -57,7 +60,7 @@ static bool switch_is_centred(const setup *bench) {
 }
 
 /*
- * The model is for the average key. A share of each variance follows the number of ones in a key of d bits, whose
+ * The model is for the average key. A part of each variance follows the number of ones in a key of d bits, whose
  * relative variance is 1 / d; the keyswitch key's own noise adds as much again. A centred switch follows no weight.
  */
 static void bound_key_spread(moments *stages, const tfhex_params *params, bool centred) {

@@ -4,14 +4,18 @@
 
 #include "bench.h"
 
+/* The points in a lookup at which noise is measured. */
 typedef enum stage { ENCRYPTED, KEYSWITCHED, SWITCHED, BOOTSTRAPPED, STAGE_COUNT } stage;
 
-/* Errors are fractions of the modulus, and are taken from where the stage means to leave the phase. */
+/*
+ * Sums of powers of the errors after one stage. An error is a fraction of the modulus, measured from where the stage
+ * means to leave the phase.
+ */
 typedef struct moments {
     size_t count;
     double sum, squares, fourth_powers;
     double model;      /* the variance that the rows' bounds state */
-    double harmless;   /* a share of the variance that cannot change a result, and that the model leaves out */
+    double harmless;   /* a part of the variance that cannot change a result, and that the model leaves out */
     double key_spread; /* a bound on the relative variance, from key to key, of the noise's variance */
 } moments;
 
@@ -25,22 +29,27 @@ typedef struct tally {
 /* Adds the samples of one key. At most `bootstraps` of them go through the last stage. */
 void sample_noise(tally *seen, const setup *bench, size_t samples, size_t bootstraps);
 
+/* An estimate, and an interval that holds the true value 9,999 times in 10,000. */
 typedef struct interval {
     double value, low, high;
 } interval;
 
-/* Every interval here holds the true value 9,999 times in 10,000. */
-interval noise_mean(moments errors); /* under the keys that were used */
+/* The errors' mean, under the keys that were used. */
+interval noise_mean(moments errors);
+
+/* The errors' variance about their mean. */
 double noise_variance(moments errors);
 
-/* The mean square, so with any bias, over the model's variance. */
+/* The errors' mean square, which includes any bias, divided by the model's variance. `keys` were sampled. */
 interval noise_ratio(moments errors, size_t keys);
 
 /* The number of wrong lookups that the model predicts. */
 interval predicted_failures(const tally *seen);
 
+/* Whether there was more noise, or there were more wrong lookups, than the intervals allow. */
 bool model_is_optimistic(const tally *seen);
 
+/* These report `count` tallies: as tables on stdout, and as JSON. */
 void print_noise(const setup *bench, const tally *rows, size_t count);
 void write_noise_json(FILE *file, const setup *bench, const tally *rows, size_t count);
 

@@ -1,3 +1,4 @@
+/* Prints what tfhex-bench --noise measured beside the model's figures, and writes it as JSON. */
 #include "noise.h"
 
 static const char *const stage_names[STAGE_COUNT] = {"encryption", "keyswitch", "modulus switch", "bootstrap"};

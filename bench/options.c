@@ -1,3 +1,4 @@
+/* The benchmark's command line: its help, and the checks on its options. */
 #include "bench.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Prints the benchmark's timings as a table, and writes them as the JSON of bench/results/. */
 #include "bench.h"
 
 #include <string.h>
@@ -61,7 +62,7 @@ void begin_json(FILE *file, const setup *bench) {
     (void)fprintf(file, "\"keygen_seconds\": %.3f, \"results\": [\n", bench->keygen_seconds);
 }
 
-/* What tells one work on integers, or one circuit, from another. */
+/* Writes the members that tell one timing of integers, or of a circuit, from another. */
 static void write_work(FILE *file, const setup *bench, const result *row) {
     if (is_on_integers(bench->op)) {
         (void)fprintf(file, "\"type\": \"%c%u\", ", type_letter(bench), bench->type.bits);

@@ -1,10 +1,11 @@
-/* Work on integers and circuits: random values of the inputs' types, and the same function of them in the clear. */
+/* Sets up the timing of integers and circuits: random inputs, and the results that they must give, found in the clear.
+ */
 #include "work.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Integers are sign-extended to this. */
+/* A clear integer of any width that the benchmark takes, sign-extended. */
 __extension__ typedef unsigned __int128 number;
 
 static const tfhex_type truth = {TFHEX_WIRES, 1};

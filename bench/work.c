@@ -1,4 +1,4 @@
-/* What every work has, and work on single rows. */
+/* Allocates and frees what is timed, and sets up the timing of a lookup or of one of its stages. */
 #include "work.h"
 
 #include <stdlib.h>
@@ -64,7 +64,7 @@ static void keyswitch_beforehand(const setup *bench, tfhex_ciphertext **rows) {
     tfhex_batch_free(x);
 }
 
-/* Every value of the space occurs, in no simple order. */
+/* The inputs take every value of the space, in no simple order. */
 work work_on_rows(const setup *bench, size_t batch) {
     const uint64_t space = tfhex_params_space(tfhex_context_params(bench->context));
     uint64_t *values = zeroed(batch, sizeof *values);

@@ -4,11 +4,13 @@
 
 #include "bench.h"
 
+/* The values that the rows of one output must hold. */
 typedef struct expected {
     size_t rows; /* of one instance */
     uint64_t *values;
 } expected;
 
+/* One operation on one batch size, ready to be run many times. */
 typedef struct work {
     const setup *bench;
     size_t inputs, outputs;
@@ -18,21 +20,23 @@ typedef struct work {
     /* Queues the work. `out` may be `in`. */
     void (*operate)(const struct work *job, tfhex_batch *const *out, tfhex_batch *const *in);
 
-    /* What that needs, or null. */
+    /* What `operate` needs; each is null if it does not. */
     tfhex_table *table;
     tfhex_program *program;
     tfhex_batch **spares;
 } work;
 
-/* The first is for a lookup and its stages, and the second for integers and circuits. */
+/* Sets up `batch` lookups, or one stage of them. */
 work work_on_rows(const setup *bench, size_t batch);
+
+/* Sets up `batch` instances of an operation on integers, or of a circuit. */
 work work_on_values(const setup *bench, size_t batch);
 
-/* Its arrays are zeroed. */
+/* Allocates a work's arrays, zeroed. work_free frees them and all that they hold. */
 work work_new(const setup *bench, size_t inputs, size_t outputs);
 void work_free(const work *job);
 
-/* Empty batches, with null after the last. */
+/* Makes `count` empty batches, with null after the last, for batches_free. */
 tfhex_batch **batches_new(const setup *bench, size_t count);
 void batches_free(tfhex_batch **batches);
 

@@ -4,7 +4,7 @@
 
 #include "params/params.h"
 
-/* A lookup's share of a wide batch on an H100, in seconds. It is a fit to docs/performance.md. */
+/* The seconds that one lookup adds to a wide batch on an H100. It is a fit to the peak rates in bench/results/. */
 double tfx_lookup_cost(const tfhex_params *params);
 
 #endif

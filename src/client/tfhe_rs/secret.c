@@ -1,11 +1,17 @@
-/* ClientKey. This is the only file here that touches a secret. */
+/*
+ * Reads a ClientKey of TFHE-rs as a secret key. It is apart from format/tfhe_rs so that a server can be built without
+ * it.
+ *
+ * The file has a word for each key bit. Those of the large key, the small key and a dedicated public key's secret are
+ * read into guarded memory, and other secrets are passed over.
+ */
 #include "client/secret.h"
 
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "format/tfhe_rs/sets.h"
 
-/* A key of one bit a word, in guarded memory. */
+/* A secret as it is stored: `count` words of `size` bytes, each one bit, in guarded memory. */
 typedef struct stored_bits {
     uint8_t *words;
     size_t count, size;
@@ -21,6 +27,7 @@ static stored_bits read_bits(tfx_rs_reader *in, size_t size) {
     return bits;
 }
 
+/* Widens the bits into `out`, from word `first` on, and refuses a secret that is not binary. */
 static void copy_bits(tfx_rs_reader *in, uint64_t *out, size_t first, stored_bits bits) {
     uint64_t all = 0;
     for (size_t i = 0; out && bits.words && i < bits.count; i++) {
@@ -114,6 +121,7 @@ static void skip_other_secrets(tfx_rs_reader *in) {
     }
 }
 
+/* A tfx_rs_parser that needs no key. */
 static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, const void *unused) {
     (void)unused;
     tfhex_secret **secret = (tfhex_secret **)object;

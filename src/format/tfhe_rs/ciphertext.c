@@ -1,4 +1,10 @@
-/* FheBool, FheUint and FheInt, and their compressed forms. */
+/*
+ * Reads FheBool, FheUint and FheInt, and their compressed forms, as LWE rows.
+ *
+ * TFHE-rs calls a row a block. Each block states its `degree`, which is its largest value, and its `noise_level`, in
+ * multiples of a bootstrap's deviation. Those become the row's bounds. A compressed block has a seed in place of its
+ * mask.
+ */
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "format/tfhe_rs/seeded.h"
@@ -6,9 +12,10 @@
 
 #include <stdlib.h>
 
-/* Less than a compressed block takes, even without versions. */
+/* A lower bound on the bytes of a compressed block, by which a count of blocks is checked against the file's size. */
 enum { LEAST_SEEDED_BYTES = 64 };
 
+/* What a block says besides its words. */
 typedef struct block {
     tfx_rs_traits traits;
     uint64_t degree, noise_level;
@@ -20,7 +27,7 @@ static void read_moduli(tfx_rs_reader *in, tfx_rs_traits *traits) {
     traits->ks32 = tfx_rs_ks32(in);
 }
 
-/* Both take the words only if there are `width` of them, which without a key is 0. */
+/* Reads a block. Its words go to `words` only if there are `width` of them, and without a key `width` is 0. */
 static block read_block(tfx_rs_reader *in, uint64_t *words, size_t width) {
     tfx_rs_versions(in, "10");
     const uint64_t count = tfx_rs_u64(in);
@@ -33,6 +40,7 @@ static block read_block(tfx_rs_reader *in, uint64_t *words, size_t width) {
     return found;
 }
 
+/* Reads a compressed block, and expands it into `words` if it has `width` words. */
 static block read_seeded_block(tfx_rs_reader *in, uint64_t *words, size_t width) {
     tfx_rs_versions(in, "10");
     const uint64_t body = tfx_rs_u64(in), count = tfx_rs_number(in);
@@ -47,7 +55,7 @@ static block read_seeded_block(tfx_rs_reader *in, uint64_t *words, size_t width)
     return found;
 }
 
-/* The first block has shown that the file is for this key, so the size of the others is known. */
+/* Allocates the ciphertext, once its first block has shown that it is for this key, and so how large the rest are. */
 static void make_rows(tfx_rs_reader *in, tfhex_ciphertext **made, size_t rows, bool seeded, const tfx_owner *owner) {
     const size_t bytes = tfhex_params_row_words(&owner->params, TFHEX_LWE) * sizeof(uint64_t);
     RS_TRY(in, tfx_source_claim(in->source, size_product(rows - 1, seeded ? LEAST_SEEDED_BYTES : bytes),
@@ -55,7 +63,10 @@ static void make_rows(tfx_rs_reader *in, tfhex_ciphertext **made, size_t rows, b
     RS_TRY(in, tfx_ciphertext_new(made, owner, TFHEX_LWE, rows));
 }
 
-/* Returns their message modulus. TFHE-rs counts noise in results of a bootstrap, and gives a fresh block 1 too. */
+/*
+ * Reads `rows` blocks, into `*made` if there is a key, and returns their message modulus. TFHE-rs gives a fresh block
+ * the noise level 1, as it does the result of a bootstrap.
+ */
 static uint64_t read_blocks(tfx_rs_reader *in, tfhex_ciphertext **made, size_t rows, bool seeded,
                             const tfhex_tfhe_rs_label *key) {
     const tfhex_params *params = key ? &key->owner.params : NULL;

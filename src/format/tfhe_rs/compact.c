@@ -1,4 +1,9 @@
-/* CompactPublicKey, its compressed form, and the CompactCiphertextList that it encrypts. */
+/*
+ * Reads CompactPublicKey, its compressed form, and the CompactCiphertextList that it encrypts.
+ *
+ * Their words are laid out as tfhex's own public keys and compact lists are: see params/lists.h. A list holds the
+ * digits of all its values in order, one to a row or, if it is packed, two.
+ */
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "format/tfhe_rs/seeded.h"
@@ -12,6 +17,7 @@ static void read_moduli(tfx_rs_reader *in, tfx_rs_traits *traits) {
     traits->carry_modulus = tfx_rs_number(in);
 }
 
+/* Reads whether a list needs a cast key, which is so if its public key has a secret of its own. */
 static void read_expansion(tfx_rs_reader *in, tfx_rs_traits *traits) {
     traits->dedicated = tfx_rs_branch(in, "1", 2) == 0;
     traits->ks32 = !traits->dedicated && tfx_rs_ks32(in);
@@ -72,7 +78,7 @@ tfhex_status tfhex_tfhe_rs_publickey_read(tfhex_publickey **key, tfhex_tfhe_rs_l
     return status;
 }
 
-/* Returns the number of their digits. */
+/* Reads the types of a list's values into the label, and returns the number of their digits. */
 static size_t read_items(tfx_rs_reader *in, tfhex_tfhe_rs_label *label, uint64_t base) {
     static const tfhex_tfhe_rs_type types[] = {TFHEX_TFHE_RS_UINT, TFHEX_TFHE_RS_INT, TFHEX_TFHE_RS_BOOL};
     enum { STRING = sizeof types / sizeof *types };
@@ -93,7 +99,10 @@ static size_t read_items(tfx_rs_reader *in, tfhex_tfhe_rs_label *label, uint64_t
     return digits;
 }
 
-/* A list does not say how noisy its key is. A dedicated one is taken to be as in the sets that TFHE-rs publishes. */
+/*
+ * Makes the list's ciphertext. The file does not say how noisy its key is, so a dedicated one is taken to have the
+ * least secure TUniform noise. No published set has more.
+ */
 static void make_list(tfx_rs_reader *in, tfhex_ciphertext **made, const tfx_owner *owner, tfx_list list, size_t rows,
                       uint64_t degree, const uint64_t *words) {
     const size_t bytes = list_words(list, rows) * sizeof *words;

@@ -1,4 +1,10 @@
-/* CompressedServerKey. Each array comes before its shape, so the bodies are held until the whole file is read. */
+/*
+ * Reads a CompressedServerKey as an evaluation key.
+ *
+ * Each of its keys is stored as the bodies of its rows, then its shape, then a seed for its masks. The set is known
+ * only at the end of the file, so the bodies are held until then, checked against it, and expanded. Keys that lookups
+ * do not use are passed over.
+ */
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "format/tfhe_rs/seeded.h"
@@ -24,6 +30,7 @@ static void read_bodies(tfx_rs_reader *in, part *key, unsigned bits, bool keep) 
         tfx_rs_skip_array(in, bits / 8);
 }
 
+/* Reads a keyswitch key whose words have `bits` bits. */
 static part read_keyswitch(tfx_rs_reader *in, unsigned bits) {
     part key = {.size = 1};
     tfx_rs_versions(in, "2");
@@ -34,6 +41,7 @@ static part read_keyswitch(tfx_rs_reader *in, unsigned bits) {
     return key;
 }
 
+/* Reads a list of GGSWs, and passes over their bodies unless `keep`. */
 static part read_ggsws(tfx_rs_reader *in, unsigned bits, bool keep) {
     part key = {.grouping = 1, .rounding = TFX_ROUNDING_GROUPED};
     tfx_rs_versions(in, "11");
@@ -45,6 +53,7 @@ static part read_ggsws(tfx_rs_reader *in, unsigned bits, bool keep) {
     return key;
 }
 
+/* Reads a bootstrap key: its GGSWs, then its modulus switch or its grouping. */
 static part read_bootstrap(tfx_rs_reader *in, const char *versions, unsigned bits, bool keep) {
     const bool multi_bit = tfx_rs_branch(in, versions, 2) == 1;
     part key = read_ggsws(in, bits, keep);
@@ -91,6 +100,7 @@ static void skip_other_keys(tfx_rs_reader *in) {
     }
 }
 
+/* Reads the keyswitch key from a dedicated public key's secret, and gives its figures in `cast`. */
 static part read_cast(tfx_rs_reader *in, tfx_key_spec *cast) {
     tfx_rs_versions(in, "22");
     const part key = read_keyswitch(in, 64);
@@ -137,6 +147,7 @@ static void add_cast_key(tfx_rs_reader *in, tfhex_evalkey *key, tfx_key_spec cas
     RS_TRY(in, expand(key->keys[TFX_FOR_CAST].words, stored));
 }
 
+/* A tfx_rs_parser. `given` is the caller's set, or null. */
 static void parse(tfx_rs_reader *in, void *object, tfhex_tfhe_rs_label *label, const void *given) {
     tfhex_evalkey **key = (tfhex_evalkey **)object;
     tfx_rs_type(in, (const char *const[]){"CompressedServerKey", NULL});

@@ -1,4 +1,9 @@
-/* Labels, and all that can be checked of whether a ciphertext and a key belong together. */
+/*
+ * Labels, which hold what a file of TFHE-rs says besides its words, and the frame in which every such file is read.
+ *
+ * The files name no key. So whether a ciphertext and a key belong together is judged by all that they do show: the
+ * dimension, the moduli, the width of the keyswitch and the user's tag.
+ */
 #include "format/tfhe_rs/label.h"
 
 #include "base/memory.h"
@@ -78,7 +83,7 @@ void tfx_rs_read_tag(tfx_rs_reader *in, tfhex_tfhe_rs_label *label) {
     label->tag = tfx_rs_array(in, &label->tag_size, 1);
 }
 
-/* Ids are stored in our own files, so this must never change. */
+/* Key ids are stored in tfhex's own files, so this hash must never change. */
 tfx_owner tfx_rs_owner(const tfhex_params *params, const tfhex_tfhe_rs_label *label) {
     tfx_owner owner = {.params = *params};
     const tfx_rs_shape shape = tfx_rs_shape_of(params);

@@ -1,3 +1,4 @@
+/* Reads the fields that all of TFHE-rs's files share: the heading, versions, numbers, arrays, moduli and noise. */
 #include "format/tfhe_rs/reader.h"
 
 #include "base/memory.h"
@@ -22,6 +23,7 @@ void tfx_rs_bytes(tfx_rs_reader *in, void *bytes, size_t size) {
         memset(bytes, 0, size);
 }
 
+/* Reads an unsigned integer of `size` bytes. */
 static uint64_t integer(tfx_rs_reader *in, size_t size) {
     uint64_t value = 0;
     tfx_rs_bytes(in, &value, size);
@@ -62,7 +64,7 @@ unsigned tfx_rs_branch(tfx_rs_reader *in, const char *digits, unsigned branches)
     return in->status == TFHEX_OK ? (unsigned)branch : 0;
 }
 
-/* As much of a string as fits, made safe to print. */
+/* Reads a string, and keeps as much of it as fits, made safe to print. */
 static void read_string(tfx_rs_reader *in, char text[TFX_NAME_SIZE]) {
     const uint64_t length = tfx_rs_u64(in), kept = smaller(length, TFX_NAME_SIZE - 1);
     tfx_rs_bytes(in, text, kept);

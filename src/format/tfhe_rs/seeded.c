@@ -1,3 +1,10 @@
+/*
+ * Expands TFHE-rs's seeded rows, whose masks it draws from AES-128 in counter mode.
+ *
+ * Mask word i of an object, counted through all its rows, is word i of the stream AES(key, c), AES(key, c + 1), and so
+ * on. So any row can be expanded without those before it, and threads take ranges of rows. Masks are public, and
+ * nothing here need run in constant time.
+ */
 #include "format/tfhe_rs/seeded.h"
 
 #include "base/parallel.h"
@@ -6,7 +13,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BLOCK = 16, PORTION_WORDS = 512, WORDS_A_TASK = 1 << 16 };
+enum { BLOCK = 16, CHUNK_WORDS = 512, WORDS_A_TASK = 1 << 16 };
 
 /* OpenSSL's own counter mode counts big-endian, so the counters are enciphered as plain blocks. Null if it fails. */
 static EVP_CIPHER_CTX *cipher_new(const uint8_t *key) {
@@ -17,6 +24,7 @@ static EVP_CIPHER_CTX *cipher_new(const uint8_t *key) {
     return NULL;
 }
 
+/* Enciphers `count` blocks in place, and returns whether that worked. */
 static bool encipher(EVP_CIPHER_CTX *cipher, tfx_u128 *blocks, size_t count) {
     int size = (int)(count * BLOCK);
     return cipher && EVP_EncryptUpdate(cipher, (uint8_t *)blocks, &size, (uint8_t *)blocks, size) == 1;
@@ -26,7 +34,10 @@ static tfhex_status no_cipher(void) {
     return FAIL(TFHEX_ERROR_UNAVAILABLE, "libcrypto gives no AES-128; check OpenSSL's configuration, and free memory");
 }
 
-/* A seed of any length is chained through AES with a zero key, and then its length in bits is. */
+/*
+ * Derives a key and a counter from a seed of any length, which TFHE-rs calls an XOF seed. Its blocks, and then its
+ * length in bits, are chained through AES with a zero key. The last link is the key, and the one before it the counter.
+ */
 static tfhex_status derive(tfx_rs_seed *seed, const uint8_t *bytes, size_t size) {
     EVP_CIPHER_CTX *cipher = cipher_new((uint8_t[BLOCK]){0});
     tfx_u128 chain = 0;
@@ -67,6 +78,7 @@ tfx_rs_seed tfx_rs_read_seed(tfx_rs_reader *in, unsigned bits) {
     return seed;
 }
 
+/* The arguments of tfx_rs_expand, as its threads share them. */
 typedef struct expansion {
     uint64_t *words;
     size_t rows, mask, body, rows_a_task;
@@ -75,6 +87,7 @@ typedef struct expansion {
     atomic_bool *failed;
 } expansion;
 
+/* Copies `count` words of 32 or 64 bits into the tops of 64-bit words. */
 static void widen(uint64_t *words, size_t count, const uint8_t *bytes, unsigned bits) {
     for (size_t i = 0; i < count; i++) {
         uint64_t word = 0;
@@ -86,8 +99,9 @@ static void widen(uint64_t *words, size_t count, const uint8_t *bytes, unsigned 
     }
 }
 
+/* Fills `words` with at most CHUNK_WORDS mask words, from word `first` of the seed's stream on. */
 static bool draw(EVP_CIPHER_CTX *cipher, uint64_t *words, size_t count, const tfx_rs_seed *seed, size_t first) {
-    tfx_u128 blocks[PORTION_WORDS * sizeof *words / BLOCK + 1];
+    tfx_u128 blocks[CHUNK_WORDS * sizeof *words / BLOCK + 1];
     const size_t size = seed->modulus_log / 8, start = seed->offset + first * size;
     const size_t needed = divide_up(start % BLOCK + count * size, BLOCK);
     for (size_t i = 0; i < needed; i++)
@@ -105,8 +119,8 @@ static void expand_rows(const void *shared, size_t task, size_t worker) {
     EVP_CIPHER_CTX *cipher = cipher_new(job->seed->key);
     for (size_t row = task * job->rows_a_task; row < smaller(job->rows, (task + 1) * job->rows_a_task); row++) {
         uint64_t *words = job->words + row * (job->mask + job->body);
-        for (size_t i = 0; i < job->mask; i += PORTION_WORDS)
-            if (!draw(cipher, words + i, smaller(PORTION_WORDS, job->mask - i), job->seed, row * job->mask + i))
+        for (size_t i = 0; i < job->mask; i += CHUNK_WORDS)
+            if (!draw(cipher, words + i, smaller(CHUNK_WORDS, job->mask - i), job->seed, row * job->mask + i))
                 *job->failed = true;
         widen(words + job->mask, job->body, job->bodies + row * job->body * bits / 8, bits);
     }

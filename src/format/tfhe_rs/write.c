@@ -1,11 +1,16 @@
-/* Writes what ciphertext.c reads. TFHE-rs's conformance check passes only blocks that look fresh. */
+/*
+ * Writes LWE rows as an FheBool, FheUint or FheInt, in the layout that ciphertext.c reads.
+ *
+ * TFHE-rs's conformance check passes only blocks that look fresh: one digit with no carry, and the noise level 1. Every
+ * block is written so, and a row whose bounds would make that untrue is refused before anything is written.
+ */
 #include "format/sink.h"
 #include "format/tfhe_rs/label.h"
 #include "params/noise.h"
 
 #include <inttypes.h>
 
-/* The small fields between two arrays. The heading is the most, with 82 bytes, and a block's are 92. */
+/* A buffer for the small fields between two arrays. The longest run of them, between two blocks, has 92 bytes. */
 typedef struct fields {
     uint8_t bytes[128];
     size_t size;
@@ -16,7 +21,7 @@ static void put(fields *out, uint64_t value, size_t size) {
     out->size += size;
 }
 
-/* Versions and branches, a digit each. */
+/* Appends 32-bit versions and branches, one for each of `digits`. */
 static void put_marks(fields *out, const char *digits) {
     for (; *digits; digits++)
         put(out, (uint64_t)(*digits - '0'), sizeof(uint32_t));
@@ -41,6 +46,7 @@ static tfhex_status write_array(tfhex_sink *sink, fields *out, const void *items
     return count ? tfx_sink_write(sink, items, count * size) : TFHEX_OK;
 }
 
+/* The largest digit of a fresh value of that type. */
 static uint64_t degree_of(const tfhex_tfhe_rs_value *value, const tfhex_params *params) {
     return value->type == TFHEX_TFHE_RS_BOOL ? 1 : params->message_modulus - 1;
 }

@@ -1,13 +1,20 @@
-/* From a ciphertext or list to one row a digit. This uses the server's public calls alone. */
+/*
+ * Uploads a ciphertext or list from TFHE-rs as one LWE row for each digit.
+ *
+ * A row of a packed list holds low + message_modulus * high. So each digit gets a copy of its row, and a lookup takes
+ * the digit out. The rows of any list pass through that lookup, which also leaves them under the large key with a
+ * lookup's noise. This library is apart from the main one, so it calls only the public API.
+ */
 #include "base/memory.h"
 #include "format/tfhe_rs/label.h"
 #include "runtime/stream.h"
 
 #include <stdlib.h>
 
-/* A table takes the low or the high digit of a row. For an FheBool it then tests it, as TFHE-rs does. */
+/* A table's index has these flags: it takes a row's high digit, and it tests that for nonzero, as for an FheBool. */
 enum { HIGH = 1, BOOLEAN = 2, TABLES = 4 };
 
+/* What unpack allocates, for its caller to free. */
 typedef struct unpacking {
     tfhex_table *tables[TABLES];
     uint64_t *entries;
@@ -15,6 +22,7 @@ typedef struct unpacking {
     const tfhex_table **chosen;
 } unpacking;
 
+/* Replaces the batch's rows with a row for each of the label's `digits`. */
 static tfhex_status unpack(unpacking *work, tfhex_stream *stream, tfhex_batch *batch, const tfhex_params *params,
                            const tfhex_tfhe_rs_label *label, size_t digits) {
     const uint64_t space = tfhex_params_space(params), base = params->message_modulus;

@@ -14,11 +14,11 @@
 enum { G = 0 };
 
 typedef struct published_set {
-    uint8_t grouping, message_log, carry_log;
+    uint16_t grouping, message_log, carry_log;
     uint16_t lwe_dimension;
-    uint8_t glwe_dimension, size_log;
-    uint8_t pbs_base_log, pbs_levels, ks_base_log, ks_levels;
-    uint8_t bound_log; /* of the small key's TUniform noise, or G. The large key has the least secure of that kind. */
+    uint16_t glwe_dimension, size_log;
+    uint16_t pbs_base_log, pbs_levels, ks_base_log, ks_levels;
+    uint16_t bound_log; /* of the small key's TUniform noise, or G. The large key has the least secure of that kind. */
 } published_set;
 
 /* clang-format off */

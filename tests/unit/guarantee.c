@@ -55,7 +55,7 @@ static tfx_key_draw key_drawn(void) {
                           ones_drawn(us.secret->large, rows, 1), squares / (double)rows};
 }
 
-enum { LOOKUPS = 12000 };
+#define LOOKUPS 12000
 
 typedef struct outcome {
     double above, below; /* the numbers of lookups that gave a larger value than they should, and a smaller one */
@@ -234,11 +234,25 @@ static void built_in_sets_have_their_assured_weights(void **state) {
     }
 }
 
+/* The smaller the space, the more of the variance may be the input's, which differs most from key to key. */
+static void no_accepted_lookup_is_far_over_the_limit(void **state) {
+    for (size_t i = 0; tfx_builtin_names[i]; i++) {
+        tfhex_params *params = params_from(tfx_builtin_names[i]);
+        for (unsigned space = (unsigned)message_space(params); space >= 2 && !params->insecure; space /= 2) {
+            params->message_modulus = space;
+            params->carry_modulus = 1;
+            const double spare = tfx_variance_limit(params, space) - tfx_lookup_variance(params, 0);
+            assert_true(tfx_assured_failure_log2(params, sqrt(spare / tfx_bootstrap_variance(params))) <= -115);
+        }
+        tfhex_params_free(params);
+    }
+}
+
 int guarantee_suite(void) {
     const struct CMUnitTest tests[] = {
         TEST(digits_have_no_mean_and_a_bounded_square), TEST(real_keys_fail_as_their_own_figures_say),
         TEST(many_keys_miss_the_limit_at_full_weight),  TEST(the_bound_holds_for_999_keys_in_1000),
-        TEST(built_in_sets_have_their_assured_weights),
+        TEST(built_in_sets_have_their_assured_weights), TEST(no_accepted_lookup_is_far_over_the_limit),
     };
     return cmocka_run_group_tests_name("guarantee", tests, NULL, NULL);
 }

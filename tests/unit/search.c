@@ -7,7 +7,6 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static double failure_at(const tfhex_params *params, double weight) {
     double failure_log2 = 0;
@@ -75,11 +74,12 @@ static void key_sizes_are_those_of_real_keys(void **state) {
     }
 }
 
-/* The best rate in one of the benchmark's files. */
+/* The best rate in one of the benchmark's files, or 0 if there is no such file. */
 static double peak_rate(const char *path) {
     static const char member[] = "\"per_second\": ";
     FILE *file = fopen(path, "re");
-    assert_non_null(file);
+    if (!file)
+        return 0;
     double peak = 0;
     for (char line[1024]; fgets(line, sizeof line, file);) {
         const char *rate = strstr(line, member);
@@ -97,8 +97,8 @@ static void costs_follow_the_recorded_rates(void **state) {
         char path[PATH_MAX];
         (void)snprintf(path, sizeof path, "%s/%s-%s.json", BENCH_RESULTS, params->name,
                        tfx_is_fused(params, true) ? "fused" : "cufft");
-        if (access(path, F_OK) == 0) {
-            const double ratio = tfx_lookup_cost(params) * peak_rate(path);
+        const double ratio = tfx_lookup_cost(params) * peak_rate(path);
+        if (ratio > 0) {
             print_message("%s: the cost is %.2f of the recorded time\n", params->name, ratio);
             assert_near(ratio, 1, 0.11);
             compared++;

@@ -209,7 +209,8 @@ extern "C" {
     pub fn tfhex_params_free(params: *mut tfhex_params);
 }
 extern "C" {
-    #[doc = " The set's name, which lives as long as `params`."]
+    #[doc = " Returns the set's name, which lives as long as `params`. A name such as \"4bit\" can be trusted: a file that gives the"]
+    #[doc = " name of a secure built-in set to other figures has \"not-\" put before it."]
     pub fn tfhex_params_name(params: *const tfhex_params) -> *const ::core::ffi::c_char;
 }
 extern "C" {
@@ -2114,6 +2115,7 @@ impl tfhex_tfhe_rs_type {
     pub const TFHEX_TFHE_RS_INT: tfhex_tfhe_rs_type = tfhex_tfhe_rs_type(2);
 }
 #[repr(transparent)]
+#[doc = " One of TFHE-rs's types, without its width."]
 #[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
 pub struct tfhex_tfhe_rs_type(pub ::core::ffi::c_uint);
 #[doc = " One of TFHE-rs's values, as consecutive rows."]
@@ -2129,29 +2131,34 @@ pub struct tfhex_tfhe_rs_value {
     pub rows: usize,
 }
 extern "C" {
-    #[doc = " Reads a ciphertext, a list or a public key for its label alone, which takes no other key."]
+    #[doc = " Reads the next ciphertext, list or public key of `source`, and makes only its `label`. That takes no key. Returns"]
+    #[doc = " TFHEX_OK, or why the file is refused."]
     pub fn tfhex_tfhe_rs_label_read(label: *mut *mut tfhex_tfhe_rs_label, source: *mut tfhex_source) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Frees `label`, which may be null."]
     pub fn tfhex_tfhe_rs_label_free(label: *mut tfhex_tfhe_rs_label);
 }
 extern "C" {
-    #[doc = " TFHE-rs's name for what the file holds, without a width: \"ClientKey\" or \"CompressedFheUint\", for instance."]
+    #[doc = " Returns TFHE-rs's name for what the file holds, without a width, such as \"ClientKey\" or \"CompressedFheUint\". It lives"]
+    #[doc = " as long as `label`."]
     pub fn tfhex_tfhe_rs_label_name(label: *const tfhex_tfhe_rs_label) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`, even if empty."]
+    #[doc = " Returns the bytes of the tag that TFHE-rs lets users put on a key. They live as long as `label`, even if empty."]
     pub fn tfhex_tfhe_rs_label_tag(label: *const tfhex_tfhe_rs_label) -> *const u8;
 }
 extern "C" {
+    #[doc = " Returns the number of bytes in the label's tag."]
     pub fn tfhex_tfhe_rs_label_tag_size(label: *const tfhex_tfhe_rs_label) -> usize;
 }
 extern "C" {
-    #[doc = " The number of values: 0 for a key, 1 for a ciphertext, and any for a list."]
+    #[doc = " Returns the number of values in the label's file: 0 for a key, 1 for a ciphertext, and any for a list."]
     pub fn tfhex_tfhe_rs_label_values(label: *const tfhex_tfhe_rs_label) -> usize;
 }
 extern "C" {
-    #[doc = " Gives one value. Its rows are those of the batch that tfhex_tfhe_rs_upload makes."]
+    #[doc = " Gives the `value` with that `index`, which must be below the number of values, or the call returns"]
+    #[doc = " TFHEX_ERROR_ARGUMENT. Its rows are those of the batch that tfhex_tfhe_rs_upload makes."]
     pub fn tfhex_tfhe_rs_label_value(
         value: *mut tfhex_tfhe_rs_value,
         label: *const tfhex_tfhe_rs_label,
@@ -2159,7 +2166,8 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a ClientKey, and keeps its two main secrets and that of a dedicated public key."]
+    #[doc = " Reads a ClientKey from `source`, and makes `secret` of its two main secrets and that of a dedicated public key."]
+    #[doc = " `label` is what its ciphertexts are read against. Returns TFHEX_ERROR_PARAMS if tfhex cannot use its parameters."]
     pub fn tfhex_tfhe_rs_secret_read(
         secret: *mut *mut tfhex_secret,
         label: *mut *mut tfhex_tfhe_rs_label,
@@ -2167,10 +2175,13 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a CompressedServerKey, and keeps its keyswitch, bootstrap and cast keys."]
+    #[doc = " Reads a CompressedServerKey from `source`, and makes `key` of its keyswitch, bootstrap and cast keys. `label` is what"]
+    #[doc = " its ciphertexts are read against."]
     #[doc = ""]
-    #[doc = " The file does not say how noisy the key is. If `params` is null, that is taken to be the least that is secure, as in"]
-    #[doc = " the sets that TFHE-rs publishes. For any other set, give it; its dimensions must be the file's."]
+    #[doc = " The file does not say how noisy the key is. `params` may give the key's set, whose dimensions must be the file's."]
+    #[doc = " If it is null, a key with the shape of a set that TFHE-rs publishes gets that set's noise. Any other is assumed to"]
+    #[doc = " have the least secure noise: its set is then named \"tfhe-rs-assumed-noise\", and has the figure \"noise_assumed\"."]
+    #[doc = " Either way, a key whose lookups would fail more often than 2^-128 gives TFHEX_ERROR_PARAMS."]
     pub fn tfhex_tfhe_rs_evalkey_read(
         key: *mut *mut tfhex_evalkey,
         label: *mut *mut tfhex_tfhe_rs_label,
@@ -2179,7 +2190,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads a CompactPublicKey, compressed or not. `params` is the set of its server key, which the file leaves out."]
+    #[doc = " Reads a CompactPublicKey, compressed or not, from `source` into `key`. `params` is the set of its server key, which"]
+    #[doc = " the file leaves out. Returns TFHEX_ERROR_KEY if it is not for that set, and TFHEX_ERROR_PARAMS if the set is secure"]
+    #[doc = " and the key's noise is not."]
     pub fn tfhex_tfhe_rs_publickey_read(
         key: *mut *mut tfhex_publickey,
         label: *mut *mut tfhex_tfhe_rs_label,
@@ -2188,12 +2201,12 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Reads an FheBool, FheUint or FheInt, compressed or not, as TFHEX_LWE rows of that type: an FheBool is one wire. A"]
-    #[doc = " CompactCiphertextList gives TFHEX_COMPACT rows with no type. `key` is the label of the client or server key that the"]
-    #[doc = " rows are to belong to."]
+    #[doc = " Reads an FheBool, FheUint or FheInt, compressed or not, from `source`. `ciphertext` gets TFHEX_LWE rows of that type,"]
+    #[doc = " and an FheBool is one wire. A CompactCiphertextList gives TFHEX_COMPACT rows with no type. `key` is the label of the"]
+    #[doc = " client or server key that the rows are to belong to."]
     #[doc = ""]
-    #[doc = " The call is refused if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing tells apart"]
-    #[doc = " two keys that agree in those."]
+    #[doc = " The call returns TFHEX_ERROR_KEY if the file's dimension, moduli, keyswitch width or tag are not the key's. Nothing"]
+    #[doc = " tells apart two keys that agree in those."]
     pub fn tfhex_tfhe_rs_ciphertext_read(
         ciphertext: *mut *mut tfhex_ciphertext,
         label: *mut *mut tfhex_tfhe_rs_label,
@@ -2202,9 +2215,10 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Makes a batch of TFHEX_LWE rows, one for each digit of each value. `label` is the ciphertext's own. A list may hold"]
-    #[doc = " two digits in a row, so it takes a lookup for each digit, as TFHE-rs's expand() does, and the call waits for those."]
-    #[doc = " If the values have one type, the batch has that."]
+    #[doc = " Makes `batch` on `stream`, with a TFHEX_LWE row for each digit of each value of `ciphertext`. `label` must be the one"]
+    #[doc = " that was read with it, or the call returns TFHEX_ERROR_ARGUMENT. A list may hold two digits in a row, so it takes a"]
+    #[doc = " lookup for each digit, as TFHE-rs's expand() does, and the call waits for those. If the values have one type, the"]
+    #[doc = " batch has that."]
     pub fn tfhex_tfhe_rs_upload(
         stream: *mut tfhex_stream,
         batch: *mut *mut tfhex_batch,
@@ -2213,11 +2227,11 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Writes the rows that `value` names as an FheBool, FheUint or FheInt, which passes TFHE-rs's conformance check. `key`"]
-    #[doc = " is the label of their client or server key."]
+    #[doc = " Writes to `sink` the rows of `ciphertext` that `value` names, as an FheBool, FheUint or FheInt, which passes"]
+    #[doc = " TFHE-rs's conformance check. `key` is the label of their client or server key."]
     #[doc = ""]
-    #[doc = " Each row must hold one digit with no carry, and be no noisier than the result of a lookup. Otherwise the call is"]
-    #[doc = " refused, and writes nothing."]
+    #[doc = " Each row must hold one digit with no carry, and be no noisier than the result of a lookup. Otherwise the call"]
+    #[doc = " returns TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE, and writes nothing."]
     pub fn tfhex_tfhe_rs_ciphertext_write(
         sink: *mut tfhex_sink,
         ciphertext: *const tfhex_ciphertext,

@@ -21,5 +21,10 @@ if(TFHEX_HAS_TFHE_RS)
     target_link_libraries(fuzz-tfhe_rs PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)
 endif()
 
-add_fuzzer(values ../../src/cli/values/list.c ../../src/cli/values/number.c ../../src/cli/values/text.c)
-target_link_options(fuzz-values PRIVATE LINKER:--wrap=read_text,--wrap=free)
+if(TFHEX_PROGRAMS)
+    tfhex_sources(value_readers ../../src/cli/values)
+    list(FILTER value_readers EXCLUDE REGEX /type.c$) # which reads options
+    add_fuzzer(values ${value_readers})
+    target_link_libraries(fuzz-values PRIVATE tfhex_csv)
+    target_link_options(fuzz-values PRIVATE LINKER:--wrap=read_text,--wrap=text_of_argument,--wrap=free)
+endif()

@@ -5,7 +5,7 @@
 #include "cli/files/load.h"
 #include "cli/files/save.h"
 #include "cli/jobs/job.h"
-#include "cli/values/list.h"
+#include "cli/values/read.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,7 +96,7 @@ static const operand *check_types(const operation *op, const operands *in) {
 
 static values read_clear(const arguments *args, job *work) {
     values clear = {.type = work->task.type};
-    values_from_option(&clear, "--clear", args->given[CLEAR]);
+    values_from_option(&clear, "--clear", args->given[CLEAR], args->given[COLUMN]);
     if (clear.count != 1 && work->instances != 1 && clear.count != work->instances)
         fail("--clear gives %zu values, but the files hold %zu; give equal numbers, or one value for all", clear.count,
              work->instances);

@@ -40,9 +40,21 @@ static uint64_t *decrypt_all(const tfhex_secret *secret, const operand *from) {
     return clear;
 }
 
-static void print_instance(uint64_t *words, const operand *from, bool hexadecimal) {
-    if (has_type(from->shape.type)) {
-        print_value(words, from->shape.type, hexadecimal);
+/* Makes the top wire a sign, which fills the rest of the value's last word as it does in a signed type. */
+static tfhex_type take_as_signed(uint64_t *words, uint32_t bits) {
+    if (words[(bits - 1) / 64] >> (bits - 1) % 64)
+        words[(bits - 1) / 64] |= UINT64_MAX << (bits - 1) % 64;
+    return (tfhex_type){TFHEX_SIGNED, bits};
+}
+
+/* Prints one instance's value. A single wire is a truth value, so --signed leaves it as 0 or 1. */
+static void print_instance(const arguments *args, uint64_t *words, const operand *from) {
+    const bool hexadecimal = args->given[HEX];
+    tfhex_type type = from->shape.type;
+    if (args->given[SIGNED_WIRES] && type.encoding == TFHEX_WIRES && type.bits > 1)
+        type = take_as_signed(words, type.bits);
+    if (has_type(type)) {
+        print_value(words, type, hexadecimal);
         return;
     }
     for (size_t i = 0; i < words_of(from); i++) {
@@ -52,7 +64,7 @@ static void print_instance(uint64_t *words, const operand *from, bool hexadecima
     }
 }
 
-static void print_operands(const tfhex_secret *secret, const operands *in, bool hexadecimal) {
+static void print_operands(const arguments *args, const tfhex_secret *secret, const operands *in) {
     uint64_t **clear = (uint64_t **)allocate(in->count, sizeof *clear);
     working_on("decrypting");
     for (size_t i = 0; i < in->count; i++)
@@ -60,7 +72,7 @@ static void print_operands(const tfhex_secret *secret, const operands *in, bool 
     working_on(NULL);
     for (size_t instance = 0; instance < in->items->shape.count; instance++)
         for (size_t i = 0; i < in->count; i++)
-            print_instance(clear[i] + instance * words_of(&in->items[i]), &in->items[i], hexadecimal);
+            print_instance(args, clear[i] + instance * words_of(&in->items[i]), &in->items[i]);
     for (size_t i = 0; i < in->count; i++)
         free(clear[i]);
     free((void *)clear);
@@ -75,7 +87,7 @@ void run_decrypt(const arguments *args) {
     } else {
         operands in = {0};
         add_operands(&in, args->operands[0], file);
-        print_operands(key.secret, &in, args->given[HEX]);
+        print_operands(args, key.secret, &in);
         operands_free(&in);
     }
     contents_free(&key);

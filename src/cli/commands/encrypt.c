@@ -4,7 +4,7 @@
 #include "cli/console/support.h"
 #include "cli/files/load.h"
 #include "cli/files/save.h"
-#include "cli/values/list.h"
+#include "cli/values/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static values read_values(const arguments *args, const tfhex_params *params, ask
     if (max && (read_number(&list.max, max, strlen(max)) || list.max > largest))
         misuse("with this key, --max takes a whole number from 0 to %" PRIu64 ", not \"%s\"", largest, max);
     if (args->given[IN])
-        values_from_file(&list, args->given[IN]);
+        values_from_file(&list, args->given[IN], args->given[COLUMN]);
     for (size_t i = 0; i < args->count; i++) {
         char name[32];
         (void)snprintf(name, sizeof name, "value %zu", list.count + 1);

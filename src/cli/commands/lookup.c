@@ -4,7 +4,7 @@
 #include "cli/files/load.h"
 #include "cli/files/save.h"
 #include "cli/jobs/job.h"
-#include "cli/values/list.h"
+#include "cli/values/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,10 +12,11 @@
 /* A lookup of 12 bits takes about 4,000 bootstraps, and each further digit multiplies that. */
 enum { MOST_LOOKUP_BITS = 12 };
 
-static values read_table(const char *given, uint64_t space) {
+/* Reads up to `space` entries below `space`. Those of a signed type may also be negative. */
+static values read_table(const arguments *args, uint64_t space, bool is_signed) {
     /* A table with some columns too many is read whole, because that gives a better message. */
-    values table = {.max = space - 1, .most = 16 * space};
-    values_from_option(&table, "--table", given);
+    values table = {.max = space - 1, .takes_negative = is_signed, .most = 16 * space};
+    values_from_option(&table, "--table", args->given[TABLE], args->given[COLUMN]);
     if (table.count > space)
         fail("the table has %zu entries, but with this key values end at %" PRIu64 ", so %" PRIu64 " are the most",
              table.count, space - 1, space);
@@ -24,7 +25,7 @@ static values read_table(const char *given, uint64_t space) {
 
 /* The library would refuse a row beyond the table too, but only on reaching its chunk, and in the words of its API. */
 static values table_for_rows(const arguments *args, const contents *key, const operand *in) {
-    const values table = read_table(args->given[TABLE], tfhex_params_space(tfhex_evalkey_params(key->evalkey)));
+    const values table = read_table(args, tfhex_params_space(tfhex_evalkey_params(key->evalkey)), false);
     for (size_t row = 0; row < in->shape.count; row++) {
         tfhex_bounds bounds;
         must(tfhex_slicer_bounds(&bounds, in->file.slicer, row));
@@ -41,7 +42,7 @@ static values table_for_values(const arguments *args, const operand *in) {
         fail("a table has an entry for every value of its type, so it takes up to %d bits, and not %s",
              MOST_LOOKUP_BITS, name_operand(in).text);
     const size_t count = (size_t)1 << in->shape.type.bits;
-    const values table = read_table(args->given[TABLE], count);
+    const values table = read_table(args, count, in->shape.type.encoding == TFHEX_SIGNED);
     if (table.count != count)
         fail("the table has %zu entries, but %s can hold any of %zu values; give an entry for each", table.count,
              name_operand(in).text, count);

@@ -28,11 +28,13 @@ static const struct {
     [FAILURE] = {"failure", "E", "let a lookup fail with probability 2^E; the default is -128"},
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
     [CLEAR] = {"clear", "LIST", "a public last operand: one value for all, one for each, or a text file of them"},
+    [COLUMN] = {"column", "NAME|N", "read only that column of the text file, by its heading or its number from 1"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
     [OVERFLOW] = {"overflow", "FILE", "for add, sub and neg: a bool for each value, which is 1 if it wrapped"},
     [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
     [CYCLES] = {"cycles", "N", "for a netlist with latches: run N clock cycles, and give the last one's outputs"},
     [HEX] = {"hex", NULL, "print in hexadecimal"},
+    [SIGNED_WIRES] = {"signed", NULL, "read values of two or more wires as signed, in two's complement"},
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them"},
     [THREADS] = {"threads", "T", "how many run lookups on the CPU; the default is one for each usable core"},
     [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
@@ -65,6 +67,8 @@ static void check_complete(const command *which, const arguments *args) {
     for (option i = 0; i < OPTION_COUNT; i++)
         if (which->required & BIT(i) && !args->given[i])
             misuse("%s needs --%s %s", which->name, known[i].name, known[i].value);
+    if (args->given[COLUMN] && !args->given[IN] && !args->given[TABLE] && !args->given[CLEAR])
+        misuse("--column needs a text file, from --%s", which->optional & BIT(IN) ? "in" : "clear");
     if (args->count > which->most)
         misuse("\"%s\" is one argument too many for: tfhex %s %s", args->operands[which->most], which->name,
                which->synopsis);

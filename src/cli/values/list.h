@@ -1,23 +1,28 @@
-/* Lists of clear values, from the command line or from a text file. */
+/* A list of clear values, and the checks that a cell passes on its way into it. */
 #ifndef CLI_VALUES_LIST_H
 #define CLI_VALUES_LIST_H
 
+#include "cli/values/cells.h"
 #include "cli/values/number.h"
 
+/* The caller sets the members that say what the list takes, and leaves the others zero. */
 typedef struct values {
     tfhex_type type;
-    uint64_t max;    /* that a value may have, if there is no type */
-    uint64_t *items; /* the words of each value, for free() */
+    uint64_t max;        /* without a type: the largest value */
+    bool takes_negative; /* without a type: -x stands for max + 1 - x, as in two's complement, up to half of that */
+    bool takes_rounded;  /* whether to take the likes of 1.5e+18, as encrypt does for TFHE-rs's types */
+    size_t most;         /* for a table: reading stops with an error past this many entries. Else it is 0. */
+    uint64_t *items;     /* the words of each value, for free() */
     size_t count, capacity;
-    size_t most;        /* reading stops with an error past this many, unless it is 0 */
-    bool takes_rounded; /* such as 1.5e+18, as encrypt always has for TFHE-rs's types */
 } values;
 
-/* Each adds to `list`, and fails on anything that is doubtful. `name` is what messages call the text. */
-void values_from_argument(values *list, const char *text, const char *name);
-void values_from_file(values *list, const char *path);
+/* Whether the list would take that cell. It adds nothing. */
+bool is_value(values *list, cell which);
 
-/* For an option that gives either the values, or a file of them. */
-void values_from_option(values *list, const char *name, const char *given);
+/*
+ * Adds the cell's value, or fails with its line and the cure. `is_one_value` says that a heading shows the cell to hold
+ * a single value, so that marks in it can only group digits.
+ */
+void append_value(values *list, cell which, bool is_one_value);
 
 #endif

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char NO_NUMBER[] = "is not a number", TOO_LARGE[] = "is too large";
-const char BEYOND_TYPE[] = "is out of range";
+static const char TOO_LARGE[] = "is too large";
+const char NO_NUMBER[] = "is not a number", BEYOND_TYPE[] = "is out of range";
 
 /* A number without its sign, in `room` words that begin as zeros. */
 typedef struct magnitude {

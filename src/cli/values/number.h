@@ -23,8 +23,8 @@ const char *read_number(uint64_t *value, const char *text, size_t length);
 /* Reads a value of that type into its words, which are laid out as tfhex/integer.h says. */
 const char *read_value(uint64_t *words, tfhex_type type, const char *text, size_t length);
 
-/* What `read_value` returns for a number that is only too large or too small for its type. */
-extern const char BEYOND_TYPE[];
+/* Two of those problems, for callers to compare with: the text is no number, or is only beyond its type's range. */
+extern const char NO_NUMBER[], BEYOND_TYPE[];
 
 /* Prints a value on a line of the standard output. It uses `words` as scratch space. */
 void print_value(uint64_t *words, tfhex_type type, bool hexadecimal);

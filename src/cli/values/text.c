@@ -32,14 +32,18 @@ char *read_bytes(const char *path, size_t most, size_t *size) {
     return bytes;
 }
 
+/* Returns a string for free(), or else null and the `*problem`. */
 static char *decode_text(const char *bytes, size_t size, const char **problem) {
+    static const char no_break[] = {NO_BREAK, '\0'};
     const tfx_decoded decoded = tfx_unicode_decode(bytes, size);
     *problem = decoded.problem ? decoded.problem : "there is not enough memory";
     if (decoded.text) {
         tfx_unicode_replace(decoded.text, TFX_BYTE_ORDER_MARK, " "); /* where files were joined, it parts two values */
-        tfx_unicode_replace(decoded.text, TFX_NO_BREAK_SPACE, " ");
-        tfx_unicode_replace(decoded.text, "\xE2\x80\xAF", " ");
-        tfx_unicode_replace(decoded.text, "\xE2\x88\x92", "-");
+        tfx_unicode_replace(decoded.text, TFX_NO_BREAK_SPACE, no_break);
+        tfx_unicode_replace(decoded.text, u8"\u202F", no_break); /* a narrow one */
+        tfx_unicode_replace(decoded.text, u8"\u2009", no_break); /* a thin space */
+        tfx_unicode_replace(decoded.text, u8"\u2019", "'");      /* as in the Swiss 1'234 */
+        tfx_unicode_replace(decoded.text, u8"\u2212", "-");
     }
     return decoded.text;
 }
@@ -54,5 +58,13 @@ char *read_text(const char *path) {
         fail("%s: the file is too large to be the right one, at over %zu MiB", path, MOST_BYTES >> 20);
     if (!text)
         fail("%s: %s", path, problem);
+    return text;
+}
+
+char *text_of_argument(const char *argument, const char *name) {
+    const char *problem = NULL;
+    char *text = decode_text(argument, strlen(argument), &problem);
+    if (!text)
+        fail("%s: %s", name, problem);
     return text;
 }

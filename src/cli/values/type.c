@@ -64,6 +64,9 @@ asked_type read_type(const arguments *args, const tfhex_params *params) {
         misuse("--bits takes a whole number from 1 to %d, not \"%s\"", TFHEX_TYPE_MAX_BITS, bits);
     const asked_type asked =
         name ? type_named(name) : (asked_type){{bits ? TFHEX_WIRES : TFHEX_UNTYPED, bits ? read_bits(bits) : 0}, false};
+    if (name && asked.type.bits > TFHEX_INTEGER_MAX_BITS)
+        misuse("--type %s: integers have at most %d bits; split the values, or for a circuit's wires give --bits", name,
+               TFHEX_INTEGER_MAX_BITS);
     size_t rows = 0;
     if (name && tfhex_type_rows(&rows, params, asked.type) != TFHEX_OK)
         misuse("--type %s: %s", name, tfhex_last_error());

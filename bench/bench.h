@@ -38,7 +38,7 @@ typedef struct options {
     size_t threads, runs;          /* 0 where not given */
     double seconds;                /* for each series of runs, if `runs` is 0 */
     operation op;
-    bool noise;
+    bool noise, reproducible;
     size_t keys, samples, bootstraps; /* for `noise`; 0 where not given */
     size_t batches[MAX_BATCHES], batch_count;
 } options;
@@ -50,6 +50,7 @@ options options_read(int argc, char **argv);
 typedef struct setup {
     operation op;
     const char *kernels, *carries, *netlist;
+    bool reproducible;
     tfhex_type type;
     tfhex_circuit *circuit;
     size_t runs;

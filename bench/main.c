@@ -28,6 +28,7 @@ static setup set_up(const options *chosen, bool quietly) {
                    .kernels = chosen->kernels,
                    .carries = chosen->carries,
                    .netlist = chosen->netlist,
+                   .reproducible = chosen->reproducible,
                    .type = chosen->type,
                    .runs = chosen->runs,
                    .seconds = chosen->seconds};
@@ -50,8 +51,8 @@ static setup set_up(const options *chosen, bool quietly) {
     char list[320], threads[32] = "";
     if (chosen->threads)
         (void)snprintf(threads, sizeof threads, "threads=%zu", chosen->threads);
-    (void)snprintf(list, sizeof list, "engine=%.64s,kernels=%.64s,carries=%.64s,%s", chosen->engine, chosen->kernels,
-                   chosen->carries, threads);
+    (void)snprintf(list, sizeof list, "engine=%.64s,kernels=%.64s,carries=%.64s,reproducible=%s,%s", chosen->engine,
+                   chosen->kernels, chosen->carries, chosen->reproducible ? "yes" : "no", threads);
     if (!quietly)
         (void)fprintf(stderr, "preparing the evaluation key on the device\n");
     must(tfhex_context_new_with(&bench.context, key, chosen->device, list));

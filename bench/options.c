@@ -28,6 +28,7 @@ static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "  --seconds S      that time, for each series of runs; the default is 2\n"
                             "  --threads T      CPU threads; the default is one a core\n"
                             "  --kernels K      auto (the default), portable, or on the CPU avx2 or avx512\n"
+                            "  --reproducible   give a value the same bytes in any batch\n"
                             "\n"
                             "  --noise          measure each stage's noise against the model, and time nothing\n"
                             "  --samples S      values for each batch size; the default suits the device\n"
@@ -128,6 +129,8 @@ options options_read(int argc, char **argv) {
         {"seconds", required_argument, NULL, 's'},
         {"threads", required_argument, NULL, 't'},
         {"kernels", required_argument, NULL, 'k'},
+        {"reproducible", no_argument, NULL, 'R'},
+        {"r", required_argument, NULL, 'r'}, /* an abbreviation of --runs that scripts may use */
         {"noise", no_argument, NULL, 'n'},
         {"samples", required_argument, NULL, 'S'},
         {"bootstraps", required_argument, NULL, 'B'},
@@ -178,6 +181,9 @@ options options_read(int argc, char **argv) {
             break;
         case 'k':
             chosen.kernels = optarg;
+            break;
+        case 'R':
+            chosen.reproducible = true;
             break;
         case 'n':
             chosen.noise = true;

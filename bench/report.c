@@ -11,7 +11,7 @@ static char type_letter(const setup *bench) { return bench->type.encoding == TFH
 
 void print_device(const setup *bench) {
     printf("device  %s: %s\n", tfhex_context_device(bench->context), tfhex_context_describe(bench->context));
-    printf("engine  %s\n", tfhex_context_engine(bench->context));
+    printf("engine  %s%s\n", tfhex_context_engine(bench->context), bench->reproducible ? ", reproducible" : "");
 }
 
 void print_heading(const setup *bench) {
@@ -59,6 +59,7 @@ void begin_json(FILE *file, const setup *bench) {
     write_member(file, "hardware", tfhex_context_describe(bench->context));
     write_member(file, "engine", tfhex_context_engine(bench->context));
     write_member(file, "kernels", bench->kernels);
+    (void)fprintf(file, "\"reproducible\": %s, ", bench->reproducible ? "true" : "false");
     (void)fprintf(file, "\"keygen_seconds\": %.3f, \"results\": [\n", bench->keygen_seconds);
 }
 

@@ -8,7 +8,7 @@ set(TFHEX_TEST_CIRCUITS ${PROJECT_SOURCE_DIR}/../shared/circuits CACHE PATH "Pub
 
 # It links the library's objects, so that it can reach what is internal too.
 tfhex_sources(test_sources . unit unit/files backend backend/circuits backend/conformance backend/devices backend/faults
-    backend/integers backend/vectors)
+    backend/integers backend/reproducible backend/vectors)
 add_executable(tfhex-tests ${test_sources})
 target_include_directories(tfhex-tests PRIVATE .)
 set_property(SOURCE backend/integers/costs.c PROPERTY COMPILE_DEFINITIONS

@@ -85,6 +85,7 @@ static const struct suite {
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},
     {"devices", devices_suite, ALL_ENGINES},
+    {"reproducible", reproducible_suite, ALL_ISAS | AND_LISTS},
     {"lists", lists_suite, ONE_A_DEVICE},
     {"kernels", kernels_suite, GPU_ENGINES},
     {"gpu", gpu_suite, GPU_ENGINES},

@@ -55,7 +55,7 @@ int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(voi
 int chains_suite(void), programs_suite(void), selftest_suite(void);
 int circuits_suite(void), circuits_oracle_suite(void);
 int devices_suite(void), kernels_suite(void), tfhe_rs_suite(void);
-int integers_suite(void), integers_oracle_suite(void);
+int integers_suite(void), integers_oracle_suite(void), reproducible_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */
 

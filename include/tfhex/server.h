@@ -63,6 +63,11 @@ TFHEX_API tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_ev
  *   `avx2` and `avx512` run only on the CPU, and fail with TFHEX_ERROR_UNAVAILABLE if it lacks those instructions.
  * - `memory`: a cap on tfhex_context_memory, in bytes, or with K, M, G or T for powers of 1024. Calls then work in
  *   chunks that fit, and fail with TFHEX_ERROR_MEMORY if none does. The default is no cap.
+ * - `reproducible`: `no` (the default) or `yes`. With `yes`, the words and bounds of a value's result depend only on
+ *   the key, the operation, its own operands, the engine and `carries`. The rest of its batch, the stream, `kernels`,
+ *   `memory`, `threads` and the number of devices do not matter. `carries=auto` then means `tree`, circuits are
+ *   compiled as for one instance, and the CPU runs the engine `exact` even if `cpu` is asked for. The devices of a list
+ *   must run one engine. Packed rows share their words, so they still depend on each other.
  * - `threads`: how many run on the host, 1 to 1024. The default is one for each core that the process may use.
  *
  * Returns TFHEX_ERROR_ARGUMENT for an unknown name or value, and TFHEX_ERROR_UNSUPPORTED if the engine does not serve

@@ -64,6 +64,8 @@ tfhex_status tfhex_program_new(tfhex_program **program, const tfhex_context *con
     REQUIRE(circuit->outputs.ports.count, TFHEX_ERROR_ARGUMENT,
             "the circuit has no outputs; add one with tfhex_circuit_add_output");
     instances = larger(instances, 1);
+    if (context->device->reproducible) /* the mapping changes the bytes, so it is that for one instance on any GPU */
+        return tfx_program_new(program, context, circuit, instances, TFX_TYPICAL_WAVE);
     /* A level of r rows takes about fixed + r * row, where `row` is what one takes in a wide batch. */
     const size_t wide = 8 * context_wave(context);
     const double row = context_cost(context, wide) / (double)wide, fixed = fmax(context_cost(context, 1) - row, 0);

@@ -7,11 +7,18 @@
  *
  * Two choices are made here. If the set cannot look up a pair of its digits, the graph is built again with digits of
  * one bit. And unless the option `carries` decides, both a ripple and a tree are scheduled, and the cheaper one runs.
+ *
+ * A graph that covers all instances makes each value's bytes depend on its neighbours: a public digit folds only if
+ * they all share it, and one noisy value has them all cleaned. So a reproducible context groups the instances by their
+ * bounds, and builds a graph for each group. Its way to carry is fixed when it opens.
  */
 #include "integer/task.h"
 
 #include "objects/type.h"
 #include "params/noise.h"
+#include "program/pool.h"
+
+#include <stdlib.h>
 
 /*
  * A ripple has about one bootstrap of each instance in a level. With fewer instances than a wave divided by this, it
@@ -45,11 +52,13 @@ tfx_radix tfx_radix_for(const tfx_builder *builder, tfhex_type type) {
     return stored_radix(builder, builder->in_bits ? (tfhex_type){TFHEX_WIRES, type.bits} : type);
 }
 
-/* One digit of every instance. A digit that is the same public value in all of them becomes a constant. */
+/* One digit of the builder's instances. A digit that is the same public value in all of them becomes a constant. */
 static tfx_value read_digit(const tfx_builder *builder, size_t operand, size_t place, double unit) {
     const tfx_input input = builder->task->operands[operand];
-    tfhex_bounds all = place < input.batch->rows ? input.batch->bounds[place] : (tfhex_bounds){0};
-    for (size_t row = place; row < input.batch->rows; row += input.rows)
+    const size_t first = instance_row(input, builder->first) + place;
+    const size_t end = smaller(first + (builder->end - builder->first) * input.rows, input.batch->rows);
+    tfhex_bounds all = first < input.batch->rows ? input.batch->bounds[first] : (tfhex_bounds){0};
+    for (size_t row = first; row < end; row += input.rows)
         all = tfx_bounds_either(all, input.batch->bounds[row]);
     return tfx_graph_input(builder->on.graph, operand, place, all.min, all.max, all.noise / unit);
 }
@@ -88,23 +97,36 @@ static void write_result(const tfx_builder *builder, size_t result) {
         tfx_graph_output(on.graph, result, tfx_clean(&stored, number.digits[i]));
 }
 
-/* Builds the graph with one way to carry and one size of digit, and schedules it. */
-static tfhex_status schedule_digits(tfx_schedule **schedule, const tfx_integer_task *task, size_t instances, bool tree,
-                                    bool in_bits) {
+/* What to build a graph for. */
+typedef struct request {
+    const tfx_integer_task *task;
+    size_t instances;  /* of the whole call */
+    size_t first, end; /* those that will run this graph have bounds within those of these instances */
+    bool tree;
+} request;
+
+/* Builds the graph with one size of digit. It begins `*schedule` if that is null, and otherwise becomes a variant. */
+static tfhex_status schedule_digits(tfx_schedule **schedule, request ask, bool in_bits) {
+    const tfx_integer_task *task = ask.task;
+    const tfhex_context *context = task->operands[0].batch->context;
     tfx_graph *graph = NULL;
     TRY(tfx_graph_new(&graph, params_of(task)));
     const int64_t space = (int64_t)tfhex_params_space(params_of(task));
-    tfx_builder builder = {.task = task,
-                           .on = {.graph = graph, .space = space, .budget = tfx_graph_budget(graph, 1), .tree = tree},
-                           .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED,
-                           .in_bits = in_bits};
+    tfx_builder builder = {
+        .task = task,
+        .first = ask.first,
+        .end = ask.end,
+        .on = {.graph = graph, .space = space, .budget = tfx_graph_budget(graph, 1), .tree = ask.tree},
+        .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED,
+        .in_bits = in_bits};
     builder.on = tfx_radix_for(&builder, task->operands[0].batch->type);
     for (size_t i = 0; i < task->operand_count; i++)
         builder.operands[i] = read_operand(&builder, i);
     task->recipe(&builder);
     for (size_t i = 0; i < task->result_count; i++)
         write_result(&builder, i);
-    const tfhex_status status = tfx_schedule_new(schedule, graph, task->operands[0].batch->context, instances);
+    const tfhex_status status = *schedule ? tfx_schedule_add(*schedule, graph, context, ask.instances)
+                                          : tfx_schedule_new(schedule, graph, context, ask.instances);
     tfx_graph_free(graph);
     return status;
 }
@@ -113,9 +135,9 @@ static tfhex_status schedule_digits(tfx_schedule **schedule, const tfx_integer_t
  * Every operation can be built if a lookup takes two clean digits. If the set's digits are too wide for that, it is
  * enough that a lookup takes two bits.
  */
-static tfhex_status schedule_task(tfx_schedule **schedule, const tfx_integer_task *task, size_t instances, bool tree) {
-    const tfhex_params *params = params_of(task);
-    const tfhex_status status = schedule_digits(schedule, task, instances, tree, false);
+static tfhex_status schedule_task(tfx_schedule **schedule, request ask) {
+    const tfhex_params *params = params_of(ask.task);
+    const tfhex_status status = schedule_digits(schedule, ask, false);
     if (status != TFHEX_ERROR_RANGE && status != TFHEX_ERROR_NOISE)
         return status;
     REQUIRE(tfhex_params_space(params) >= 4, TFHEX_ERROR_RANGE,
@@ -123,20 +145,63 @@ static tfhex_status schedule_task(tfx_schedule **schedule, const tfx_integer_tas
     REQUIRE(tfx_max_weight(params) >= 2, TFHEX_ERROR_NOISE,
             "%s cannot look up the sum of two digits; integers need a set with a weight budget of 2 or more",
             params->name);
-    return params->carry_modulus < params->message_modulus ? schedule_digits(schedule, task, instances, tree, true)
-                                                           : status;
+    return params->carry_modulus < params->message_modulus ? schedule_digits(schedule, ask, true) : status;
 }
 
-/* Fills in one schedule, or both if it takes their costs to choose. */
-static tfhex_status schedule_strategies(tfx_schedule **tree, tfx_schedule **ripple, const tfx_integer_task *task,
-                                        size_t instances) {
+/* Schedules one graph for all instances, with the carries that the option forces, or else that cost the least. */
+static tfhex_status schedule_together(tfx_schedule **schedule, const tfx_integer_task *task, size_t instances) {
     const tfhex_context *context = task->operands[0].batch->context;
-    const bool wide = instances >= divide_up(context_wave(context), RIPPLE_SHARE);
-    if (context->carries != TFX_CARRIES_RIPPLE)
-        TRY(schedule_task(tree, task, instances, true));
-    if (context->carries == TFX_CARRIES_RIPPLE || (context->carries == TFX_CARRIES_AUTO && wide))
-        TRY(schedule_task(ripple, task, instances, false));
+    request ask = {task, instances, 0, instances, context->carries != TFX_CARRIES_RIPPLE};
+    TRY(schedule_task(schedule, ask));
+    if (context->carries != TFX_CARRIES_AUTO || instances < divide_up(context_wave(context), RIPPLE_SHARE))
+        return TFHEX_OK;
+    tfx_schedule *tree = *schedule, *ripple = NULL;
+    ask.tree = false;
+    TRY(schedule_task(&ripple, ask));
+    const bool by_tree = tfx_schedule_figures(tree).cost < tfx_schedule_figures(ripple).cost;
+    *schedule = by_tree ? tree : ripple;
+    tfx_schedule_free(by_tree ? ripple : tree);
     return TFHEX_OK;
+}
+
+/* The distinct bounds that instances have, each as one list of words. */
+typedef struct grouping {
+    tfx_pool known;
+    TFX_ARRAY(int64_t) list;
+} grouping;
+
+/* Numbers an instance by its operands' bounds, which is all that its graph depends on. */
+static tfhex_status find_group(uint32_t *group, grouping *groups, const tfx_integer_task *task, size_t instance) {
+    groups->list.count = 0;
+    for (const tfx_input *operand = task->operands; operand < task->operands + task->operand_count; operand++)
+        for (size_t place = 0; place < operand->rows; place++) {
+            const tfhex_bounds bounds = operand->batch->bounds[instance_row(*operand, instance) + place];
+            int64_t noise = 0;
+            memcpy(&noise, &bounds.noise, sizeof noise);
+            TRY(APPEND(groups->list, bounds.min));
+            TRY(APPEND(groups->list, bounds.max));
+            TRY(APPEND(groups->list, noise));
+        }
+    return tfx_pool_add(group, &groups->known, groups->list.at, groups->list.count);
+}
+
+/* Gives each instance the graph that it would have alone. Those with equal bounds share one, as a variant. */
+static tfhex_status schedule_apart(tfx_schedule **schedule, uint32_t *variant_of, const tfx_integer_task *task,
+                                   size_t instances) {
+    const bool tree = task->operands[0].batch->context->carries == TFX_CARRIES_TREE;
+    grouping groups = {0};
+    tfhex_status status = TFHEX_OK;
+    for (size_t i = 0; status == TFHEX_OK && i < instances; i++) {
+        const size_t known = groups.known.ends.count;
+        status = find_group(&variant_of[i], &groups, task, i);
+        if (status == TFHEX_OK && variant_of[i] == known)
+            status = schedule_task(schedule, (request){task, instances, i, i + 1, tree});
+    }
+    if (status == TFHEX_OK)
+        tfx_schedule_assign(*schedule, variant_of);
+    tfx_pool_free(&groups.known);
+    free(groups.list.at);
+    return status;
 }
 
 tfhex_status tfx_integer_task_run(tfhex_stream *stream, tfx_integer_task task) {
@@ -149,14 +214,15 @@ tfhex_status tfx_integer_task_run(tfhex_stream *stream, tfx_integer_task task) {
     }
     size_t instances = 0;
     TRY(tfx_count_instances(&instances, task.operands, task.operand_count));
-    tfx_schedule *tree = NULL, *ripple = NULL;
-    tfhex_status status = schedule_strategies(&tree, &ripple, &task, instances);
-    if (status == TFHEX_OK) {
-        const bool by_tree = !ripple || (tree && tfx_schedule_figures(tree).cost < tfx_schedule_figures(ripple).cost);
-        status = tfx_schedule_run(stream, task.results, task.result_count, by_tree ? tree : ripple, task.operands,
-                                  task.operand_count);
-    }
-    tfx_schedule_free(tree);
-    tfx_schedule_free(ripple);
+    tfx_schedule *schedule = NULL;
+    uint32_t *variant_of = NULL;
+    if (stream->context->device->reproducible && instances > 1)
+        TRY(ALLOCATE(variant_of, instances));
+    tfhex_status status = variant_of ? schedule_apart(&schedule, variant_of, &task, instances)
+                                     : schedule_together(&schedule, &task, instances);
+    if (status == TFHEX_OK)
+        status = tfx_schedule_run(stream, task.results, task.result_count, schedule, task.operands, task.operand_count);
+    tfx_schedule_free(schedule);
+    free(variant_of);
     return status;
 }

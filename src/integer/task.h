@@ -13,6 +13,7 @@ typedef struct tfx_integer_task tfx_integer_task;
 /* The state of a task's graph while it is built. `on` has the digits of the first operand's type. */
 typedef struct tfx_builder {
     const tfx_integer_task *task;
+    size_t first, end; /* the instances whose bounds the graph is for */
     tfx_radix on;
     bool is_signed;
     bool in_bits; /* every number here has digits of one bit, whatever those of its type */

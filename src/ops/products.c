@@ -28,11 +28,12 @@ static tfhex_status queue_products(tfx_call *call, tfx_product_shape shape, cons
 
 /*
  * The digits of a trivial row are far from uniform. Its FFT error then gathers at the low frequencies, where a binary
- * key is strongest, and reaches thirty times the model's variance. A guard limb removes that.
+ * key is strongest, and reaches thirty times the model's variance. A guard limb removes that. A
+ * reproducible context keeps exact limbs, since how cuFFT rounds may depend on the size of the batch.
  */
 static tfx_product_shape ggsw_product_shape(const tfx_call *call) {
     tfx_product_shape shape = external_product_shape(call->params, true);
-    if (call->device->engine != TFX_ENGINE_EXACT)
+    if (call->device->engine != TFX_ENGINE_EXACT && !call->device->reproducible)
         shape.limbs = limbs_guarded(shape.limbs);
     return shape;
 }

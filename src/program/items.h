@@ -24,18 +24,46 @@ typedef struct tfx_item {
     tfx_rotation rotation; /* without its pointers */
 } tfx_item;
 
+/* What one graph of a schedule has an instance do. */
+typedef struct tfx_variant {
+    TFX_ARRAY(tfx_read) reads;
+    tfx_item *items; /* the lookups of each level in order, and then the outputs */
+    size_t *levels;  /* the first item of each level, then the first output, and then the end */
+    size_t depth;    /* the number of levels */
+    tfx_port *inputs, *outputs;
+    size_t input_count;
+} tfx_variant;
+
+/* The sizes are the greatest of any variant, so that every instance can be given the same room. */
 struct tfx_schedule {
     tfx_figures figures;
-    TFX_ARRAY(tfx_read) reads;
-    tfx_item *items; /* the lookups of each level in turn, and then the outputs */
-    size_t *levels;  /* the first item of each level, then the first output, and then the end */
-    tfx_pool tables; /* a word for each value of the message space */
+    TFX_ARRAY(tfx_variant) variants;
+    const uint32_t *variant_of; /* each instance's, or null if all run the first */
+    tfx_pool tables;            /* of all variants, each with a word for every box */
     size_t slots;
     size_t most_reads; /* in a level, or for the outputs */
 
-    tfx_port *inputs, *outputs;
-    size_t input_count, output_count;
+    size_t output_count;
     TFX_ARRAY(size_t) result_rows; /* in an instance of each result */
 };
+
+static inline const tfx_variant *instance_variant(const tfx_schedule *schedule, size_t instance) {
+    return &schedule->variants.at[schedule->variant_of ? schedule->variant_of[instance] : 0];
+}
+
+typedef struct tfx_items {
+    const tfx_item *at;
+    size_t count;
+} tfx_items;
+
+/* Stands for the outputs, where a level is asked for. */
+#define TFX_OUTPUTS SIZE_MAX
+
+/* The items of a level, counted from 0. A variant has none in the levels past its own depth. */
+static inline tfx_items level_items(const tfx_variant *variant, size_t level) {
+    const size_t index = smaller(level, variant->depth), first = variant->levels[index];
+    const bool past = level != TFX_OUTPUTS && level >= variant->depth;
+    return (tfx_items){variant->items + first, past ? 0 : variant->levels[index + 1] - first};
+}
 
 #endif

@@ -42,45 +42,52 @@ static const uint64_t *source_of(const launch *job, size_t instance, tfx_read re
     if (read.operand == TFX_SLOTS)
         return slot_of(job, instance, read.row);
     const tfx_input operand = job->operands[read.operand];
-    const size_t first = operand.batch->rows == operand.rows ? 0 : (job->first + instance) * operand.rows;
-    return tfx_call_words(job->call, operand.batch, first + read.row);
+    return tfx_call_words(job->call, operand.batch, instance_row(operand, job->first + instance) + read.row);
+}
+
+static const tfx_variant *variant_of(const launch *job, size_t instance) {
+    return instance_variant(job->schedule, job->first + instance);
 }
 
 static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
-    const tfx_port port = job->schedule->outputs[output];
+    const tfx_port port = variant_of(job, instance)->outputs[output];
     const size_t rows = job->schedule->result_rows.at[port.batch];
     return job->results[port.batch] + ((job->first + instance) * rows + port.row) * job->width;
 }
 
-/* Queues the sums that a level looks up. The level after the last stands for the outputs. */
+/* Queues the sums that a level looks up, or for TFX_OUTPUTS, the rows of the results. */
 static tfhex_status queue_map(const launch *job, size_t level) {
-    const tfx_schedule *schedule = job->schedule;
-    const size_t first = schedule->levels[level], items = schedule->levels[level + 1] - first;
-    tfx_map map = map_in(job->work.arguments, items * job->count);
+    size_t rows = 0;
     for (size_t instance = 0; instance < job->count; instance++)
-        for (size_t i = 0; i < items; i++) {
-            const tfx_item *item = &schedule->items[first + i];
-            uint64_t *out =
-                level < schedule->figures.levels ? job->work.sums + map.rows * job->width : result_of(job, instance, i);
+        rows += level_items(variant_of(job, instance), level).count;
+    tfx_map map = map_in(job->work.arguments, rows);
+    for (size_t instance = 0; instance < job->count; instance++) {
+        const tfx_read *reads = variant_of(job, instance)->reads.at;
+        const tfx_items items = level_items(variant_of(job, instance), level);
+        for (size_t i = 0; i < items.count; i++) {
+            const tfx_item *item = &items.at[i];
+            uint64_t *out = level == TFX_OUTPUTS ? result_of(job, instance, i) : job->work.sums + map.rows * job->width;
             tfx_sum *sum = map_sum(&map, out, item->constant, item->end - item->first);
             for (size_t j = item->first; j < item->end; j++)
-                map_add(&map, sum, source_of(job, instance, schedule->reads.at[j]), schedule->reads.at[j].weight);
+                map_add(&map, sum, source_of(job, instance, reads[j]), reads[j].weight);
         }
+    }
     return tfx_submit_map(job->call->stream, &map, job->width, job->width - 1);
 }
 
 static tfhex_status queue_lookups(const launch *job, size_t level) {
-    const tfx_schedule *schedule = job->schedule;
     const size_t table_words = tfhex_params_row_words(job->call->params, TFHEX_GLWE);
     tfx_rotation *rotations = job->work.arguments;
     size_t rows = 0;
-    for (size_t instance = 0; instance < job->count; instance++)
-        for (size_t i = schedule->levels[level]; i < schedule->levels[level + 1]; i++, rows++) {
-            rotations[rows] = schedule->items[i].rotation;
-            rotations[rows].table = job->work.tables + schedule->items[i].table * table_words;
-            rotations[rows].out = slot_of(job, instance, schedule->items[i].slot);
+    for (size_t instance = 0; instance < job->count; instance++) {
+        const tfx_items items = level_items(variant_of(job, instance), level);
+        for (size_t i = 0; i < items.count; i++, rows++) {
+            rotations[rows] = items.at[i].rotation;
+            rotations[rows].table = job->work.tables + items.at[i].table * table_words;
+            rotations[rows].out = slot_of(job, instance, items.at[i].slot);
         }
-    return tfx_call_lookup(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows});
+    }
+    return rows ? tfx_call_lookup(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows}) : TFHEX_OK;
 }
 
 /* The workspace that a result needs. One that has new storage is written there directly. */
@@ -108,7 +115,7 @@ static tfhex_status queue_all(launch *job, const tfx_call *results, size_t insta
             TRY(queue_map(job, level));
             TRY(queue_lookups(job, level));
         }
-        TRY(queue_map(job, job->schedule->figures.levels));
+        TRY(queue_map(job, TFX_OUTPUTS));
     }
     for (size_t i = 0; i < job->schedule->result_rows.count; i++)
         if (staged_words(&results[i]))

@@ -25,22 +25,29 @@ tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, s
     return TFHEX_OK;
 }
 
-static tfhex_status check_input(const tfhex_params *params, tfx_input operand, tfx_port port, double unit) {
-    for (size_t row = port.row; row < operand.batch->rows; row += operand.rows) {
-        const tfhex_bounds bounds = operand.batch->bounds[row];
-        REQUIRE(bounds.space == tfhex_params_space(params), TFHEX_ERROR_RANGE,
-                "row %zu of `%s` is in the message space %" PRIu64 ", not the set's %" PRIu64
-                "; move it with a table from tfhex_table_new_with",
-                row, operand.name, bounds.space, tfhex_params_space(params));
-        REQUIRE(bounds.min >= port.bounds.min && bounds.max <= port.bounds.max, TFHEX_ERROR_RANGE,
-                "row %zu of `%s` ranges from %" PRId64 " to %" PRId64 ", but must lie from %" PRId64 " to %" PRId64
-                "; encrypt it with that maximum, or reduce it with a lookup",
-                row, operand.name, bounds.min, bounds.max, port.bounds.min, port.bounds.max);
-        REQUIRE(bounds.noise / unit <= port.bounds.weight, TFHEX_ERROR_NOISE,
-                "row %zu of `%s` has %.3g times the noise of a lookup's result, and may have %.3g; refresh it with a "
-                "lookup, or with tfhex_integer_cast",
-                row, operand.name, bounds.noise / unit, port.bounds.weight);
-    }
+/* Two machines may compute the noise of a lookup differently in its last bits, and each must take the other's results.
+ */
+static const double LEEWAY = 1 + 0x1p-40;
+
+/* Fails unless an instance's row of an operand is within the bounds that its port was built for. */
+static tfhex_status check_input(const tfhex_params *params, tfx_input operand, size_t instance, tfx_port port,
+                                double unit) {
+    const size_t row = instance_row(operand, instance) + port.row;
+    if (row >= operand.batch->rows)
+        return TFHEX_OK;
+    const tfhex_bounds bounds = operand.batch->bounds[row];
+    REQUIRE(bounds.space == tfhex_params_space(params), TFHEX_ERROR_RANGE,
+            "row %zu of `%s` is in the message space %" PRIu64 ", not the set's %" PRIu64
+            "; move it with a table from tfhex_table_new_with",
+            row, operand.name, bounds.space, tfhex_params_space(params));
+    REQUIRE(bounds.min >= port.bounds.min && bounds.max <= port.bounds.max, TFHEX_ERROR_RANGE,
+            "row %zu of `%s` ranges from %" PRId64 " to %" PRId64 ", but must lie from %" PRId64 " to %" PRId64
+            "; encrypt it with that maximum, or reduce it with a lookup",
+            row, operand.name, bounds.min, bounds.max, port.bounds.min, port.bounds.max);
+    REQUIRE(bounds.noise / unit <= port.bounds.weight * LEEWAY, TFHEX_ERROR_NOISE,
+            "row %zu of `%s` has %.3g times the noise of a lookup's result, and may have %.3g; refresh it with a "
+            "lookup, or with tfhex_integer_cast",
+            row, operand.name, bounds.noise / unit, port.bounds.weight);
     return TFHEX_OK;
 }
 
@@ -61,9 +68,11 @@ static tfhex_status read_operands(tfx_call *call, request *ask) {
     for (size_t i = 0; i < ask->operand_count; i++)
         TRY(tfx_call_read(call, ask->operands[i].batch, TFX_LWE, ask->operands[i].name));
     ask->unit = sqrt(tfx_bootstrap_variance(call->params));
-    for (size_t i = 0; i < ask->schedule->input_count; i++) {
-        const tfx_port port = ask->schedule->inputs[i];
-        TRY(check_input(call->params, ask->operands[port.batch], port, ask->unit));
+    for (size_t instance = 0; instance < larger(ask->instances, 1); instance++) { /* a shared value is always checked */
+        const tfx_variant *variant = instance_variant(ask->schedule, instance);
+        for (size_t i = 0; i < variant->input_count; i++)
+            TRY(check_input(call->params, ask->operands[variant->inputs[i].batch], instance, variant->inputs[i],
+                            ask->unit));
     }
     return TFHEX_OK;
 }
@@ -83,12 +92,16 @@ static tfhex_status shape_results(tfx_call *call, tfx_call *results, const reque
         TRY(tfx_call_rows(&results[i], TFHEX_LWE, rows));
         TRY(tfx_call_storage(&results[i], false));
     }
-    for (const tfx_port *port = schedule->outputs; port < schedule->outputs + schedule->output_count; port++)
-        for (size_t row = port->row; row < results[port->batch].rows; row += schedule->result_rows.at[port->batch])
-            results[port->batch].bounds[row] = (tfhex_bounds){.min = port->bounds.min,
-                                                              .max = port->bounds.max,
-                                                              .space = tfhex_params_space(call->params),
-                                                              .noise = port->bounds.weight * ask->unit};
+    const uint64_t space = tfhex_params_space(call->params);
+    for (size_t instance = 0; instance < ask->instances; instance++)
+        for (size_t i = 0; i < schedule->output_count; i++) {
+            const tfx_port port = instance_variant(schedule, instance)->outputs[i];
+            results[port.batch].bounds[instance * schedule->result_rows.at[port.batch] + port.row] =
+                (tfhex_bounds){.min = port.bounds.min,
+                               .max = port.bounds.max,
+                               .space = space,
+                               .noise = port.bounds.weight * ask->unit};
+        }
     return TFHEX_OK;
 }
 

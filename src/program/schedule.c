@@ -23,8 +23,10 @@ typedef struct block {
 
 typedef struct builder {
     tfx_schedule *schedule;
+    tfx_variant *variant; /* the one that is being added */
     const tfx_graph *graph;
     tfx_levels levels;
+    size_t slots;    /* that the variant has taken */
     block *blocks;   /* of each rotation */
     uint32_t *spare; /* for each number of functions, a list of free blocks */
     uint64_t *boxes; /* of the table that is being written */
@@ -49,7 +51,7 @@ static void note_reads(builder *with, tfx_value value, uint32_t level) {
 static tfhex_status write_sum(tfx_item *item, builder *with, tfx_value value, int64_t offset, uint32_t level) {
     const tfx_terms terms = graph_terms(with->graph, value);
     uint64_t halves = 2 * (uint64_t)(terms.constant - offset);
-    item->first = with->schedule->reads.count;
+    item->first = with->variant->reads.count;
     item->end = item->first + terms.count;
     for (size_t i = 0; i < terms.count; i++) {
         const tfx_graph_node node = with->graph->nodes.at[term_node(terms, i)];
@@ -65,7 +67,7 @@ static tfhex_status write_sum(tfx_item *item, builder *with, tfx_value value, in
                 *spare = origin.rotation + 1;
             }
         }
-        TRY(APPEND(with->schedule->reads, read));
+        TRY(APPEND(with->variant->reads, read));
     }
     item->constant = halves * half_delta(with->graph);
     return TFHEX_OK;
@@ -95,43 +97,47 @@ static uint32_t take_block(builder *with, uint32_t rotation) {
     if (found)
         with->spare[size] = with->blocks[found - 1].next_free;
     else
-        with->schedule->slots += size;
-    return with->blocks[rotation].slot = found ? with->blocks[found - 1].slot : (uint32_t)with->schedule->slots - size;
+        with->slots += size;
+    return with->blocks[rotation].slot = found ? with->blocks[found - 1].slot : (uint32_t)with->slots - size;
 }
 
 /* A level takes all its sums before it writes any result, so its results can replace what it reads. */
 static tfhex_status write_lookups(builder *with) {
-    tfx_schedule *schedule = with->schedule;
+    tfx_variant *variant = with->variant;
     const tfx_levels *levels = &with->levels;
     for (uint32_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
         for (; end < levels->count && levels->rotations[levels->order[end]].level == level; end++) {
             const tfx_shared_rotation rotation = levels->rotations[levels->order[end]];
-            TRY(write_sum(&schedule->items[end], with, rotation.in, with->graph->bounds.at[rotation.in].min, level));
-            TRY(write_table(&schedule->items[end], with, rotation));
+            TRY(write_sum(&variant->items[end], with, rotation.in, with->graph->bounds.at[rotation.in].min, level));
+            TRY(write_table(&variant->items[end], with, rotation));
         }
-        schedule->levels[level] = end;
+        variant->levels[level] = end;
         for (; first < end; first++)
-            schedule->items[first].slot = take_block(with, levels->order[first]);
+            variant->items[first].slot = take_block(with, levels->order[first]);
     }
     return TFHEX_OK;
 }
 
+/* Numbers the outputs' rows within their results. Every variant comes to the same counts. */
 static tfhex_status write_ports(builder *with) {
     tfx_schedule *schedule = with->schedule;
+    tfx_variant *variant = with->variant;
     const tfx_graph *graph = with->graph;
-    TRY(ALLOCATE(schedule->inputs, schedule->input_count = graph->inputs.count));
-    TRY(ALLOCATE(schedule->outputs, schedule->output_count = graph->outputs.count));
+    TRY(ALLOCATE(variant->inputs, variant->input_count = graph->inputs.count));
+    TRY(ALLOCATE(variant->outputs, schedule->output_count = graph->outputs.count));
     for (size_t i = 0; i < graph->inputs.count; i++)
-        schedule->inputs[i] = graph->inputs.at[i];
+        variant->inputs[i] = graph->inputs.at[i];
+    schedule->result_rows.count = 0;
     for (size_t i = 0; i < graph->outputs.count; i++) {
         tfx_port port = graph->outputs.at[i];
         while (schedule->result_rows.count <= port.batch)
             TRY(APPEND(schedule->result_rows, 0));
         port.row = (uint32_t)schedule->result_rows.at[port.batch]++;
-        schedule->outputs[i] = port;
-        TRY(write_sum(&schedule->items[with->levels.count + i], with, port.value, 0, with->levels.depth + 1));
+        variant->outputs[i] = port;
+        TRY(write_sum(&variant->items[with->levels.count + i], with, port.value, 0, with->levels.depth + 1));
     }
-    schedule->levels[with->levels.depth + 1] = with->levels.count + graph->outputs.count;
+    variant->depth = with->levels.depth;
+    variant->levels[variant->depth + 1] = with->levels.count + graph->outputs.count;
     return TFHEX_OK;
 }
 
@@ -141,8 +147,8 @@ static tfhex_status write_items(builder *with) {
     TRY(ALLOCATE(with->blocks, levels->count));
     TRY(ALLOCATE(with->spare, (size_t)graph->space + 1));
     TRY(ALLOCATE(with->boxes, (size_t)graph->space));
-    TRY(ALLOCATE(with->schedule->items, levels->count + graph->outputs.count));
-    TRY(ALLOCATE(with->schedule->levels, levels->depth + 2));
+    TRY(ALLOCATE(with->variant->items, levels->count + graph->outputs.count));
+    TRY(ALLOCATE(with->variant->levels, levels->depth + 2));
     for (size_t i = 0; i < levels->count; i++)
         note_reads(with, levels->rotations[levels->order[i]].in, levels->rotations[levels->order[i]].level);
     for (size_t i = 0; i < graph->outputs.count; i++)
@@ -151,49 +157,69 @@ static tfhex_status write_items(builder *with) {
     return write_ports(with);
 }
 
-static void find_figures(tfx_schedule *schedule, const tfx_levels *levels, const tfhex_context *context,
-                         size_t instances) {
+/* Raises the schedule's sizes and figures to those of the variant that has been written. */
+static void raise_figures(const builder *with, const tfhex_context *context, size_t instances) {
+    tfx_schedule *schedule = with->schedule;
+    const tfx_variant *variant = with->variant;
     tfx_figures *figures = &schedule->figures;
-    *figures = (tfx_figures){.bootstraps = levels->count, .levels = levels->depth};
-    for (size_t level = 0; level <= levels->depth; level++) {
-        const size_t first = schedule->levels[level], end = schedule->levels[level + 1];
-        if (first < end)
-            schedule->most_reads =
-                larger(schedule->most_reads, schedule->items[end - 1].end - schedule->items[first].first);
-        if (level < levels->depth)
-            figures->widest = larger(figures->widest, end - first);
+    for (size_t level = 0; level <= variant->depth; level++) {
+        const tfx_items items = level_items(variant, level < variant->depth ? level : TFX_OUTPUTS);
+        if (items.count)
+            schedule->most_reads = larger(schedule->most_reads, items.at[items.count - 1].end - items.at->first);
+        figures->widest = larger(figures->widest, level_items(variant, level).count);
     }
+    schedule->slots = larger(schedule->slots, with->slots);
+    figures->bootstraps = larger(figures->bootstraps, with->levels.count);
+    figures->levels = larger(figures->levels, variant->depth);
     figures->rows = schedule->slots + figures->widest;
+
     const size_t chunk = tfx_chunk_instances(schedule, context, instances, SIZE_MAX);
-    for (size_t level = 0; instances && level < levels->depth; level++)
-        figures->cost += context_cost(context, chunk * (schedule->levels[level + 1] - schedule->levels[level])) *
-                         (double)instances / (double)chunk;
+    double cost = 0;
+    for (size_t level = 0; instances && level < variant->depth; level++)
+        cost += context_cost(context, chunk * level_items(variant, level).count) * (double)instances / (double)chunk;
+    figures->cost = fmax(figures->cost, cost);
 }
 
-tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
+tfhex_status tfx_schedule_add(tfx_schedule *schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances) {
-    *schedule = NULL;
     TRY(graph->status);
-    builder with = {.graph = graph};
-    TRY(ALLOCATE(with.schedule, 1));
+    TRY(APPEND(schedule->variants, (tfx_variant){0}));
+    builder with = {schedule, &schedule->variants.at[schedule->variants.count - 1], .graph = graph};
     tfhex_status status = tfx_levels_find(&with.levels, graph, context, instances);
     if (status == TFHEX_OK)
         status = write_items(&with);
     if (status == TFHEX_OK)
-        find_figures(*schedule = with.schedule, &with.levels, context, instances);
-    else
-        tfx_schedule_free(with.schedule);
+        raise_figures(&with, context, instances);
     tfx_levels_free(&with.levels);
     FREE_ALL(with.blocks, with.spare, with.boxes);
+    return status;
+}
+
+void tfx_schedule_assign(tfx_schedule *schedule, const uint32_t *variant_of) { schedule->variant_of = variant_of; }
+
+tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
+                              size_t instances) {
+    tfx_schedule *made = NULL;
+    *schedule = NULL;
+    TRY(graph->status);
+    TRY(ALLOCATE(made, 1));
+    const tfhex_status status = tfx_schedule_add(made, graph, context, instances);
+    if (status == TFHEX_OK)
+        *schedule = made;
+    else
+        tfx_schedule_free(made);
     return status;
 }
 
 void tfx_schedule_free(tfx_schedule *schedule) {
     if (!schedule)
         return;
+    for (size_t i = 0; i < schedule->variants.count; i++) {
+        const tfx_variant *variant = &schedule->variants.at[i];
+        FREE_ALL(variant->reads.at, variant->items, variant->levels, variant->inputs, variant->outputs);
+    }
     tfx_pool_free(&schedule->tables);
-    FREE_ALL(schedule->reads.at, schedule->items, schedule->levels, schedule->inputs, schedule->outputs,
-             schedule->result_rows.at, schedule);
+    FREE_ALL(schedule->variants.at, schedule->result_rows.at, schedule);
 }
 
 tfx_figures tfx_schedule_figures(const tfx_schedule *schedule) { return schedule->figures; }

@@ -1,6 +1,9 @@
 /*
  * A graph, grouped into levels for a device. Each level is one linear map and one lookup for all instances together.
- * Rows that are no longer needed are reused. A schedule never changes, and outlives its graph.
+ * Rows that are no longer needed are reused. A schedule outlives its graph, and no run changes it.
+ *
+ * Instances need not all do the same. A schedule may hold several graphs as its *variants*, of which each instance runs
+ * one. They still go through the levels together, so the lookups are as wide and as few as with one graph.
  */
 #ifndef TFX_PROGRAM_SCHEDULE_H
 #define TFX_PROGRAM_SCHEDULE_H
@@ -15,10 +18,20 @@ typedef struct tfx_schedule tfx_schedule;
 tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);
 
+/*
+ * Adds a graph with the same operands and rows of results as the next variant. The first is number 0. If the graph has
+ * an error, this reports it and changes nothing; after any other failure, the schedule can only be freed.
+ */
+tfhex_status tfx_schedule_add(tfx_schedule *schedule, const tfx_graph *graph, const tfhex_context *context,
+                              size_t instances);
+
+/* Has instance i run variant `variant_of[i]`, rather than the first. The array must outlast the schedule's runs. */
+void tfx_schedule_assign(tfx_schedule *schedule, const uint32_t *variant_of);
+
 /* Takes null too. */
 void tfx_schedule_free(tfx_schedule *schedule);
 
-/* What a schedule costs. */
+/* What a schedule costs. Each figure is the greatest of any variant. */
 typedef struct tfx_figures {
     size_t bootstraps; /* of one instance */
     size_t levels;
@@ -41,6 +54,11 @@ typedef struct tfx_input {
     size_t rows;
     const char *name;
 } tfx_input;
+
+/* The first row of an operand that an instance reads. */
+static inline size_t instance_row(tfx_input operand, size_t instance) {
+    return operand.batch->rows == operand.rows ? 0 : instance * operand.rows;
+}
 
 /* A result: the batch, which may also be an operand, and the type that it gets, which may be none. */
 typedef struct tfx_output {

@@ -44,21 +44,35 @@ size_t tfx_chunk_instances(const tfx_schedule *schedule, const tfhex_context *co
     return larger(1, instances <= fitting ? instances : fitting - (fitting > wave ? fitting % wave : 0));
 }
 
+/* The load of one instance in a level, which covers that of every variant. */
+static tfx_load level_load(const tfx_schedule *schedule, size_t level) {
+    tfx_load load = {.in = TFHEX_LWE, .out = TFHEX_LWE};
+    for (size_t variant = 0; variant < schedule->variants.count; variant++) {
+        const tfx_items items = level_items(&schedule->variants.at[variant], level);
+        size_t outputs = 0;
+        for (size_t i = 0; i < items.count; i++) {
+            outputs += items.at[i].rotation.samples;
+            load.samples = larger(load.samples, items.at[i].rotation.samples);
+        }
+        load.rows = larger(load.rows, items.count);
+        load.outputs = larger(load.outputs, outputs);
+        load.tables = smaller(load.tables + items.count, schedule->tables.ends.count);
+    }
+    return load;
+}
+
 /* Adds the needs of every level's lookup, for a full chunk and for the last one. */
 static void add_levels(tfx_needs *needs, const tfx_schedule *schedule, const tfhex_context *context, size_t instances,
                        size_t chunk) {
     const size_t counts[] = {smaller(chunk, instances), instances % chunk};
     for (size_t level = 0; level < schedule->figures.levels; level++) {
-        const size_t first = schedule->levels[level], items = schedule->levels[level + 1] - first;
-        size_t outputs = 0, samples = 0;
-        for (size_t i = first; i < first + items; i++) {
-            outputs += schedule->items[i].rotation.samples;
-            samples = larger(samples, schedule->items[i].rotation.samples);
+        const tfx_load one = level_load(schedule, level);
+        for (size_t i = 0; i < 2 && counts[i]; i++) {
+            tfx_load load = one;
+            load.rows *= counts[i];
+            load.outputs *= counts[i];
+            tfx_needs_add(needs, &context->list, load);
         }
-        const size_t tables = smaller(items, schedule->tables.ends.count);
-        for (size_t i = 0; i < 2 && counts[i]; i++)
-            tfx_needs_add(needs, &context->list,
-                          (tfx_load){TFHEX_LWE, TFHEX_LWE, counts[i] * items, counts[i] * outputs, samples, tables});
     }
 }
 

@@ -59,5 +59,7 @@ tfhex_status tfx_options_read(tfx_options *options, const char *given) {
                 name);
         TRY(read_option(options, name, value));
     }
+    if (options->reproducible && options->carries == TFX_CARRIES_AUTO) /* which would choose by the batch's width */
+        options->carries = TFX_CARRIES_TREE;
     return TFHEX_OK;
 }

@@ -41,6 +41,7 @@ foreach(op add lt select mul div transfer)
     expect_member(checked 21) # a warm-up, a run of two kinds, and two pipelines of two
 endforeach()
 bench(0 "add on u64, carries auto, with" --params insecure-test --op add --batch 1 --runs 1)
+bench(0 "engine +exact, reproducible" --params insecure-test --device cpu --reproducible --batch 1,5 --r 1)
 bench(0 "select on u66" --params insecure-test --op select --type u66 --batch 1 --runs 1)
 
 file(WRITE gates.txt "2 5\n2 1 2\n2 1 1\n\n2 1 0 1 3 AND\n2 1 3 2 4 XOR\n")

@@ -14,7 +14,8 @@ void run_devices(const arguments *args) {
         (void)snprintf(numbered, sizeof numbered, "cuda:%zu", i - 1);
         const char *name = args->given[DEVICE] ? args->given[DEVICE] : !i ? "cpu" : gpus ? numbered : "cuda";
         tfhex_context *context = NULL;
-        const tfhex_status status = tfhex_context_new(&context, eval.evalkey, name);
+        const tfhex_status status =
+            tfhex_context_new_with(&context, eval.evalkey, name, args->given[REPRODUCIBLE] ? "reproducible=yes" : "");
         if (args->given[DEVICE])
             must(status);
         if (context)

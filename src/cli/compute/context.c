@@ -17,13 +17,15 @@ static size_t threads_given(const char *text) {
 tfhex_context *open_context(const arguments *args, const tfhex_evalkey *key, placement place) {
     const char *device = args->given[DEVICE] ? args->given[DEVICE] : "auto";
     const bool automatic = strcmp(device, "auto") == 0;
-    char options[64] = "", numbered[32], threads[48] = "";
+    char options[96] = "", numbered[32], threads[48] = "";
     const size_t count = args->given[THREADS] ? threads_given(args->given[THREADS]) : place.threads;
     if (count)
         (void)snprintf(options, sizeof options, "threads=%zu", count);
     if (args->given[MEMORY])
         (void)snprintf(options + strlen(options), sizeof options - strlen(options), " memory=%" PRIu64,
                        size_given(args, MEMORY));
+    if (args->given[REPRODUCIBLE])
+        (void)snprintf(options + strlen(options), sizeof options - strlen(options), " reproducible=yes");
     working_on("preparing the key");
     const size_t gpus = place.threads && (automatic || strcmp(device, "cuda") == 0) ? tfhex_gpu_count() : 0;
     if (gpus > 1) {

@@ -38,6 +38,7 @@ static const struct {
     [DEVICE] = {"device", "D", "where lookups run: auto (the default), cpu, cuda, cuda:N, cuda:all or a list of them"},
     [THREADS] = {"threads", "T", "how many run lookups on the CPU; the default is one for each usable core"},
     [MEMORY] = {"memory", "SIZE", "the most that keys, rows and scratch space may take on the device, such as 2G"},
+    [REPRODUCIBLE] = {"reproducible", NULL, "give a value the same bytes in any batch, with any memory or threads"},
     [LIMIT] = {"limit", "SIZE", "the most memory that an input may take, such as 500M; the default is 4G"},
     [FORCE] = {"force", NULL, "overwrite a key or a parameter set"},
     [QUIET] = {"quiet", NULL, "report no progress"},
@@ -47,7 +48,8 @@ static const struct {
 /* What getopt_long returns for an operand, and for the first of those options. */
 enum { OPERAND = 1, FIRST_CODE = 256 };
 
-static const unsigned COMMON = BIT(DEVICE) | BIT(THREADS) | BIT(MEMORY) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
+static const unsigned COMMON =
+    BIT(DEVICE) | BIT(THREADS) | BIT(MEMORY) | BIT(REPRODUCIBLE) | BIT(LIMIT) | BIT(QUIET) | BIT(HELP);
 
 const char *option_name(option which) { return known[which].name; }
 
@@ -94,8 +96,10 @@ static int next_option(arguments *args, int argc, char **argv, const struct opti
 
 arguments read_arguments(const command *which, int argc, char **argv) {
     /* These abbreviations are older than the options that would make them ambiguous. */
-    struct option table[OPTION_COUNT + 5] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
+    struct option table[OPTION_COUNT + 7] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
                                              {"c", required_argument, NULL, FIRST_CODE + CLEAR},
+                                             {"r", required_argument, NULL, FIRST_CODE + REMAINDER},
+                                             {"re", required_argument, NULL, FIRST_CODE + REMAINDER},
                                              {"h", no_argument, NULL, 'h'},
                                              {"he", no_argument, NULL, 'h'}};
     for (option i = 0; i < OPTION_COUNT; i++)

@@ -32,6 +32,7 @@ typedef enum option_id {
     DEVICE,
     THREADS,
     MEMORY,
+    REPRODUCIBLE,
     LIMIT,
     FORCE,
     QUIET,

@@ -18,6 +18,7 @@
 
 enum {
     PARTS_OF_LIMIT = 16, /* a chunk may take one such part of --limit or --memory, and so may the results in memory */
+    SUM_ROWS = 4096,     /* the most rows in a chunk of a reproducible sum */
     PACKED_BIN = 256     /* the packed rows that share a mask, with every key that tfhex_evalkey_extend makes */
 };
 
@@ -40,6 +41,17 @@ static size_t chunk_size_of(const job *work, const tfhex_params *params, size_t 
     const size_t fitting = budget / (rows * tfhex_params_row_words(params, TFHEX_LWE) * sizeof(uint64_t));
     const size_t parts = ranks > 1 ? 2 * ranks : 1;
     return least(fitting, (work->instances + parts - 1) / parts);
+}
+
+/*
+ * A sum's bytes depend on how its values are cut into chunks. So a reproducible one has chunks of a size that follows
+ * from the type alone: the greatest power of two of values that fits SUM_ROWS.
+ */
+static size_t fixed_chunk_of(const job *work) {
+    size_t values = 1;
+    while (2 * values * work->in.items[0].shape.rows <= SUM_ROWS)
+        values *= 2;
+    return values;
 }
 
 /* An operand that serves every instance goes to every chunk, so it is sliced once, and replaces its empty slice. */
@@ -103,6 +115,8 @@ void run_job(const arguments *args, contents *key, job *work) {
                       .results = store_new(work->task.result_count, budget)};
     task *what = &work->task;
     what->chunk_size = in_granules(chunk_size_of(work, params, budget, ranks), shared.granule);
+    if (what->total && args->given[REPRODUCIBLE])
+        what->chunk_size = shared.granule = fixed_chunk_of(work);
     what->chunk_size = least(what->chunk_size, work->instances ? work->instances : 1);
     what->operand_count = work->in.count;
     what->shapes = allocate(work->in.count, sizeof *what->shapes);

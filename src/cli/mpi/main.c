@@ -7,6 +7,7 @@
 #include "cli/mpi/link.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static membership self;
@@ -23,6 +24,20 @@ typedef struct reply {
     char message[MESSAGE_SIZE];
 } reply;
 
+/* Any rank may get any chunk, so bytes are reproducible only if all run the engine of rank 0. Every rank calls this. */
+static void agree_on_engine(const tfhex_context *context) {
+    char first[16] = "";
+    (void)snprintf(first, sizeof first, "%s", tfhex_context_engine(context));
+    if (self.rank == 0)
+        SEND(EVERYONE, first);
+    else
+        RECEIVE(EVERYONE, first);
+    if (strcmp(first, tfhex_context_engine(context)) != 0)
+        fail("this rank runs the %s engine and rank 0 the %s engine, whose bytes differ; with --reproducible, give "
+             "every rank the same kind of --device",
+             tfhex_context_engine(context), first);
+}
+
 /* ---- Rank 0 ---- */
 
 static tfhex_context *begin(const arguments *args, const task *what, const tfhex_evalkey *key) {
@@ -34,8 +49,12 @@ static tfhex_context *begin(const arguments *args, const task *what, const tfhex
     send_bytes(EVERYONE, what->data, what->data_size);
     if (self.ranks > 1)
         send_evalkey(EVERYONE, key);
+    const bool reproducible = args->given[REPRODUCIBLE];
+    SEND(EVERYONE, reproducible);
     tfhex_context *context = open_context(args, key, self.place);
     working_on("waiting for the other ranks");
+    if (reproducible)
+        agree_on_engine(context);
     link_meet();
     return context;
 }
@@ -88,9 +107,14 @@ static void serve(int argc, char **argv) {
     receive_bytes(EVERYONE, what.data, what.data_size);
     tfhex_evalkey *key = receive_evalkey(EVERYONE);
     const command *which = NULL;
-    const arguments args = read_command_line(&which, argc, argv);
+    arguments args = read_command_line(&which, argc, argv);
+    bool reproducible = false;
+    RECEIVE(EVERYONE, reproducible);
+    args.given[REPRODUCIBLE] = reproducible ? "" : NULL;
     workspace local = worker_open(&what, open_context(&args, key, self.place));
     tfhex_evalkey_free(key);
+    if (reproducible)
+        agree_on_engine(local.context);
     link_meet();
     for (order asked = {0}; RECEIVE(0, asked), asked.count;)
         answer_order(&local, asked);

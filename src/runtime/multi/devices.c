@@ -117,6 +117,13 @@ static tfhex_status open_all(tfx_devices *list, const tfhex_evalkey *key, const 
     TRY(read_names(&wanted, names, &options));
     for (size_t i = 0; i < wanted.count; i++)
         TRY(open_next(list, reason, key, wanted.at[i], options));
+    for (size_t i = 1; options.reproducible && i < list->count; i++) {
+        const tfx_device *first = list->at[0].device, *peer = list->at[i].device;
+        REQUIRE(peer->engine == first->engine, TFHEX_ERROR_UNSUPPORTED,
+                "%s runs the %s engine and %s the %s engine, whose bytes differ; for reproducible results, use "
+                "engine=exact, or devices of one kind",
+                first->name, tfx_engine_name(first->engine), peer->name, tfx_engine_name(peer->engine));
+    }
     TRY(tfx_devices_weigh(list));
     describe(list, reason);
     return TFHEX_OK;

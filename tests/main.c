@@ -56,7 +56,7 @@ static const struct suite {
     int need;
 } suites[] = {
     {"math", math_suite, NO_ENGINE},
-    {"paths", paths_suite, NO_ENGINE},
+    {"isas", isas_suite, NO_ENGINE},
     {"params", params_suite, NO_ENGINE},
     {"search", search_suite, NO_ENGINE},
     {"guarantee", guarantee_suite, NO_ENGINE},

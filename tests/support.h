@@ -46,7 +46,7 @@ enum { SKIPPED = -1 };
 int skipped(const char *reason);
 
 /* The suites, which main.c lists with the engines that each takes. */
-int search_suite(void), guarantee_suite(void), pitfalls_suite(void), paths_suite(void);
+int search_suite(void), guarantee_suite(void), pitfalls_suite(void), isas_suite(void);
 int names_suite(void), differences_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int host_faults_suite(void), faults_suite(void), counts_suite(void);

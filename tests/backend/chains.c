@@ -6,13 +6,13 @@
  */
 #include "support.h"
 
-enum { LANES = 8, STREAMS = 4, TABLES = 64, MEAN_LENGTH = 40, WIDEST = 8448 };
+enum { CHAINS = 8, STREAMS = 4, TABLES = 64, MEAN_LENGTH = 40, WIDEST = 8448 };
 
-typedef struct lane {
+typedef struct chain_state {
     tfhex_batch *batch;
     uint64_t *values;
     size_t rows, length, left; /* of the chain, and its lookups still to be queued */
-} lane;
+} chain_state;
 
 typedef struct permutation {
     const uint64_t *entries;
@@ -29,7 +29,7 @@ static permutation random_permutation(void) {
     return (permutation){entries, table_of(entries, us.space)};
 }
 
-static void begin_chain(lane *chain, size_t widest) {
+static void begin_chain(chain_state *chain, size_t widest) {
     chain->rows = random_width(widest);
     chain->length = chain->left = 1 + random_below((size_t)2 * MEAN_LENGTH);
     for (size_t i = 0; i < chain->rows; i++)
@@ -41,7 +41,8 @@ static void begin_chain(lane *chain, size_t widest) {
 }
 
 /* One table for all rows, or one for each. */
-static void extend_chain(lane *chain, tfhex_stream *stream, const permutation *pool, const tfhex_table **tables) {
+static void extend_chain(chain_state *chain, tfhex_stream *stream, const permutation *pool,
+                         const tfhex_table **tables) {
     const size_t count = random_below(2) ? chain->rows : 1;
     const permutation *chosen = NULL;
     for (size_t i = 0; i < chain->rows; i++) {
@@ -67,18 +68,18 @@ static void no_lookup_is_wrong(void **state) {
 
     permutation pool[TABLES];
     tfhex_stream *streams[STREAMS];
-    lane lanes[LANES];
+    chain_state running[CHAINS];
     const tfhex_table **tables = (const tfhex_table **)scratch(widest, sizeof(void *));
     for (size_t i = 0; i < TABLES; i++)
         pool[i] = random_permutation();
     for (size_t i = 0; i < STREAMS; i++)
         OK(tfhex_stream_new(&streams[i], us.context));
-    for (size_t i = 0; i < LANES; i++)
-        lanes[i] = (lane){.batch = empty(), .values = scratch(widest, sizeof(uint64_t))};
+    for (size_t i = 0; i < CHAINS; i++)
+        running[i] = (chain_state){.batch = empty(), .values = scratch(widest, sizeof(uint64_t))};
 
-    size_t planned = 0, checked = 0, calls = 0, chains = 0;
-    while (planned < wanted || checked < planned) {
-        lane *chain = &lanes[random_below(LANES)];
+    size_t begun = 0, checked = 0, calls = 0, chains = 0;
+    while (begun < wanted || checked < begun) {
+        chain_state *chain = &running[random_below(CHAINS)];
         if (chain->left > 0) {
             extend_chain(chain, streams[random_below(STREAMS)], pool, tables);
             calls++;
@@ -87,9 +88,9 @@ static void no_lookup_is_wrong(void **state) {
             checked += chain->rows * chain->length;
             chain->length = 0;
             chains++;
-        } else if (planned < wanted) {
+        } else if (begun < wanted) {
             begin_chain(chain, widest);
-            planned += chain->rows * chain->length;
+            begun += chain->rows * chain->length;
         }
     }
     print_message("%s, %s: %zu lookups in %zu calls and %zu chains of up to %zu rows, none wrong\n", engine->name,

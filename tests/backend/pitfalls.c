@@ -118,11 +118,11 @@ typedef struct tenant {
     bool failed;
 } tenant;
 
-static void take_turn(tenant *t) { t->failed |= tfhex_lookup(t->who.stream, t->x, t->x, t->table) != TFHEX_OK; }
+static void look_up_once(tenant *t) { t->failed |= tfhex_lookup(t->who.stream, t->x, t->x, t->table) != TFHEX_OK; }
 
-static void *take_turns(void *t) {
+static void *look_up_rounds(void *t) {
     for (size_t round = 0; round < ROUNDS; round++)
-        take_turn(t);
+        look_up_once(t);
     return NULL;
 }
 
@@ -135,16 +135,16 @@ static void keys_and_sets_interleave(void **state) {
         us = party_new(sets[i]);
         tenants[i] = (tenant){.who = us, .x = encrypt(TFHEX_LWE, next + i, ROWS, 15), .table = table_of(next, 16)};
     }
-    for (size_t turn = 0; turn < (ROUNDS + 1) * COUNT(sets); turn++)
-        take_turn(&tenants[turn % COUNT(sets)]);
+    for (size_t call = 0; call < (ROUNDS + 1) * COUNT(sets); call++)
+        look_up_once(&tenants[call % COUNT(sets)]);
     for (size_t i = 0; i < COUNT(sets); i++)
-        assert_int_equal(pthread_create(&tenants[i].thread, NULL, take_turns, &tenants[i]), 0);
+        assert_int_equal(pthread_create(&tenants[i].thread, NULL, look_up_rounds, &tenants[i]), 0);
     for (size_t i = 0; i < COUNT(sets); i++)
         pthread_join(tenants[i].thread, NULL);
     for (size_t i = 0; i < COUNT(sets); i++) {
         us = tenants[i].who;
         assert_false(tenants[i].failed);
-        HOLDS(tenants[i].x, next + i + 1, ROWS); /* 17 turns are 1 modulo 16 */
+        HOLDS(tenants[i].x, next + i + 1, ROWS); /* 17 lookups add 1 modulo 16 */
         party_free(&us);
     }
 }

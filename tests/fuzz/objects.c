@@ -1,3 +1,4 @@
+/* Uses the keys and ciphertexts that a fuzzer's input has yielded, to see that whatever loads is safe to use. */
 #include "fuzz.h"
 
 enum { LIMIT = 1 << 22, MOST_ROWS = 16, MOST_SIZE = 256, MOST_STEPS = 16 };

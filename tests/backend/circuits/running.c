@@ -1,3 +1,4 @@
+/* What the tests of circuits share: parsing, compiling and running one, and its inputs and outputs as bits. */
 #include "circuits.h"
 
 #include "circuit/program.h"

@@ -1,3 +1,4 @@
+/* The two suites of circuits: many cases on the oracle, and fewer with real keys on each engine. */
 #include "circuits.h"
 
 #define ON_ORACLE(name) cmocka_unit_test_teardown(name, end_circuits_and_party),

@@ -4,7 +4,7 @@
 #include "objects/objects.h"
 
 /* out += X^power * polys, with the power given as a word. */
-static void add_turned(uint64_t *out, const uint64_t *polys, size_t words, uint64_t power) {
+static void add_rotated(uint64_t *out, const uint64_t *polys, size_t words, uint64_t power) {
     const size_t nearest = (power + torus_delta(us.size) / 2) / torus_delta(us.size);
     uint64_t *monomial = scratch(us.size, sizeof *monomial);
     monomial[nearest % us.size] = nearest < us.size ? 1 : UINT64_MAX;
@@ -32,7 +32,7 @@ static void classic_step(uint64_t *glwe, const uint64_t *mask, const uint64_t *k
     uint64_t *difference = scratch(width, sizeof *difference);
     for (size_t j = 0; j < width; j++)
         difference[j] = 0 - glwe[j];
-    add_turned(difference, glwe, width, *mask);
+    add_rotated(difference, glwe, width, *mask);
     add_external_product(glwe, key, difference);
 }
 
@@ -44,7 +44,7 @@ static void multi_bit_step(uint64_t *glwe, const uint64_t *mask, const uint64_t 
         uint64_t sum = 0;
         for (size_t bit = 0; bit < grouping; bit++)
             sum += (pattern >> bit & 1) * mask[grouping - 1 - bit];
-        add_turned(bundle, keys + pattern * ggsw_words, ggsw_words, sum);
+        add_rotated(bundle, keys + pattern * ggsw_words, ggsw_words, sum);
     }
     add_external_product(product, bundle, glwe);
     memcpy(glwe, product, width * sizeof *glwe);
@@ -61,7 +61,7 @@ void exact_rotations_are_the_schoolbook_ones(void **state) {
 
     const uint64_t *lwe = words_of(x);
     uint64_t *wanted = scratch(width, sizeof *wanted);
-    add_turned(wanted, words_of(glwe), width, 0 - lwe[us.params->lwe_dimension]);
+    add_rotated(wanted, words_of(glwe), width, 0 - lwe[us.params->lwe_dimension]);
     for (size_t step = 0; step < rotation_steps(us.params); step++)
         (grouping == 1 ? classic_step : multi_bit_step)(wanted, lwe + step * grouping,
                                                         us.key->keys[TFX_FOR_BOOTSTRAP].words + step * step_words);

@@ -1,3 +1,4 @@
+/* Conformance of the calls that need no key: transfers, sums, and linear maps of rows. */
 #include "cases.h"
 
 void rows_travel_unchanged(void **state) {
@@ -65,8 +66,8 @@ void glwe_rows_take_constants(void **state) {
 
 void maps_gather_in_place(void **state) {
     tfhex_batch *x = encrypt(TFHEX_LWE, (uint64_t[]){1, 2, 3}, 3, 3), *y = encrypt(TFHEX_LWE, (uint64_t[]){5}, 1, 5);
-    const tfhex_term turn[] = {{2, 1, x, 0}, {0, 1, x, 1}, {1, 1, x, 2}};
-    OK(tfhex_linear(us.stream, x, 3, turn, COUNT(turn)));
+    const tfhex_term cycle[] = {{2, 1, x, 0}, {0, 1, x, 1}, {1, 1, x, 2}};
+    OK(tfhex_linear(us.stream, x, 3, cycle, COUNT(cycle)));
     HOLDS(x, ((uint64_t[]){2, 3, 1}), 3);
 
     const tfhex_term grow[] = {{4, 2, x, 1}, {0, 6, NULL, 0}, {4, -1, y, 0},

@@ -1,3 +1,4 @@
+/* Conformance of lookups: each form of table and of call, and the stages that make one up. */
 #include "cases.h"
 
 #include "math/torus.h"
@@ -17,7 +18,7 @@ void lookups_chain(void **state) {
     }
 }
 
-/* Around the sizes at which kernels fill a team, a block and a keyswitch tile. */
+/* Around the sizes at which kernels fill a warp pair, a block and a keyswitch tile. */
 void lookups_take_any_batch_size(void **state) {
     static const size_t sizes[] = {129, 1, 2, 3, 5};
     const uint64_t *entries = random_values(16, 16);

@@ -1,3 +1,4 @@
+/* Conformance of external products, CMux, and products with clear polynomials. */
 #include "cases.h"
 
 #include <math.h>

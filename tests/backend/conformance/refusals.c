@@ -1,3 +1,4 @@
+/* Conformance of the guards: a call that could give a wrong result is refused, and changes nothing. */
 #include "cases.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Conformance of objects that several streams or threads use, and that are freed in any order. */
 #include "cases.h"
 
 #include <pthread.h>

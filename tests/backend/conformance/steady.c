@@ -1,3 +1,4 @@
+/* A call that is repeated must neither allocate nor wait for the device. This file counts both. */
 #include "cases.h"
 
 #include "runtime/call.h"

@@ -1,3 +1,4 @@
+/* Runs the one list of cases in cases.h on an engine, once for each shape of parameter set that it takes. */
 #include "cases.h"
 
 #define SMALL_NOISE                                                                                                    \

@@ -1,3 +1,4 @@
+/* The suite for contexts on several devices, and the helpers that its files share. */
 #include "devices.h"
 
 #include <sodium.h>

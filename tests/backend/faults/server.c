@@ -22,7 +22,7 @@ static bool event_passed(tfx_device *device, void *event) { return true; }
 
 static tfhex_status event_used(tfx_queue *queue, void *event) { return TFHEX_OK; }
 
-/* With events, the CPU takes a GPU's paths through the server, and makes their allocations. */
+/* With events, the CPU takes the runtime's branches for a GPU, and makes their allocations. */
 static void give_events(tfx_device *device) {
     static tfx_backend with_events;
     if (device->backend->event_new)

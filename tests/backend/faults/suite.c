@@ -1,3 +1,4 @@
+/* The two suites that make allocations and devices fail: one for the host's calls, and one for each engine. */
 #include "faults.h"
 
 #define ENTRY(name) cmocka_unit_test_teardown(name, ledger_close),
@@ -5,7 +6,7 @@
 const uint64_t successors[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0};
 
 const char *small_set(bool multi_bit) {
-    if (engine->gpu) /* with steps enough for several legs */
+    if (engine->gpu) /* with steps enough for several segments */
         return multi_bit ? SMALL_SET(2, 40, 1, 2048, 23, 1) : SMALL_SET(1, 6, 1, 2048, 23, 1);
     return multi_bit ? SMALL_SET(2, 4, 1, 256, 23, 1) : SMALL_SET(1, 4, 1, 256, 23, 1);
 }

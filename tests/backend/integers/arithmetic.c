@@ -84,7 +84,7 @@ void other_sets(void **state) {
     for_each_type("6bit", (uint32_t[]){66}, 1, check_briefly);
 }
 
-/* One value for all is folded into the plan, so each takes its own path. */
+/* A clear value that all instances share is folded into the graph, so each value gives another graph. */
 static void check_clear(tfhex_type type) {
     const vector a = present(clear_random(type, 6), LOOKED_UP), edges = fresh(clear_edges(type));
     const clear each = clear_partners(a.values), small = CLEAR(type, 3, 4, 10, -8);

@@ -1,3 +1,4 @@
+/* Runs each integer operation on encrypted operands, and compares its result with the clear reference. */
 #include "integers.h"
 
 #include "objects/type.h"

@@ -1,3 +1,4 @@
+/* Puts an operand into each of the forms in which a caller may give it. */
 #include "integers.h"
 
 #include "params/params.h"

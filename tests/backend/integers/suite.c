@@ -1,3 +1,4 @@
+/* The two suites of integers: many cases on the oracle, and fewer with real keys on each engine. */
 #include "integers.h"
 
 #include <malloc.h>

@@ -66,8 +66,8 @@ static tfhex_batch *some(tfhex_type type, size_t count) { return fresh(clear_ran
 
 static void refuse_operands(tfhex_batch *out, tfhex_batch *second, const tfhex_batch *good, const tfhex_batch *bad) {
     const tfhex_batch *condition = some(WIRES(1), 1);
-    for (size_t turn = 0; turn < 2; turn++) {
-        const tfhex_batch *a = turn ? good : bad, *b = turn ? bad : good;
+    for (size_t swapped = 0; swapped < 2; swapped++) {
+        const tfhex_batch *a = swapped ? good : bad, *b = swapped ? bad : good;
         for (tfhex_operation operation = 0; !is_shift(operation); operation++)
             assert_int_not_equal(tfhex_integer_apply(us.stream, out, operation, a, b), TFHEX_OK);
         assert_int_not_equal(tfhex_integer_overflowing(us.stream, out, second, TFHEX_ADD, a, b), TFHEX_OK);

@@ -1,3 +1,4 @@
+/* Finds and reads the files of TFHE-rs's published test vectors. */
 #include "vectors.h"
 
 #include <cbor.h>

@@ -1,3 +1,4 @@
+/* Takes TFHE-rs's published test vectors through each stage of a lookup, and compares the results. */
 #include "vectors.h"
 
 #include "client/secret.h"

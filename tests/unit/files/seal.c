@@ -1,3 +1,4 @@
+/* Forges files with valid checksums, so that a test reaches the checks behind them. */
 #include "seal.h"
 
 #include <sodium.h>

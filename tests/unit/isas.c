@@ -1,4 +1,5 @@
-/* Each of the CPU's isas that this processor runs, against the plain product of src/math and against definitions. */
+/* Each of the CPU's instruction sets that this processor runs, against the plain product of src/math and against
+ * definitions. */
 #include "support.h"
 
 #include "backend/cpu/cpu.h"
@@ -129,7 +130,7 @@ static void approximate_steps_err_no_more_than_plain_ones(void **state) {
     }
 }
 
-/* With the gadget's weights as the second of its keys, a step only rounds its input and turns it. */
+/* With the gadget's weights as the second of its keys, a step only rounds its input and rotates it. */
 static void approximate_bundles_break_ties_to_even(void **state) {
     static const tfx_gadget gadgets[] = {{6, 1}, {8, 1}, {8, 2}, {3, 4}};
     static const int64_t nearest[][8] = {{0, 2, 2, 0, -2, 1, 1, 2}, {1, 2, 3, 0, -1, 1, 1, 2}};
@@ -149,7 +150,7 @@ static void approximate_bundles_break_ties_to_even(void **state) {
     }
 }
 
-/* Widths around a vector's and around the first that is padded, and digits that end anywhere in a turn at the key. */
+/* Widths around a vector's and around the first that is padded, and digits that end anywhere in a pass over the key. */
 static void keyswitches_are_the_defined_ones(void **state) {
     static const tfx_gadget gadgets[] = {{4, 4}, {3, 5}, {62, 1}, {32, 2}, {1, 7}};
     for (size_t width = 1; width <= 260; width = width == 20 ? 255 : width + 1) {
@@ -248,7 +249,7 @@ static void the_default_is_the_widest_isa_on_the_allowed_cores(void **state) {
     party_free(&us);
 }
 
-int paths_suite(void) {
+int isas_suite(void) {
     const struct CMUnitTest tests[] = {
         TEST(exact_steps_are_the_plain_ones),
         TEST(exact_digits_fall_as_the_gadget_says),

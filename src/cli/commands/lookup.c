@@ -9,9 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A lookup of 12 bits takes about 4,000 bootstraps, and each further digit multiplies that. */
-enum { MOST_LOOKUP_BITS = 12 };
-
 /* Reads up to `space` entries below `space`. Those of a signed type may also be negative. */
 static values read_table(const arguments *args, uint64_t space, bool is_signed) {
     /* A table with some columns too many is read whole, because that gives a better message. */

@@ -19,8 +19,13 @@
 typedef tfhex_status computation(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count);
 computation compute_lookup, compute_calc, compute_circuit;
 
-/* Looks up typed values in a table that has an entry for every bit pattern of their type. It overwrites `in`. */
-tfhex_status look_up_values(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
+/*
+ * Two ways to look up typed values, in a table that has an entry for every bit pattern of their type. Both may
+ * overwrite `in`. The first needs a space and a weight budget for a pair of digits, and else returns TFHEX_ERROR_RANGE
+ * or TFHEX_ERROR_NOISE, with the same values in `in`. The second leaves its program in the workspace.
+ */
+tfhex_status look_up_digits(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
+tfhex_status look_up_bits(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
 
 /* Compiles the task's netlist into the workspace's program, or exits. */
 void compile_circuit(workspace *self);

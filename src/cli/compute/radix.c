@@ -1,6 +1,15 @@
 /*
- * Lookups of whole values. The two low digits pick an entry from each group of base^2, and each further digit keeps one
- * of every `base` groups. On the way, a value has `span` rows: row g * digits + d is digit d of group g's entry.
+ * Lookups of whole values, digit by digit. One bootstrap takes a pair of digits, as x * base + y, so a table for a
+ * value of d digits is a tree of such lookups:
+ *
+ * 1. The table is cut into groups of base^2 entries. The two low digits pick an entry from every group, with one lookup
+ *    for each digit of that entry.
+ * 2. Each further digit keeps one of every `base` groups. A lookup of the pair (entry's digit, value's digit) gives
+ * zero for the groups that are not chosen, so their sum is the chosen one, and another lookup cleans that of noise.
+ *
+ * Between stages a value has `span` rows, where row g * digits + i is digit i of group g's entry. Stage 1 takes
+ * d * base^(d - 2) bootstraps, and all the rest at most three times as many. The set needs a space of base^2, and a
+ * weight budget of base + 1 unless its inputs are fresh.
  */
 #include "cli/compute/computations.h"
 #include "cli/console/support.h"
@@ -13,7 +22,7 @@ typedef struct picking {
     tfhex_batch *out;
     size_t values, digits, base, span;
     unsigned digit_bits;
-    /* Room for what a step needs. */
+    /* Room for what a stage needs. */
     uint64_t *entries;
     tfhex_table **tables;
     const tfhex_table **chosen;
@@ -71,13 +80,15 @@ static tfhex_status pick_groups(picking *work, size_t digit) {
     return tfhex_lookup(work->on->stream, work->out, work->out, work->tables[0]);
 }
 
-tfhex_status look_up_values(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries) {
+tfhex_status look_up_digits(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries) {
     const tfhex_type type = tfhex_batch_type(in);
     TRY(tfhex_integer_cast(self->stream, in, in, type)); /* which propagates carries */
     picking work = {self, in, out, .digits = value_rows(tfhex_context_params(self->context), type)};
     work.values = tfhex_batch_rows(in) / work.digits;
     work.digit_bits = (unsigned)(type.bits / work.digits);
     work.base = (size_t)1 << work.digit_bits;
+    if (work.digits > 1 && work.base * work.base > tfhex_params_space(tfhex_context_params(self->context)))
+        return TFHEX_ERROR_RANGE;
     const size_t widest = work.span = work.digits > 1 ? work.digits << (type.bits - 2 * work.digit_bits) : 1;
     work.entries = allocate(work.base * work.base, sizeof *work.entries);
     work.tables = (tfhex_table **)allocate(widest, sizeof *work.tables);

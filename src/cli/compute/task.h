@@ -9,6 +9,10 @@
 
 #include "cli/files/operands.h"
 
+/* The widest typed value that a table takes. It costs about 4,000 bootstraps, and each further digit multiplies that.
+ */
+enum { MOST_LOOKUP_BITS = 12 };
+
 typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT } task_kind;
 
 /* What an operation of calc takes and gives. Those up to SHIFT go through tfhex_integer_apply. */

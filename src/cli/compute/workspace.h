@@ -13,7 +13,7 @@ typedef struct workspace {
     tfhex_table *table;        /* for an untyped lookup, once it is made */
     tfhex_table *identity;     /* for rows under the small key, once it is made */
     tfhex_circuit *circuit;    /* for a circuit */
-    tfhex_program *program;    /* for a circuit */
+    tfhex_program *program;    /* for a circuit, or for a typed lookup that goes bit by bit */
 } workspace;
 
 /* A batch from the pool to write to, which is the caller's until the chunk is done. */

@@ -128,6 +128,19 @@ TFHEX_API tfhex_status tfhex_sink_to_path(tfhex_sink **sink, const char *path, t
 TFHEX_API tfhex_status tfhex_sink_to_callback(tfhex_sink **sink, tfhex_write_callback write, void *user);
 
 /**
+ * Makes the next `count` objects a group, so that a copy which lacks some of them is not taken for a whole one.
+ *
+ * - `sink`: takes those objects, in tfhex's format, and cannot commit before it has them all.
+ * - `count`: their number. A group of fewer than two changes no byte.
+ *
+ * They are read one by one, as any others are. Where a member is missing, the source's next read or peek gives
+ * TFHEX_ERROR_TRUNCATED. Only a source over memory or a callback may begin inside a group.
+ *
+ * Returns TFHEX_ERROR_ARGUMENT if an earlier group is unfinished.
+ */
+TFHEX_API tfhex_status tfhex_sink_group(tfhex_sink *sink, size_t count);
+
+/**
  * Ends the writing, and puts a file on its disk and at its path. The sink then takes nothing more, and is still to be
  * freed.
  *

@@ -21,7 +21,8 @@ extern "C" {
  *
  * - `ciphertext`: receives the new ciphertext, for tfhex_ciphertext_free.
  * - `secret`: the key to encrypt under.
- * - `type`: its width is a multiple of the set's digit.
+ * - `type`: its width is a multiple of the set's digit. This header's operations take up to TFHEX_INTEGER_MAX_BITS. A
+ *   wider integer can only go through linear maps and packing, and wider wires also through circuits.
  * - `words`, `count`: the values, and the number of words in all of them.
  *
  * Returns TFHEX_ERROR_RANGE if a value lies outside `type`.
@@ -98,7 +99,8 @@ typedef enum tfhex_operation {
 /**
  * Makes a vector of public values, to stand for any operand. Operations fold its digits, and take fewer lookups.
  *
- * - `type`: its width is a multiple of the set's digit.
+ * - `type`: its width is a multiple of the set's digit. This header's operations take up to TFHEX_INTEGER_MAX_BITS. A
+ *   wider integer can only go through linear maps and packing, and wider wires also through circuits.
  * - `words`, `count`: the values, and the number of words in all of them.
  *
  * Returns TFHEX_ERROR_RANGE if a value lies outside `type`.

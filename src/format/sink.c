@@ -5,6 +5,7 @@
 #include "format/bytes.h"
 #include "format/draft.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,7 @@ struct tfhex_sink {
     tfx_draft *draft; /* for a path */
     tfx_bytes memory; /* for neither */
     size_t size;
+    tfx_group group;
     bool spoilt, committed;
 };
 
@@ -87,12 +89,33 @@ tfhex_status tfx_sink_protect(tfhex_sink *sink) {
     return sink->draft ? tfx_sink_done(sink, tfx_draft_protect(sink->draft, sink->size == 0)) : TFHEX_OK;
 }
 
+static tfhex_status check_between_groups(const tfhex_sink *sink) {
+    TRY(check_open(sink));
+    REQUIRE(!group_is_open(sink->group), TFHEX_ERROR_ARGUMENT,
+            "the sink has only %" PRIu64 " of the %" PRIu64 " objects of a group; write the others first",
+            sink->group.before, sink->group.size);
+    return TFHEX_OK;
+}
+
+tfhex_status tfhex_sink_group(tfhex_sink *sink, size_t count) {
+    REQUIRE_GIVEN(sink);
+    TRY(check_between_groups(sink));
+    sink->group = (tfx_group){0, count};
+    return TFHEX_OK;
+}
+
+tfx_group tfx_sink_next_member(tfhex_sink *sink) {
+    if (!group_is_open(sink->group))
+        return (tfx_group){0, 1};
+    return (tfx_group){sink->group.before++, sink->group.size};
+}
+
 tfhex_status tfhex_sink_commit_all(tfhex_sink *const *sinks, size_t count) {
     REQUIRE_ARRAY(sinks, count);
     for (size_t i = 0; i < count; i++) {
         const tfhex_sink *sink = sinks[i];
         REQUIRE_GIVEN(sink);
-        TRY(check_open(sink));
+        TRY(check_between_groups(sink));
         for (size_t earlier = 0; earlier < i; earlier++)
             REQUIRE(sinks[earlier] != sink, TFHEX_ERROR_ARGUMENT, "sinks %zu and %zu are the same; give each once",
                     earlier, i);

@@ -34,6 +34,7 @@ struct tfhex_source {
     tfx_bytes buffer;                  /* for a file or callback; it ends with the bytes ahead */
     uint64_t position, length;         /* the bytes consumed, and those of the whole input */
     uint64_t limit, claimed, foreseen; /* bytes of memory for the object being read */
+    tfx_group group;                   /* that of the latest object, or zeros before the first */
     char path[PATH_SHOWN];
     struct timespec modified;
     atomic_size_t keepers; /* the holds from tfx_source_keep, besides the caller's */
@@ -221,6 +222,26 @@ tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, v
                 about.st_mtim.tv_nsec == source->modified.tv_nsec,
             TFHEX_ERROR_FILE, "%s: the file has changed since it was checked; leave it alone until the work is done",
             source->path);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_source_may_end(const tfhex_source *source) {
+    REQUIRE(!group_is_open(source->group), TFHEX_ERROR_TRUNCATED,
+            "the input is cut short after %" PRIu64 " of %" PRIu64 " objects that belong together; copy it again",
+            source->group.before, source->group.size);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_source_next_member(tfhex_source *source, tfx_group member) {
+    if (member.before != source->group.before || member.size != source->group.size) {
+        TRY(tfx_source_may_end(source));
+        /* A program may have read the earlier members of its memory or stream through other sources. */
+        const bool resumes = source->file < 0 && !source->group.size;
+        REQUIRE(member.before == 0 || resumes, TFHEX_ERROR_TRUNCATED,
+                "the input lacks the first %" PRIu64 " of %" PRIu64 " objects that belong together; copy it again",
+                member.before, member.size);
+    }
+    source->group = (tfx_group){member.before + 1, member.size};
     return TFHEX_OK;
 }
 

@@ -3,6 +3,7 @@
 #define TFX_FORMAT_SOURCE_H
 
 #include "base/error.h"
+#include "format/group.h"
 #include "tfhex/files.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are stored as they lie in memory");
@@ -41,5 +42,11 @@ tfhex_status tfx_source_read_at(const tfhex_source *source, uint64_t position, v
 
 /* Ends the reading of an object: renews the limit, and puts the path before a failure's message. Returns `status`. */
 tfhex_status tfx_source_done(tfhex_source *source, tfhex_status status);
+
+/* Counts an object that is being read, given its place in its group. It fails if members before it are missing. */
+tfhex_status tfx_source_next_member(tfhex_source *source, tfx_group member);
+
+/* To be called where the input ends between objects. It fails if that is inside a group. */
+tfhex_status tfx_source_may_end(const tfhex_source *source);
 
 #endif

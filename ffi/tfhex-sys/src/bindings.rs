@@ -1541,6 +1541,18 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " Makes the next `count` objects a group, so that a copy which lacks some of them is not taken for a whole one."]
+    #[doc = ""]
+    #[doc = " - `sink`: takes those objects, in tfhex's format, and cannot commit before it has them all."]
+    #[doc = " - `count`: their number. A group of fewer than two changes no byte."]
+    #[doc = ""]
+    #[doc = " They are read one by one, as any others are. Where a member is missing, the source's next read or peek gives"]
+    #[doc = " TFHEX_ERROR_TRUNCATED. Only a source over memory or a callback may begin inside a group."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_ARGUMENT if an earlier group is unfinished."]
+    pub fn tfhex_sink_group(sink: *mut tfhex_sink, count: usize) -> tfhex_status;
+}
+extern "C" {
     #[doc = " Ends the writing, and puts a file on its disk and at its path. The sink then takes nothing more, and is still to be"]
     #[doc = " freed."]
     #[doc = ""]
@@ -1875,7 +1887,8 @@ extern "C" {
     #[doc = ""]
     #[doc = " - `ciphertext`: receives the new ciphertext, for tfhex_ciphertext_free."]
     #[doc = " - `secret`: the key to encrypt under."]
-    #[doc = " - `type`: its width is a multiple of the set's digit."]
+    #[doc = " - `type`: its width is a multiple of the set's digit. This header's operations take up to TFHEX_INTEGER_MAX_BITS. A"]
+    #[doc = "   wider integer can only go through linear maps and packing, and wider wires also through circuits."]
     #[doc = " - `words`, `count`: the values, and the number of words in all of them."]
     #[doc = ""]
     #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`."]
@@ -2004,7 +2017,8 @@ pub struct tfhex_operation(pub ::core::ffi::c_uint);
 extern "C" {
     #[doc = " Makes a vector of public values, to stand for any operand. Operations fold its digits, and take fewer lookups."]
     #[doc = ""]
-    #[doc = " - `type`: its width is a multiple of the set's digit."]
+    #[doc = " - `type`: its width is a multiple of the set's digit. This header's operations take up to TFHEX_INTEGER_MAX_BITS. A"]
+    #[doc = "   wider integer can only go through linear maps and packing, and wider wires also through circuits."]
     #[doc = " - `words`, `count`: the values, and the number of words in all of them."]
     #[doc = ""]
     #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`."]

@@ -138,6 +138,11 @@ impl<'a> Sink<'a> {
         Ok(Self { raw, bridge: Bridge::new(None) })
     }
 
+    /// Makes the next `count` objects a group: a source that ends between two of them then gives an error.
+    pub fn group(&mut self, count: usize) -> Result<()> {
+        self.with(|sink| call!(tfhex_sink_group(sink, count)))
+    }
+
     /// Puts a file at its path, or flushes a writer.
     pub fn commit(self) -> Result<()> {
         Self::commit_all([self])

@@ -96,6 +96,19 @@ fn a_secret_file_is_overwritten_only_when_asked() -> Result<()> {
 }
 
 #[test]
+fn a_group_that_is_cut_is_an_error() -> Result<()> {
+    let (own, mut bytes) = (secret()?, Vec::new());
+    let mut sink = Sink::new(&mut bytes)?;
+    sink.group(2)?;
+    own.encrypt_to(&mut sink, &[1], 7)?;
+    assert_eq!(sink.commit().unwrap_err().kind(), ErrorKind::Argument);
+    let mut source = Source::from_bytes(&bytes)?;
+    assert_eq!(own.decrypt(&Ciphertext::read(&mut source)?)?, [1]);
+    assert!(Ciphertext::read(&mut source).unwrap_err().to_string().contains("after 1 of 2"));
+    Ok(())
+}
+
+#[test]
 fn slices_join_again() -> Result<()> {
     let (own, mut joined) = (secret()?, Vec::new());
     let slicer = tfhex::Slicer::read(&mut Source::from_bytes(&own.encrypt(&[1, 2, 3], 7)?.to_bytes()?)?)?;

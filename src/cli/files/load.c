@@ -40,6 +40,8 @@ static void read_the_rest(contents *file, tfhex_source *source, const char *path
         const tfhex_status status = tfhex_source_peek(&next.format, &next.object, source);
         if (status == TFHEX_OK && next.object == TFHEX_OBJECT_NONE)
             return;
+        if (count != SIZE_MAX && status == TFHEX_ERROR_TRUNCATED)
+            must(status);
         if (count == SIZE_MAX || next.object != TFHEX_OBJECT_CIPHERTEXT || next.format != TFHEX_FORMAT_TFHEX)
             fail("%s: the file is damaged, or holds several objects: more bytes follow the first", path);
         must(read_object(&next, source, file->slicer));

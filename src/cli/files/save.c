@@ -40,8 +40,8 @@ static bool holds_key(const char *path) {
 }
 
 /*
- * The standard output lags by this byte until all is written. Ciphertexts may share a file, so a run that stopped
- * between two of them would otherwise leave what looks like a whole one.
+ * The standard output lags by this byte until every output is written. A run that fails on another file, such as that
+ * of --overflow, would otherwise leave its reader a whole result.
  */
 static int held_byte = EOF;
 
@@ -132,14 +132,25 @@ static void free_sinks(void) {
     }
 }
 
+static size_t count_sharing(const output *outputs, size_t count, option path) {
+    size_t sharing = 0;
+    for (size_t i = 0; i < count; i++)
+        sharing += outputs[i].path == path;
+    return sharing;
+}
+
 void save(const arguments *args, const output *outputs, size_t count) {
     (void)atexit(free_sinks);
     working_on("writing");
     for (const output *next = outputs; next < outputs + count; next++)
         if (args->given[next->path]) {
             tfhex_sink **sink = &sinks[next->path];
-            if (!*sink)
+            if (!*sink) {
                 *sink = open_output(args, args->given[next->path], next->file.object);
+                const size_t sharing = count_sharing(outputs, count, next->path);
+                if (sharing > 1)
+                    must(tfhex_sink_group(*sink, sharing));
+            }
             if (next->write)
                 must(next->write(*sink, next->job));
             else

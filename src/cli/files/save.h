@@ -12,7 +12,7 @@ void check_apart(const char *path, const char *other);
 /* Fails before the work, rather than after it, if `object` cannot be saved at the path that option `which` gives. */
 void check_output(const arguments *args, option which, tfhex_object object);
 
-/* An object to write. Outputs with the same path follow one another in one file. */
+/* An object to write. Outputs with the same path follow one another in one file, as a group. */
 typedef struct output {
     option path;   /* the option that names its file */
     contents file; /* the object, or only its kind if `slices` or `write` gives it */

@@ -111,7 +111,7 @@ static tfhex_status peek(tfhex_format *format, tfhex_object *object, tfhex_sourc
     *format = count && memcmp(bytes, TFHE_RS, count) == 0 ? TFHEX_FORMAT_TFHE_RS : TFHEX_FORMAT_TFHEX;
     *object = TFHEX_OBJECT_NONE;
     if (!count)
-        return TFHEX_OK;
+        return tfx_source_may_end(source);
     if (*format == TFHEX_FORMAT_TFHE_RS)
         return peek_tfhe_rs(object, source);
     for (size_t i = 0; i < count; i++)

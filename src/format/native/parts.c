@@ -108,6 +108,9 @@ static tfhex_status write_object(tfhex_sink *sink, tfhex_object type, const tfx_
     TRY(WRITE_VALUE(sink, heading));
     TRY(tfx_part_write(&writer, "params", text, strlen(text)));
     TRY(WRITE_PART(&writer, "key id", owner->key_id));
+    const tfx_group member = tfx_sink_next_member(sink);
+    if (member.size > 1)
+        TRY(WRITE_PART(&writer, "group", member));
     TRY(write_parts(&writer, object));
     return write_heading(&writer, "end", 0);
 }
@@ -201,6 +204,16 @@ static tfhex_status read_params(tfx_reader *reader) {
     return status == TFHEX_OK ? tfx_correct_name(&reader->owner.params) : status;
 }
 
+/* An object without the part is a group of its own. */
+static tfhex_status read_group(tfx_reader *reader) {
+    tfx_group member = {0, 1};
+    if (tfx_part_is(reader, "group"))
+        TRY(READ_PART(reader, "group", member));
+    if (!group_is_open(member))
+        return MALFORMED("it has the index %" PRIu64 " in a group of %" PRIu64, member.before, member.size);
+    return tfx_source_next_member(reader->source, member);
+}
+
 static tfhex_status read_object(tfhex_source *source, tfhex_object type, tfx_parts_reader *read_parts, void *object) {
     TRY(tfx_source_expect(source, TFHEX_FORMAT_TFHEX, type));
     tfx_heading heading;
@@ -209,6 +222,7 @@ static tfhex_status read_object(tfhex_source *source, tfhex_object type, tfx_par
     TRY(read_heading(&reader, heading.checksum));
     TRY(read_params(&reader));
     TRY(READ_PART(&reader, "key id", reader.owner.key_id));
+    TRY(read_group(&reader));
     TRY(read_parts(&reader, object));
     return expect(&reader, "end", 0);
 }

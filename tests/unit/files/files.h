@@ -42,5 +42,6 @@ int trickle(void *rest, void *buffer, size_t size, size_t *count);
 void expect_same(blob a, blob b);
 
 int frozen_tests(void), object_tests(void), refusal_tests(void), path_tests(void), slice_tests(void);
+int group_tests(void);
 
 #endif

@@ -104,7 +104,7 @@ void expect_same(blob a, blob b) {
 
 int files_suite(void) {
     us = party_new("insecure-test");
-    const int failures = object_tests() + refusal_tests() + path_tests() + slice_tests();
+    const int failures = object_tests() + refusal_tests() + path_tests() + slice_tests() + group_tests();
     party_free(&us);
     return failures + frozen_tests();
 }

@@ -66,6 +66,8 @@ static const struct suite {
     {"files", files_suite, NO_ENGINE},
     {"contexts", contexts_suite, NO_ENGINE},
     {"counts", counts_suite, NO_ENGINE},
+    {"narrow", narrow_suite, NO_ENGINE},
+    {"rounded", rounded_suite, ALL_ENGINES},
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},

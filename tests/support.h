@@ -49,7 +49,7 @@ int skipped(const char *reason);
 int search_suite(void), guarantee_suite(void), pitfalls_suite(void), isas_suite(void);
 int names_suite(void), differences_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
-int host_faults_suite(void), faults_suite(void), counts_suite(void);
+int host_faults_suite(void), faults_suite(void), counts_suite(void), narrow_suite(void), rounded_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
@@ -140,6 +140,10 @@ bool engine_takes_params(const tfhex_params *params);
 
 /* Makes a list's devices seem equally fast and two rows wide, so that even a test's batches are split, in chunks. */
 void split_eagerly(tfhex_context *context);
+
+/* The keys of a party as the set of its narrow key sees them, so that any engine rotates with that key. Not yet open.
+ */
+party party_of_narrow_key(const party *who);
 
 /* Makes keys, and opens them on `engine`. */
 party party_new(const char *set);

@@ -9,7 +9,10 @@ enum { TFX_MAX_THREADS = 1024 };
 /* The number of cores that this process may run on. */
 size_t tfx_core_count(void);
 
-/* `worker` is below the number of threads, and no two running tasks share one: use it to index scratch space. */
+/*
+ * The body of a loop. `worker` is below the number of threads, and no two running tasks share one, so it can index
+ * scratch space.
+ */
 typedef void tfx_parallel_task(const void *job, size_t index, size_t worker);
 
 /*

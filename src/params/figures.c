@@ -31,6 +31,7 @@ tfhex_status tfhex_params_get(double *value, const tfhex_params *params, const c
         const char *name;
         double value;
     } figures[] = {
+        {"ks_key_bits", keyswitch_key_bits(params)},
         {"lwe_deviation", params->lwe_noise.deviation},
         {"glwe_deviation", params->glwe_noise.deviation},
         {"keyswitch_variance", tfx_keyswitch_variance(params)},

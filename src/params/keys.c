@@ -18,12 +18,21 @@ static const double PACKING_SHARE = 0.25;
 
 static tfhex_status choose_lookup(tfx_key_spec *spec, const tfhex_params *params) {
     spec->gadget = params->keyswitch;
+    spec->rounded = params->keyswitch_rounded;
     return TFHEX_OK;
 }
 
 static tfhex_status choose_bootstrap(tfx_key_spec *spec, const tfhex_params *params) {
     spec->gadget = params->bootstrap;
     spec->grouping = params->grouping;
+    return TFHEX_OK;
+}
+
+static tfhex_status choose_narrow(tfx_key_spec *spec, const tfhex_params *params) {
+    const tfhex_params narrow = narrow_params(params);
+    if (narrow.grouping)
+        return choose_bootstrap(spec, &narrow);
+    *spec = (tfx_key_spec){0};
     return TFHEX_OK;
 }
 
@@ -86,6 +95,7 @@ _Static_assert(sizeof(unsigned) == sizeof(uint32_t) && sizeof(tfhex_kind) == siz
 const tfx_role_traits tfx_roles[TFX_ROLES] = {
     [TFX_FOR_LOOKUP]    = {TFHEX_LWE,       TFHEX_LWE_SMALL, choose_lookup,       NULL,          NULL,      0, {0}},
     [TFX_FOR_BOOTSTRAP] = {TFHEX_LWE_SMALL, TFHEX_GLWE,      choose_bootstrap,    NULL,          NULL,      0, {0}},
+    [TFX_FOR_NARROW]    = {TFHEX_LWE_SMALL, TFHEX_GLWE,      choose_narrow,       NULL,          "narrow",  0, {0}},
     [TFX_FOR_CAST]      = {TFHEX_COMPACT,   TFHEX_LWE,       choose_cast,         check_cast,    "cast",    4,
                            {AT(dimension), AT(gadget.base_log), AT(gadget.levels), AT(destination)}},
     [TFX_FOR_PACKING]   = {TFHEX_LWE,       TFHEX_PACKED,    tfx_default_packing, check_packing, "packing", 2,
@@ -118,7 +128,8 @@ tfx_keyswitch tfx_keyswitch_of(const tfhex_params *params, tfx_key_spec spec) {
     if (!spec.dimension || spec.grouping)
         return (tfx_keyswitch){0};
     const tfx_row_layout layout = tfx_key_layout(params, spec);
-    return (tfx_keyswitch){spec.dimension, layout.width, layout.width - layout.body, spec.gadget};
+    return (tfx_keyswitch){spec.dimension, layout.width, layout.width - layout.body, spec.gadget,
+                           spec.rounded ? 32 : 64};
 }
 
 tfx_keyswitch tfx_lookup_keyswitch(const tfhex_params *params) {

@@ -18,6 +18,7 @@
 typedef enum tfx_role {
     TFX_FOR_LOOKUP,    /* the keyswitch that begins a lookup, from the large key to the small one */
     TFX_FOR_BOOTSTRAP, /* the blind rotation */
+    TFX_FOR_NARROW,    /* the blind rotation of narrow batches, if the set has a key for that: see narrow_params */
     TFX_FOR_CAST,      /* optional: a keyswitch from the secret of a dedicated public key */
     TFX_FOR_PACKING,   /* optional: a keyswitch from the large key to the GLWE key of packed lists */
     TFX_ROLES
@@ -28,6 +29,7 @@ typedef struct tfx_key_spec {
     unsigned dimension; /* the bits of the source */
     tfx_gadget gadget;
     unsigned grouping; /* 0 for a keyswitch key. For a bootstrap key, the source bits that a step takes. */
+    bool rounded;      /* for a keyswitch key: devices round its words to their top 32 bits */
     /* The kind of the key's rows: TFHEX_LWE, TFHEX_LWE_SMALL or TFHEX_GLWE, with the set's noise, or TFHEX_PACKED. */
     tfhex_kind destination;
     /* For TFHEX_PACKED, the rows are GLWE rows of this shape, with this noise. */
@@ -53,7 +55,8 @@ typedef struct tfx_role_traits {
 
 extern const tfx_role_traits tfx_roles[TFX_ROLES];
 
-/* The spec of a key that every evaluation key of the set has. It is absent for an optional role. */
+/* The spec of a key that every evaluation key of the set has. It is absent for an optional role, or one that the set
+ * lacks. */
 tfx_key_spec tfx_required_key(const tfhex_params *params, tfx_role role);
 
 /* A spec with only the role's usual destination, and the dimension of its source where the set gives that. */
@@ -78,7 +81,16 @@ tfx_row_layout tfx_key_layout(const tfhex_params *params, tfx_key_spec spec);
 typedef struct tfx_keyswitch {
     size_t dimension, width, body;
     tfx_gadget gadget;
+    unsigned key_bits; /* 64, or 32 if the key's words are those of keyswitch_key_word */
 } tfx_keyswitch;
+
+/*
+ * A word of a stored keyswitch key, as every device uses it. With 32 key bits its low half is zero, so only the top
+ * halves need be kept and multiplied. The key is public, so rounding it costs no security, only a little noise.
+ */
+TFX_INLINE uint64_t keyswitch_key_word(tfx_keyswitch shape, uint64_t word) {
+    return torus_round(word, UINT64_C(1) << (64 - shape.key_bits));
+}
 
 /* The digits of one input row, which is also the number of key rows. */
 TFX_INLINE size_t keyswitch_digits(tfx_keyswitch shape) { return shape.dimension * shape.gadget.levels; }

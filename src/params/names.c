@@ -20,8 +20,9 @@ static bool same_figures(const tfhex_params *a, const tfhex_params *b) {
     const tfx_key_shape shapes[] = {key_shape(a), key_shape(b)};
     return memcmp(&shapes[0], &shapes[1], sizeof *shapes) == 0 && same_noise(a->lwe_noise, b->lwe_noise) &&
            same_noise(a->glwe_noise, b->glwe_noise) && a->message_modulus == b->message_modulus &&
-           a->carry_modulus == b->carry_modulus && a->rounding == b->rounding && a->insecure == b->insecure &&
-           a->failure_log2 == b->failure_log2;
+           a->carry_modulus == b->carry_modulus && a->rounding == b->rounding &&
+           a->narrow_grouping == b->narrow_grouping && a->keyswitch_rounded == b->keyswitch_rounded &&
+           a->insecure == b->insecure && a->failure_log2 == b->failure_log2;
 }
 
 /* Published Gaussian deviations are rounded, so a difference under 1% is none. */

@@ -59,8 +59,13 @@ static double keyswitch_variance(size_t dimension, tfx_gadget gadget, double dev
            (key.keyswitch_squares * digit_noise(gadget, deviation) + key.large_ones * mask_rounding(gadget));
 }
 
+/* Rounding the key to 32 bits adds to each key row's noise the error of up to n + 1 words, whatever the small key is.
+ */
 static double lookup_keyswitch_variance(const tfhex_params *params, tfx_key_draw key) {
-    return keyswitch_variance(large_dimension(params), params->keyswitch, params->lwe_noise.deviation, key);
+    const size_t dimension = large_dimension(params);
+    const double rounding = params->keyswitch_rounded ? sqrt((params->lwe_dimension + 1) * 0x1p-64 / 12) : 0;
+    return keyswitch_variance(dimension, params->keyswitch, params->lwe_noise.deviation, key) +
+           (double)dimension * digit_noise(params->keyswitch, rounding);
 }
 
 double tfx_keyswitch_variance(const tfhex_params *params) { return lookup_keyswitch_variance(params, AVERAGE_KEY); }
@@ -149,10 +154,18 @@ double tfx_external_product_variance(const tfhex_params *params, double deviatio
  * An external product for each step. A classic step's GGSW holds a key bit, so half of the steps pass their rounding
  * on. A multi-bit step's bundle holds a monomial, so all do, and it has the noise of all its 2^g GGSWs.
  */
-static double bootstrap_variance(const tfhex_params *params, tfx_key_draw key) {
+static double rotation_variance(const tfhex_params *params, tfx_key_draw key) {
     const double noise = (double)step_ggsws(params) * ggsw_noise(params, params->glwe_noise.deviation);
     const double rounding = glwe_rounding(params, key) * (params->grouping == 1 ? key.small_ones / 2 : 1);
     return (double)rotation_steps(params) * (noise + rounding + fft_error(params, params->grouping, key));
+}
+
+/* A row's bounds do not say which key rotated it, so a set with a narrow key counts the noisier of the two. */
+static double bootstrap_variance(const tfhex_params *params, tfx_key_draw key) {
+    if (!params->narrow_grouping)
+        return rotation_variance(params, key);
+    const tfhex_params narrow = narrow_params(params);
+    return fmax(rotation_variance(params, key), rotation_variance(&narrow, key));
 }
 
 double tfx_bootstrap_variance(const tfhex_params *params) { return bootstrap_variance(params, AVERAGE_KEY); }

@@ -23,11 +23,13 @@ struct tfhex_params {
     tfx_distribution lwe_noise, glwe_noise;
     tfx_gadget bootstrap, keyswitch;
     unsigned message_modulus, carry_modulus;
-    unsigned grouping;     /* key bits that a step of a blind rotation takes: 1 is classic, and more is multi-bit */
-    tfx_rounding rounding; /* of the modulus switch */
-    bool insecure;         /* the set admits that it is */
-    double failure_log2;   /* a lookup or decryption that could fail more often is refused */
-    double margin;         /* the same limit, as standard deviations between a value and its neighbour's territory */
+    unsigned grouping;        /* key bits that a step of a blind rotation takes: 1 is classic, and more is multi-bit */
+    unsigned narrow_grouping; /* that of a second bootstrap key, for narrow batches, or 0 if the set has none */
+    bool keyswitch_rounded;   /* devices round the words of the lookup's keyswitch key to their top 32 bits */
+    tfx_rounding rounding;    /* of the modulus switch */
+    bool insecure;            /* the set admits that it is */
+    double failure_log2;      /* a lookup or decryption that could fail more often is refused */
+    double margin;            /* the same limit, as standard deviations between a value and its neighbour's territory */
 };
 
 /* kN, the dimension of the large key. */
@@ -40,7 +42,11 @@ static inline uint64_t message_space(const tfhex_params *params) {
     return (uint64_t)params->message_modulus * params->carry_modulus;
 }
 
-/* All that decides the layout and meaning of a key's words. Key ids hash it, so it can never change. */
+/*
+ * All that decides the layout and meaning of the words of a secret, of rows, and of the two keys that every set has.
+ * Key ids and seeds hash it, so it can never change. Sets that differ only in a narrow key or in the rounding of their
+ * keyswitch key share their secrets and rows.
+ */
 typedef struct tfx_key_shape {
     uint32_t figures[8];
 } tfx_key_shape;
@@ -65,6 +71,23 @@ static inline size_t step_ggsws(const tfhex_params *params) { return group_ggsws
 static inline size_t bootstrap_key_ggsws(const tfhex_params *params) {
     return rotation_steps(params) * step_ggsws(params);
 }
+
+/*
+ * The set as its narrow key sees it, for a set that has one: the same but for the grouping. The key's words, in the
+ * role TFX_FOR_NARROW, are an ordinary bootstrap key of that set.
+ *
+ * A wide batch fills the GPU, and is fastest with small groups, whose bundles have few GGSWs to sum. A narrow one waits
+ * for its steps one after another, and is fastest with large groups, which make few steps.
+ */
+static inline tfhex_params narrow_params(const tfhex_params *params) {
+    tfhex_params narrow = *params;
+    narrow.grouping = params->narrow_grouping;
+    narrow.narrow_grouping = 0;
+    return narrow;
+}
+
+/* The top bits of each word of the lookup's keyswitch key that devices use: 64 or 32. */
+static inline unsigned keyswitch_key_bits(const tfhex_params *params) { return params->keyswitch_rounded ? 32 : 64; }
 
 /* The shape of a product with one GGSW. Exact limbs are narrow enough for the bundle of a whole step too. */
 static inline tfx_product_shape external_product_shape(const tfhex_params *params, bool exact) {

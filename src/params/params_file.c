@@ -6,7 +6,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef enum field_type { COUNT, POWER_OF_TWO, NAME, ALIAS, DISTRIBUTION, ROUNDING, YES_OR_NO, LOG2 } field_type;
+typedef enum field_type {
+    COUNT,
+    POWER_OF_TWO,
+    NAME,
+    ALIAS,
+    DISTRIBUTION,
+    ROUNDING,
+    KEY_BITS,
+    YES_OR_NO,
+    LOG2
+} field_type;
 
 typedef struct field {
     const char *name;
@@ -30,9 +40,11 @@ static const field fields[] = {
     {"pbs_level", AT(bootstrap.levels), COUNT, true, 1, 64},
     {"ks_base_log", AT(keyswitch.base_log), COUNT, true, 1, 62},
     {"ks_level", AT(keyswitch.levels), COUNT, true, 1, 64},
+    {"ks_key_bits", AT(keyswitch_rounded), KEY_BITS, false, 0, 0},
     {"message_modulus", AT(message_modulus), POWER_OF_TWO, true, 2, 65536},
     {"carry_modulus", AT(carry_modulus), POWER_OF_TWO, true, 1, 65536},
     {"grouping", AT(grouping), COUNT, false, 1, TFX_MAX_GROUPING},
+    {"narrow_grouping", AT(narrow_grouping), COUNT, false, 2, TFX_MAX_GROUPING},
     {"modulus_switch", AT(rounding), ROUNDING, false, 0, 0},
     {"failure_log2", AT(failure_log2), LOG2, false, 0, 0},
     {"insecure", AT(insecure), YES_OR_NO, false, 0, 0},
@@ -103,6 +115,10 @@ static tfhex_status read_value(tfhex_params *params, const field *which, char *v
         return read_distribution(place, value);
     case ROUNDING:
         return read_rounding(place, value);
+    case KEY_BITS:
+        *(bool *)place = strcmp(value, "32") == 0;
+        REQUIRE(*(bool *)place || strcmp(value, "64") == 0, TFHEX_ERROR_PARAMS, "32 or 64");
+        break;
     case YES_OR_NO:
         *(bool *)place = tfx_text_equal(value, "yes") || tfx_text_equal(value, "true");
         REQUIRE(*(bool *)place || tfx_text_equal(value, "no") || tfx_text_equal(value, "false"), TFHEX_ERROR_PARAMS,
@@ -155,7 +171,8 @@ static tfhex_status read_set(tfhex_params *params, const char *bytes, size_t len
     const tfhex_status status = read_lines(params, text, wanted, answers);
     free(text);
     if (params->rounding == TFX_ROUNDING_UNSET)
-        params->rounding = params->grouping == 1 ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_GROUPED;
+        params->rounding =
+            params->grouping == 1 || params->narrow_grouping ? TFX_ROUNDING_CENTRED : TFX_ROUNDING_GROUPED;
     return status == TFHEX_OK ? tfx_params_validate(params) : status;
 }
 
@@ -194,6 +211,9 @@ static void print_value(char value[TFX_NAME_SIZE], const tfhex_params *params, c
         break;
     case ROUNDING:
         (void)snprintf(value, TFX_NAME_SIZE, "%s", rounding_names[params->rounding]);
+        break;
+    case KEY_BITS:
+        (void)snprintf(value, TFX_NAME_SIZE, "%u", keyswitch_key_bits(params));
         break;
     case YES_OR_NO:
         (void)snprintf(value, TFX_NAME_SIZE, "%s", *(const bool *)place ? "yes" : "no");

@@ -1,10 +1,11 @@
 /*
  * The search for the secure set with the cheapest lookups, for a message space, a weight and a failure limit.
  *
- * It tries every n, k, N, grouping and pair of gadgets within the bounds below. Noise is no choice: more of it only
- * hurts, so each key has the least that is on the security curve. A set qualifies if a lookup at that weight is within
- * the limit both for the average key, by which lookups are refused, and for 999 keys in 1,000. The loops go from the
- * small key to the keyswitch, and leave a branch once its noise or its cost alone rules it out.
+ * It tries every n, k, N, grouping and pair of gadgets within the bounds below, with and without a narrow key and a
+ * rounded keyswitch key. Noise is no choice: more of it only hurts, so each key has the least that is on the security
+ * curve. A set qualifies if a lookup at that weight is within the limit both for the average key, by which lookups are
+ * refused, and for 999 keys in 1,000. The loops go from the small key to the keyswitch, and leave a branch once its
+ * noise or its cost alone rules it out.
  */
 #include "params/search.h"
 
@@ -26,40 +27,73 @@ enum {
     MOST_BASE_LOG = 30,
 };
 
+/* ---- Costs, in seconds for one row of a wide batch on an H100 ---- */
+
+/* For each word that a step transforms or has in its GGSW: with cuFFT, and fused in a block or a cluster. */
+static const double CUFFT_WORD = 11e-12;
+static const double BLOCK_WORD[] = {0.7e-12, 3.1e-12}, CLUSTER_WORD[] = {2.5e-12, 5.4e-12}; /* classic, multi-bit */
+
+/* For a whole step of the kernel that keeps its bundles in registers. */
+static const double REGISTER_STEP = 19.3e-9;
+
+/* For each 64 bits of a keyswitch key. */
+static const double KEYSWITCH_WORD = 27e-15;
+
 /*
- * A step takes time for each word that it transforms and for each word of its GGSW. The seconds that a word takes
- * depend on the kernels: cuFFT's, or fused ones in one block or in a cluster, classic or multi-bit.
+ * That kernel's groups are small, so its sets get a narrow key where the noise allows. Narrow batches then take 3/5 of
+ * the steps, for which the search gives up this part of a wide batch's speed.
  */
-static double rotation_cost(const tfhex_params *params) {
-    static const double cufft = 11e-12, block[] = {0.7e-12, 3.1e-12}, cluster[] = {2.5e-12, 5.4e-12};
-    const tfx_product_shape shape = external_product_shape(params, false);
-    const size_t words = (product_terms(shape) + shape.polys + product_key_polys(shape)) * shape.size;
-    const double rate =
-        !tfx_is_fused(params, true) ? cufft : (tfx_is_fused(params, false) ? block : cluster)[params->grouping > 1];
-    return rate * (double)(rotation_steps(params) * words);
+static const double NARROW_KEY_WORTH = 0.03;
+
+enum { REGISTER_GROUPING = 3, NARROW_GROUPING = 5 };
+
+static bool keeps_bundles_in_registers(const tfhex_params *params) {
+    return params->polynomial_size == 2048 && params->glwe_dimension == 1 && params->bootstrap.levels == 1 &&
+           params->bootstrap.base_log <= 21 && params->grouping == REGISTER_GROUPING &&
+           params->rounding == TFX_ROUNDING_CENTRED && tfx_is_fused(params, false);
 }
 
-/* A keyswitch takes time for each word of its key. */
+static double step_cost(const tfhex_params *params) {
+    if (keeps_bundles_in_registers(params))
+        return REGISTER_STEP;
+    const tfx_product_shape shape = external_product_shape(params, false);
+    const size_t words = (product_terms(shape) + shape.polys + product_key_polys(shape)) * shape.size;
+    const double *fused = tfx_is_fused(params, false) ? BLOCK_WORD : CLUSTER_WORD;
+    return (tfx_is_fused(params, true) ? fused[params->grouping > 1] : CUFFT_WORD) * (double)words;
+}
+
+static double rotation_cost(const tfhex_params *params) { return step_cost(params) * (double)rotation_steps(params); }
+
 static double keyswitch_cost(const tfhex_params *params) {
-    return 27e-15 * (double)(large_dimension(params) * params->keyswitch.levels * (params->lwe_dimension + 1));
+    const size_t words = keyswitch_key_rows(params) * (params->lwe_dimension + 1);
+    return KEYSWITCH_WORD * (double)words * keyswitch_key_bits(params) / 64;
 }
 
 double tfx_lookup_cost(const tfhex_params *params) { return rotation_cost(params) + keyswitch_cost(params); }
+
+/* ---- The search ---- */
+
+/* What the search counts a cost of that set as. */
+static double ranked(const tfhex_params *params, double cost) {
+    return params->narrow_grouping ? cost * (1 - NARROW_KEY_WORTH) : cost;
+}
 
 typedef struct search {
     double weight;     /* that a lookup must bear */
     double limit;      /* on that lookup's variance */
     tfhex_params best; /* the cheapest set so far */
-    double cost;       /* of a lookup in `best`; infinite until there is one */
+    double cost;       /* of a lookup in `best`, as ranked; infinite until there is one */
     double variance;   /* of that lookup */
 } search;
 
 /* Tries the keyswitch gadgets that run on tensor cores. Of two sets that cost the same, the quieter wins. */
-static void try_keyswitches(search *s, tfhex_params set) {
+static void try_keyswitches(search *s, tfhex_params set, bool rounded) {
+    const double rotation = rotation_cost(&set);
+    set.keyswitch_rounded = rounded;
     for (unsigned levels = 1; levels <= 64; levels++)
         for (unsigned base_log = 1; base_log * levels <= 64; base_log++) {
             set.keyswitch = (tfx_gadget){base_log, levels};
-            const double cost = tfx_lookup_cost(&set);
+            const double cost = ranked(&set, rotation + keyswitch_cost(&set));
             if (cost > s->cost)
                 return;
             if (!is_tensor_keyswitch(set.keyswitch))
@@ -77,10 +111,14 @@ static void try_bootstraps(search *s, tfhex_params set) {
     for (unsigned levels = 1; spare > 0 && levels <= MOST_LEVELS; levels++)
         for (unsigned base_log = 1; base_log <= MOST_BASE_LOG && base_log * levels <= 64; base_log++) {
             set.bootstrap = (tfx_gadget){base_log, levels};
-            if ((set.grouping == 1 || tfx_is_fused(&set, true)) && rotation_cost(&set) < s->cost &&
+            const bool has_kernels =
+                set.narrow_grouping ? keeps_bundles_in_registers(&set) : set.grouping == 1 || tfx_is_fused(&set, true);
+            if (has_kernels && ranked(&set, rotation_cost(&set)) < s->cost &&
                 s->weight * s->weight * tfx_bootstrap_variance(&set) < spare &&
-                external_product_shape(&set, true).limbs.count)
-                try_keyswitches(s, set);
+                external_product_shape(&set, true).limbs.count) {
+                try_keyswitches(s, set, true);
+                try_keyswitches(s, set, false);
+            }
         }
 }
 
@@ -97,16 +135,18 @@ static void try_shapes(search *s, tfhex_params set) {
         }
 }
 
-/* Tries groupings and n. A longer small key is worth its cost only where it allows less noise. */
-static void try_small_keys(search *s, tfhex_params set) {
-    for (set.grouping = 1; set.grouping <= TFX_MAX_GROUPING; set.grouping++) {
-        set.lwe_noise = tfx_tuniform(TFX_MAX_BOUND_LOG);
-        for (set.lwe_dimension = LEAST_DIMENSION; set.lwe_dimension <= MOST_DIMENSION; set.lwe_dimension++) {
-            const tfx_distribution noise = tfx_least_secure_noise(set.lwe_dimension, false);
-            if (set.lwe_dimension % set.grouping == 0 && noise.bound_log < set.lwe_noise.bound_log) {
-                set.lwe_noise = noise;
-                try_shapes(s, set);
-            }
+/* Tries n, in whole groups of both keys. A longer small key is worth its cost only where it allows less noise. */
+static void try_small_keys(search *s, tfhex_params set, unsigned grouping, unsigned narrow_grouping) {
+    set.grouping = grouping;
+    set.narrow_grouping = narrow_grouping;
+    set.lwe_noise = tfx_tuniform(TFX_MAX_BOUND_LOG);
+    for (unsigned n = LEAST_DIMENSION; n <= MOST_DIMENSION; n++) {
+        const tfx_distribution noise = tfx_least_secure_noise(n, false);
+        if (n % grouping == 0 && (!narrow_grouping || n % narrow_grouping == 0) &&
+            noise.bound_log < set.lwe_noise.bound_log) {
+            set.lwe_dimension = n;
+            set.lwe_noise = noise;
+            try_shapes(s, set);
         }
     }
 }
@@ -123,7 +163,9 @@ tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t 
                         .margin = tfx_margin_for(failure_log2)};
     (void)snprintf(set.name, sizeof set.name, "%" PRIu32 "bit-weight%" PRIu64, bits, weight);
     search s = {.weight = (double)weight, .limit = tfx_variance_limit(&set, UINT64_C(1) << bits), .cost = INFINITY};
-    try_small_keys(&s, set);
+    for (unsigned grouping = 1; grouping <= TFX_MAX_GROUPING; grouping++)
+        try_small_keys(&s, set, grouping, 0);
+    try_small_keys(&s, set, REGISTER_GROUPING, NARROW_GROUPING);
     REQUIRE(isfinite(s.cost), TFHEX_ERROR_PARAMS,
             "no secure set of %" PRIu32 " bits fails as rarely as 2^%g at weight %" PRIu64
             "; ask for fewer bits or less weight",

@@ -22,6 +22,26 @@ static tfhex_status check_security(tfx_distribution noise, size_t dimension, con
     return TFHEX_OK;
 }
 
+static tfhex_status check_products(const tfhex_params *params) {
+    REQUIRE(external_product_shape(params, true).limbs.count, TFHEX_ERROR_PARAMS,
+            "pbs_base_log is too large for double-precision products of this size; lower it");
+    return TFHEX_OK;
+}
+
+/* Both bootstrap keys take the same switched row, and a grouped switch's noise holds for one grouping only. */
+static tfhex_status check_narrow_key(const tfhex_params *params) {
+    REQUIRE(params->narrow_grouping > params->grouping, TFHEX_ERROR_PARAMS,
+            "narrow_grouping must be above grouping, and %u is not above %u", params->narrow_grouping,
+            params->grouping);
+    REQUIRE(params->lwe_dimension % params->narrow_grouping == 0, TFHEX_ERROR_PARAMS,
+            "lwe_dimension must be a multiple of narrow_grouping, and %u is not a multiple of %u",
+            params->lwe_dimension, params->narrow_grouping);
+    REQUIRE(params->rounding != TFX_ROUNDING_GROUPED, TFHEX_ERROR_PARAMS,
+            "the grouped modulus switch serves only one grouping; with narrow_grouping, use centred or standard");
+    const tfhex_params narrow = narrow_params(params);
+    return check_products(&narrow);
+}
+
 tfhex_status tfx_params_validate(tfhex_params *params) {
     const uint64_t space = tfhex_params_space(params);
     TRY(check_gadget(params->bootstrap, "pbs"));
@@ -33,8 +53,9 @@ tfhex_status tfx_params_validate(tfhex_params *params) {
             "the grouped modulus switch needs a grouping of 2 or more; set one, or use centred or standard");
     REQUIRE(space <= params->polynomial_size / 2, TFHEX_ERROR_PARAMS,
             "message_modulus times carry_modulus must be at most half of polynomial_size");
-    REQUIRE(external_product_shape(params, true).limbs.count, TFHEX_ERROR_PARAMS,
-            "pbs_base_log is too large for double-precision products of this size; lower it");
+    TRY(check_products(params));
+    if (params->narrow_grouping)
+        TRY(check_narrow_key(params));
     if (!params->insecure) {
         TRY(check_security(params->lwe_noise, params->lwe_dimension, "lwe_noise"));
         TRY(check_security(params->glwe_noise, large_dimension(params), "glwe_noise"));

@@ -122,6 +122,12 @@ tfhex_status tfx_check_integer_stages(tfx_rig *rig) {
     return expect_bytes(rig, "an exact lookup", 0x249DA1418A8E93B5);
 }
 
+tfhex_status tfx_check_rounded_keyswitch(tfx_rig *rig) {
+    TRY(load(rig, rig->y, TFHEX_LWE, ROWS));
+    TRY(tfhex_keyswitch(rig->stream, rig->x, rig->y));
+    return expect_bytes(rig, "a keyswitch with a key of 32 bits", 0xF9AEF088BE251024);
+}
+
 tfhex_status tfx_check_products(tfx_rig *rig) {
     enum { SIZE = 2048, STRIDE = 9, EXTRACTED = SIZE / STRIDE };
     tfhex_stream *stream = rig->stream;

@@ -31,4 +31,7 @@ tfhex_status tfx_add_known_parts(tfx_known_key *key);
 tfhex_status tfx_check_integer_stages(tfx_rig *rig);
 tfhex_status tfx_check_products(tfx_rig *rig);
 
+/* The keyswitch with a key of 32 bits. It has an answer only for the shape with a narrow key, on a fresh rig. */
+tfhex_status tfx_check_rounded_keyswitch(tfx_rig *rig);
+
 #endif

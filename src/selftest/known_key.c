@@ -67,22 +67,28 @@ static uint64_t *fill_ggsw(tfx_known_key *key, uint64_t *words, uint64_t value) 
     return words;
 }
 
+static void fill_bootstrap_key(tfx_known_key *key, const tfx_key *bootstrap) {
+    const unsigned grouping = bootstrap->spec.grouping;
+    uint64_t *words = bootstrap->words;
+    for (size_t ggsw = 0; words && ggsw < key_ggsws(bootstrap->spec); ggsw++) {
+        const unsigned pattern = grouping == 1 ? 1 : (unsigned)(ggsw % group_ggsws(grouping));
+        bool matches = true;
+        for (unsigned i = 0; i < grouping; i++)
+            matches &= key->small[ggsw / group_ggsws(grouping) * grouping + i] == pattern_bit(grouping, pattern, i);
+        words = fill_ggsw(key, words, matches);
+    }
+}
+
 static void fill_evalkey(tfx_known_key *key) {
     const tfhex_params *params = params_of(key);
-    const unsigned levels = params->keyswitch.levels, grouping = params->grouping;
+    const unsigned levels = params->keyswitch.levels;
     uint64_t *words = key->evalkey->keys[TFX_FOR_LOOKUP].words;
     for (size_t row = 0; row < keyswitch_key_rows(params); row++) {
         words = fill_zero(key, words, SMALL);
         words[-1] += key->large[row / levels] * gadget_weight(params->keyswitch, (unsigned)(row % levels));
     }
-    words = key->evalkey->keys[TFX_FOR_BOOTSTRAP].words;
-    for (size_t ggsw = 0; ggsw < bootstrap_key_ggsws(params); ggsw++) {
-        const unsigned pattern = grouping == 1 ? 1 : (unsigned)(ggsw % step_ggsws(params));
-        bool matches = true;
-        for (unsigned i = 0; i < grouping; i++)
-            matches &= key->small[ggsw / step_ggsws(params) * grouping + i] == pattern_bit(grouping, pattern, i);
-        words = fill_ggsw(key, words, matches);
-    }
+    fill_bootstrap_key(key, &key->evalkey->keys[TFX_FOR_BOOTSTRAP]);
+    fill_bootstrap_key(key, &key->evalkey->keys[TFX_FOR_NARROW]);
 }
 
 tfhex_status tfx_known_key_make(tfx_known_key *key, const tfhex_params *params) {

@@ -11,10 +11,11 @@ static const struct shape {
     unsigned size, glwe_dimension, levels, base_log, min_grouping, max_grouping;
     size_t widest;   /* reaches the widest kernel, on a GPU of up to twice an H100's size */
     bool everywhere; /* other engines have no kernel for each shape, but they split limbs by size and grouping */
+    unsigned narrow_grouping; /* if it is not 0, the set has a narrow key, and its keyswitch key has 32 bits */
 } shapes[] = {
-    {2048, 1, 1, 23, 1, 1, 900, true}, {512, 4, 1, 23, 1, 1, 900, true},  {2048, 1, 1, 22, 2, 2, 500, true},
-    {2048, 1, 1, 21, 3, 5, 40, false}, {2048, 1, 2, 14, 2, 4, 70, false}, {4096, 1, 1, 21, 2, 4, 70, false},
-    {8192, 1, 2, 15, 1, 1, 20, true},  {8192, 1, 2, 14, 2, 4, 20, false},
+    {2048, 1, 1, 23, 1, 1, 900, true, 0}, {512, 4, 1, 23, 1, 1, 900, true, 0},  {2048, 1, 1, 22, 2, 2, 500, true, 0},
+    {2048, 1, 1, 21, 3, 5, 40, false, 0}, {2048, 1, 1, 21, 3, 3, 900, true, 5}, {2048, 1, 2, 14, 2, 4, 70, false, 0},
+    {4096, 1, 1, 21, 2, 4, 70, false, 0}, {8192, 1, 2, 15, 1, 1, 20, true, 0},  {8192, 1, 2, 14, 2, 4, 20, false, 0},
 };
 
 typedef struct target {
@@ -22,12 +23,16 @@ typedef struct target {
 } target;
 
 static tfhex_status make_key(tfx_known_key *key, const struct shape *shape, unsigned grouping) {
-    char text[TFX_PARAMS_TEXT_SIZE];
+    const unsigned narrow = shape->narrow_grouping;
+    char text[TFX_PARAMS_TEXT_SIZE], extras[64] = "";
+    if (narrow)
+        (void)snprintf(extras, sizeof extras, "narrow_grouping = %u\nks_key_bits = 32\n", narrow);
     (void)snprintf(text, sizeof text,
                    "insecure = yes\nlwe_noise = tuniform 30\nglwe_noise = tuniform 10\nmessage_modulus = 4\n"
                    "carry_modulus = 4\nks_base_log = 3\nks_level = 6\ngrouping = %u\nlwe_dimension = %u\n"
-                   "glwe_dimension = %u\npolynomial_size = %u\npbs_base_log = %u\npbs_level = %u\n",
-                   grouping, STEPS * grouping, shape->glwe_dimension, shape->size, shape->base_log, shape->levels);
+                   "glwe_dimension = %u\npolynomial_size = %u\npbs_base_log = %u\npbs_level = %u\n%s",
+                   grouping, (narrow ? narrow : STEPS) * grouping, shape->glwe_dimension, shape->size, shape->base_log,
+                   shape->levels, extras);
     tfhex_params params;
     TRY(tfx_params_read(&params, text, strlen(text), NULL, NULL));
     TRY(tfx_known_key_make(key, &params));
@@ -64,6 +69,8 @@ static bool is_fused(const tfx_rig *rig) { return strcmp(tfhex_context_engine(ri
 static tfhex_status check_shape(target on, const struct shape *shape, unsigned grouping) {
     tfx_rig rig = {0};
     tfhex_status status = rig_open(&rig, on, shape, grouping);
+    if (status == TFHEX_OK && shape->narrow_grouping)
+        status = tfx_check_rounded_keyswitch(&rig);
     if (status == TFHEX_OK)
         status = tfx_check_lookups(&rig, is_fused(&rig) ? shape->widest : NARROW);
     else if (status == TFHEX_ERROR_UNSUPPORTED)

@@ -91,6 +91,8 @@ static void set_4bit_group4(void **state) { check_set("4bit-group4", 0.25); }
 
 static void set_4bit_fast(void **state) { check_set("4bit-fast", 0.62); }
 
+static void set_4bit_turbo(void **state) { check_set("4bit-turbo", 0.62); }
+
 static void set_6bit_group4(void **state) { check_set("6bit-group4", 0.125); }
 
 /* The fused engine's other shapes, with the widest digits that it takes. */
@@ -103,8 +105,8 @@ static void small_sets_of_other_shapes(void **state) {
 int noise_suite(void) {
     const struct CMUnitTest tests[] = {TEST(set_4bit), TEST(small_multi_bit_sets)};
     const struct CMUnitTest slow_tests[] = {
-        TEST(set_2bit),      TEST(set_6bit),        TEST(set_2bit_group4),           TEST(set_4bit_group4),
-        TEST(set_4bit_fast), TEST(set_6bit_group4), TEST(small_sets_of_other_shapes)};
+        TEST(set_2bit),      TEST(set_6bit),       TEST(set_2bit_group4), TEST(set_4bit_group4),
+        TEST(set_4bit_fast), TEST(set_4bit_turbo), TEST(set_6bit_group4), TEST(small_sets_of_other_shapes)};
     fix_randomness();
     return cmocka_run_group_tests_name("noise", tests, NULL, NULL) +
            (engine->gpu && !engine->exact ? cmocka_run_group_tests_name("other sets", slow_tests, NULL, NULL) : 0);

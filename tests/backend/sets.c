@@ -74,6 +74,8 @@ static void set_4bit_group4(void **state) { check_large_set("4bit-group4", SIZE_
 
 static void set_4bit_fast(void **state) { check_large_set("4bit-fast", SIZE_MAX); }
 
+static void set_4bit_turbo(void **state) { check_large_set("4bit-turbo", SIZE_MAX); }
+
 static void set_6bit_group4(void **state) { check_large_set("6bit-group4", 16); }
 
 static void check_searched_set(uint32_t bits, uint64_t weight) {
@@ -100,7 +102,7 @@ int sets_suite(void) {
     const struct CMUnitTest fused_sets[] = {TEST(set_4bit),        TEST(set_4bit_gaussian),    TEST(set_2bit),
                                             TEST(set_6bit),        TEST(small_multi_bit_sets), TEST(set_2bit_group4),
                                             TEST(set_4bit_group4), TEST(set_4bit_fast),        TEST(set_6bit_group4),
-                                            TEST(searched_sets)};
+                                            TEST(set_4bit_turbo),  TEST(searched_sets)};
     const struct CMUnitTest other_sets[] = {TEST(set_8bit)};
     return cmocka_run_group_tests_name("sets that every engine takes", fused_sets, NULL, NULL) +
            (engine->fused ? 0 : cmocka_run_group_tests_name("other sets", other_sets, NULL, NULL));

@@ -150,26 +150,33 @@ static void approximate_bundles_break_ties_to_even(void **state) {
     }
 }
 
+static void check_keyswitch(tfx_keyswitch shape, size_t rows) {
+    const size_t width = shape.width, stride = keyswitch_stride(shape);
+    const uint64_t *in = random_words(rows * (shape.dimension + 1)),
+                   *key = random_words(keyswitch_digits(shape) * width);
+    uint64_t *kept = scratch(keyswitch_digits(shape) * stride, sizeof *kept), *out = random_words(rows * width);
+    for (size_t digit = 0; digit < keyswitch_digits(shape); digit++)
+        keyswitch_keep_row(shape, kept + digit * stride, key + digit * width);
+    isa->keyswitch(shape, out, in, rows, kept);
+    for (size_t j = 0; j < rows * width; j++) {
+        const uint64_t *row = in + j / width * (shape.dimension + 1);
+        for (size_t i = 0; i < shape.dimension; i++) {
+            int64_t rest = gadget_round(shape.gadget, row[i]);
+            for (size_t digit = i * shape.gadget.levels; digit < (i + 1) * shape.gadget.levels; digit++)
+                out[j] += (uint64_t)gadget_next_digit(shape.gadget, &rest) *
+                          keyswitch_key_word(shape, key[digit * width + j % width]);
+        }
+        assert_int_equal(out[j], j % width == shape.body ? row[shape.dimension] : 0);
+    }
+}
+
 /* Widths around a vector's and around the first that is padded, and digits that end anywhere in a pass over the key. */
 static void keyswitches_are_the_defined_ones(void **state) {
     static const tfx_gadget gadgets[] = {{4, 4}, {3, 5}, {62, 1}, {32, 2}, {1, 7}};
-    for (size_t width = 1; width <= 260; width = width == 20 ? 255 : width + 1) {
-        const tfx_keyswitch shape = {1 + width % 7, width, width - 1, gadgets[width % COUNT(gadgets)]};
-        const size_t rows = width % 2 ? width % TFX_KEYSWITCH_ROWS : TFX_KEYSWITCH_ROWS,
-                     stride = keyswitch_stride(shape);
-        const uint64_t *in = random_words(rows * (shape.dimension + 1));
-        const uint64_t *key = random_words(keyswitch_digits(shape) * stride);
-        uint64_t *out = scratch(rows * width, sizeof *out);
-        isa->keyswitch(shape, out, in, rows, key);
-        for (size_t j = 0; j < rows * width; j++) {
-            for (size_t i = 0; i < shape.dimension; i++) {
-                int64_t rest = gadget_round(shape.gadget, in[j / width * (shape.dimension + 1) + i]);
-                for (size_t digit = i * shape.gadget.levels; digit < (i + 1) * shape.gadget.levels; digit++)
-                    out[j] += (uint64_t)gadget_next_digit(shape.gadget, &rest) * key[digit * stride + j % width];
-            }
-            assert_int_equal(out[j], 0);
-        }
-    }
+    for (unsigned key_bits = 32; key_bits <= 64; key_bits *= 2)
+        for (size_t width = 1; width <= 516; width = width == 36 ? 255 : width == 260 ? 510 : width + 1)
+            check_keyswitch((tfx_keyswitch){1 + width % 7, width, width - 1, gadgets[width % COUNT(gadgets)], key_bits},
+                            width % 2 ? width % TFX_KEYSWITCH_ROWS : TFX_KEYSWITCH_ROWS);
 }
 
 /* 35 rows make groups of many sizes. */

@@ -57,7 +57,8 @@ static void sets_answer_to_their_names(void **state) {
         tfhex_params_free(params);
     }
     tfhex_params *params = NULL;
-    REFUSED(PARAMS, "4bit, 4bit-fast, 4bit-gaussian, 4bit-group4, 6bit", tfhex_params_find(&params, "5bit"));
+    REFUSED(PARAMS, "4bit, 4bit-fast, 4bit-gaussian, 4bit-group4, 4bit-turbo, 6bit",
+            tfhex_params_find(&params, "5bit"));
     REFUSED(ARGUMENT, "`name` is null", tfhex_params_find(&params, NULL));
     assert_null(params);
 }

@@ -32,6 +32,7 @@ impl Party {
 #[test]
 fn params_are_found_read_and_borrowed() -> Result<()> {
     assert!(Params::builtin().any(|name| name == "8bit"));
+    assert_eq!(Params::find("4bit-turbo")?.get("narrow_grouping")?, 5.0);
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("mine.params");
     std::fs::write(&path, SET).unwrap();
     assert_eq!(Params::load(&path)?.row_words(Kind::LweSmall), 9);

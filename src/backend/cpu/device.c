@@ -109,8 +109,7 @@ static tfhex_status prepare_keyswitch(tfx_cpu *cpu, const tfhex_evalkey *key, tf
     const size_t rows = keyswitch_digits(*shape), stride = keyswitch_stride(*shape);
     TRY(tfx_buffer_reserve(&cpu->base, copied, rows * stride + TFX_LINE / sizeof *words, sizeof *words));
     for (size_t row = 0; row < rows; row++)
-        memcpy((uint64_t *)aligned(copied->data) + row * stride, words + row * shape->width,
-               shape->width * sizeof *words);
+        keyswitch_keep_row(*shape, (uint64_t *)aligned(copied->data) + row * stride, words + row * shape->width);
     return TFHEX_OK;
 }
 

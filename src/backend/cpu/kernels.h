@@ -80,7 +80,7 @@ struct tfx_isa {
     void (*multiply)(tfx_step *step, const tfx_operand *row);
     /* A multi-bit step for `count` rows, each with its own bundle of the step's GGSWs. */
     void (*multiply_by_bundles)(tfx_step *step, const tfx_operand *rows, size_t count);
-    /* Subtracts from each row of `out` its digits times the key, whose rows lie keyswitch_stride apart. */
+    /* The keyswitch of up to TFX_KEYSWITCH_ROWS rows, with key rows from keyswitch_keep_row, keyswitch_stride apart. */
     void (*keyswitch)(tfx_keyswitch shape, uint64_t *out, const uint64_t *in, size_t rows, const uint64_t *key);
 };
 
@@ -104,9 +104,24 @@ static inline size_t product_sums(tfx_product_shape shape) { return shape.polys 
 /* The spectra in one prepared GGSW. */
 static inline size_t key_spectra(tfx_product_shape shape) { return product_terms(shape) * product_sums(shape); }
 
+/* The words that one key row is kept in. With 32 key bits, a word holds the top halves of two, the first lowest. */
+static inline size_t keyswitch_row_words(tfx_keyswitch shape) { return divide_up(shape.width * shape.key_bits, 64); }
+
 /* The words from one row of a keyswitch key to the next. It keeps them aligned, where that costs under 3% of memory. */
 static inline size_t keyswitch_stride(tfx_keyswitch shape) {
-    return shape.width < 256 ? shape.width : divide_up(shape.width, TFX_MAX_LANES) * TFX_MAX_LANES;
+    const size_t words = keyswitch_row_words(shape);
+    return words < 256 ? words : divide_up(words, TFX_MAX_LANES) * TFX_MAX_LANES;
+}
+
+/* Puts a row of a stored keyswitch key in the form that the kernels take. */
+static inline void keyswitch_keep_row(tfx_keyswitch shape, uint64_t *kept, const uint64_t *row) {
+    if (shape.key_bits == 64) {
+        memcpy(kept, row, shape.width * sizeof *row);
+        return;
+    }
+    for (size_t j = 0; j < shape.width; j += 2)
+        kept[j / 2] =
+            keyswitch_key_word(shape, row[j]) >> 32 | (j + 1 < shape.width ? keyswitch_key_word(shape, row[j + 1]) : 0);
 }
 
 /* The distance between spectra in a row's work space. Two spare lines after each keep them from sharing cache sets. */

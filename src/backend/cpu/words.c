@@ -36,9 +36,6 @@ static void keyswitch_group(const void *shared, size_t group, size_t worker) {
     const size_t first = group_start(job->groups, group), rows = group_start(job->groups, group + 1) - first;
     uint64_t *out = job->out + first * shape.width;
     const uint64_t *in = job->in + first * (shape.dimension + 1);
-    memset(out, 0, rows * shape.width * sizeof *out);
-    for (size_t row = 0; row < rows; row++)
-        out[row * shape.width + shape.body] = in[row * (shape.dimension + 1) + shape.dimension];
     job->cpu->isa->keyswitch(shape, out, in, rows, aligned(job->cpu->keyswitch_keys[job->role].data));
 }
 

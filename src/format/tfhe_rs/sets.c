@@ -123,6 +123,9 @@ tfhex_status tfx_rs_server_set(tfhex_params *params, tfx_rs_shape shape, tfx_rou
                 given->name, shape.lwe_dimension, shape.glwe_dimension, shape.polynomial_size, shape.bootstrap.levels,
                 shape.bootstrap.base_log, shape.keyswitch.levels, shape.keyswitch.base_log, shape.grouping,
                 shape.message_modulus, shape.carry_modulus);
+        REQUIRE(!given->narrow_grouping, TFHEX_ERROR_KEY,
+                "this key is not of the set %s, which has two bootstrap keys; give the set without narrow_grouping",
+                given->name);
         *params = *given;
         return TFHEX_OK;
     }

@@ -32,6 +32,9 @@ static const struct {
     {"groups of 3", SMALL_SET(3, 21, 1, 2048, 22, 1), true, true},
     {"the shape of 4bit-group4", SMALL_SET(4, 40, 1, 2048, 22, 1), true, true},
     {"the shape of 4bit-fast", SMALL_SET(5, 45, 1, 2048, 21, 1), true, true},
+    {"the shape of 4bit-turbo", SMALL_SET(3, 45, 1, 2048, 21, 1) "narrow_grouping = 5\nks_key_bits = 32", true, true},
+    {"a narrow key, and a keyswitch key of 32 bits",
+     SMALL_SET(2, 6, 1, 256, 21, 1) "narrow_grouping = 3\nks_key_bits = 32", false, false},
     {"the shape of 2bit",
      SMALL_NOISE "lwe_dimension = 7\nglwe_dimension = 4\npolynomial_size = 512\npbs_base_log = 23\npbs_level = 1\n"
                  "ks_base_log = 5\nks_level = 3",

@@ -57,7 +57,8 @@ static void take_step(vector registers[REGISTERS], tfhex_type type, size_t count
 }
 
 void random_programs(void **state) {
-    const char *const sets[] = {"4bit", "4bit", "4bit-group4", "4bit-fast", "2bit", "2bit-group4", "6bit"};
+    const char *const sets[] = {"4bit", "4bit",        "4bit-group4", "4bit-fast",
+                                "2bit", "2bit-group4", "6bit",        "4bit-turbo"};
     const char *const options[] = {"carries=ripple", "carries=tree", "threads=128"};
     const uint64_t first = setting("TFHEX_TEST_SEED", 1), programs = setting("TFHEX_TEST_PROGRAMS", 42);
     for (uint64_t seed = first; seed < first + programs; seed++) {

@@ -62,6 +62,22 @@ static void multi_bit_gaussian_files_compute(void **state) {
     looks_up(rows("grouped.rows"), DIGITS);
 }
 
+/* The keys came from the seed of 32 bytes of 1. The keyswitch key is used with 32 bits. */
+static void both_keys_of_a_narrow_set_compute(void **state) {
+    open_keys("narrow.secret", "narrow.eval");
+    looks_up(rows("narrow.rows"), DIGITS);
+    party again = {0};
+    OK(tfhex_evalkey_generate(&again.key, us.secret));
+    expect_same(bytes_of(EVALKEY(again.key)), frozen("narrow.eval"));
+    party_free(&again);
+
+    party narrow = party_of_narrow_key(&us);
+    close_keys(state);
+    us = narrow;
+    party_open(&us, "cpu", "");
+    looks_up(download(encrypt(TFHEX_LWE, DIGITS, 4, 3)), DIGITS);
+}
+
 static void public_keys_and_packed_results_compute(void **state) {
     open_keys("classic.secret", "extended.eval");
     looks_up(rows("compact.rows"), DIGITS);
@@ -127,6 +143,7 @@ int frozen_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(classic_files_compute, close_keys),
         cmocka_unit_test_teardown(multi_bit_gaussian_files_compute, close_keys),
+        cmocka_unit_test_teardown(both_keys_of_a_narrow_set_compute, close_keys),
         cmocka_unit_test_teardown(public_keys_and_packed_results_compute, close_keys),
         cmocka_unit_test_teardown(files_keep_their_types, close_keys),
         cmocka_unit_test_teardown(an_imported_dedicated_secret_decrypts, close_keys),

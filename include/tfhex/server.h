@@ -257,7 +257,8 @@ TFHEX_API tfhex_status tfhex_batch_read(tfhex_stream *stream, uint64_t *words, s
  *
  * - `batch`: keeps its kind and its number of rows.
  * - `words`: in host or device memory. Host memory can be reused at once, device memory once the stream has run the
- *   copy.
+ *   copy. Device memory and CUDA's pinned host memory are read in the stream's order, so for pinned memory the call
+ *   waits for the stream. Other host memory is read during the call.
  * - `count`: the batch's rows times tfhex_batch_row_words.
  * - `bounds`, `bounds_count`: one for all rows, or one for each. Clear polynomials take none.
  */

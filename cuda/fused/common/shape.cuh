@@ -32,10 +32,12 @@ struct Shape {
     }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the name of a type takes none
 #define TFX_DEFINE_SHAPE(name, log_size, masks, levels, sum_bits, least_grouping, most_grouping, clusters)             \
     using name = Shape<log_size, masks, levels, least_grouping, most_grouping>;
 TFX_FUSED_SHAPES(TFX_DEFINE_SHAPE)
 #undef TFX_DEFINE_SHAPE
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Returns action(Shape{}) for the set's shape. A shape that is not listed is an error.
 template <class Action>

@@ -663,7 +663,8 @@ extern "C" {
     #[doc = ""]
     #[doc = " - `batch`: keeps its kind and its number of rows."]
     #[doc = " - `words`: in host or device memory. Host memory can be reused at once, device memory once the stream has run the"]
-    #[doc = "   copy."]
+    #[doc = "   copy. Device memory and CUDA's pinned host memory are read in the stream's order, so for pinned memory the call"]
+    #[doc = "   waits for the stream. Other host memory is read during the call."]
     #[doc = " - `count`: the batch's rows times tfhex_batch_row_words."]
     #[doc = " - `bounds`, `bounds_count`: one for all rows, or one for each. Clear polynomials take none."]
     pub fn tfhex_batch_write(

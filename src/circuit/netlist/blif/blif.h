@@ -38,7 +38,7 @@ typedef struct tfx_blif_use {
 
 typedef TFX_ARRAY(tfx_blif_use) tfx_blif_uses;
 
-/* A flip-flop. Its output is the line's second signal, and takes the value of the first at each edge of the clock. */
+/* A flip-flop. At each edge of the clock, the signal `output` takes the value that `input` had. */
 typedef struct tfx_blif_latch {
     uint32_t input, output;
     uint32_t clock; /* a signal, or TFX_BLIF_NONE for the one clock that BLIF then assumes */

@@ -12,7 +12,7 @@
 
 /* .latch INPUT OUTPUT [TYPE CLOCK] [INITIAL] */
 tfhex_status tfx_blif_read_latch(tfx_blif *blif, tfx_words *words) {
-    enum { INPUT, OUTPUT, TYPE, CLOCK, MOST = 5 };
+    enum { INPUT, OUTPUT, TYPE, CLOCK, INITIAL, MOST };
     tfx_blif_latch latch = {.clock = TFX_BLIF_NONE, .line = words->line};
     tfx_word given[MOST + 1];
     size_t count = 0;

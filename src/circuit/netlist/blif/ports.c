@@ -91,7 +91,7 @@ static tfhex_status add_value(builder *side, const pin *pins, size_t count) {
         side->downward = stem;
     if (count < bits && !side->gapped.text)
         side->gapped = stem;
-    TRY(RESERVE(side->name, stem.length + 1));
+    TRY(RESERVE(side->name, (size_t)stem.length + 1));
     memcpy(side->name.at, stem.text, stem.length);
     side->name.at[stem.length] = '\0';
     TRY(RESERVE(netlist->wires, bits));

@@ -8,8 +8,8 @@
  *
  * A parity is kept as a list of rows and not as their sum, so that rows which cancel add no noise. The cover takes the
  * XOR of parities as free, but their noise grows. The bound that this file keeps is that the weights of a parity's rows
- * add up to no more than tfx_graph_budget(p). Where they would be more, some of the rows are replaced by one lookup of their
- * sum.
+ * add up to no more than tfx_graph_budget(p). Where they would be more, some of the rows are replaced by one lookup of
+ * their sum.
  *
  * The graph folds copies and constants, puts the tables of one sum side by side, and checks every range and noise
  * again.

@@ -11,3 +11,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
     add_instruction_set(avx2 -mavx2 -mfma)
     add_instruction_set(avx512 -mavx512f -mavx512dq -mfma)
 endif()
+
+# Bounds are stored with results, and decide what a graph looks up. So they must round alike on every processor, and no
+# multiplication in them is fused with an addition.
+tfhex_sources(bounds_sources src/params src/objects src/ops src/program src/integer src/circuit/mapping)
+set_property(SOURCE ${bounds_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)

@@ -32,7 +32,7 @@ static const struct {
     const char *engine;
     uint64_t hashes[SETS];
 } golden[] = {
-    {"exact", {0x498A0F8B261E255A, 0x2B97229CEEE13407, 0x34FF8C2C8726AE8F, 0xF6852E1B473F1DA8, 0}},
+    {"exact", {0x498A0F8B261E255A, 0x2B97229CEEE13407, 0x34FF8C2C8726AE8F, 0xF6852E1B473F1DA8, 0xF5FDE60394C0F664}},
     {"fused", {0, 0, 0, 0, 0}},
     {"cufft", {0, 0, 0, 0, 0}},
 };

@@ -38,7 +38,7 @@ tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, t
             "the fused kernel for %s needs CUDA 12.1 or newer, and CUDA 12.0 built this tfhex; use engine=cufft",
             params->name);
     REQUIRE(fits || *engine != TFX_ENGINE_FUSED, TFHEX_ERROR_UNSUPPORTED,
-            "the fused engine has no kernel for %s on this GPU (docs/api.md lists its shapes); use engine=cufft",
+            "the fused engine has no kernel for %s on this GPU (docs/devices.md lists its shapes); use engine=cufft",
             params->name);
     if (*engine == TFX_ENGINE_AUTO)
         *engine = fits ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT;

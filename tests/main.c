@@ -123,7 +123,8 @@ static const char *pattern = "*";
 static size_t tests_matched;
 
 /* The linker sends every group of tests through here, since CMocka does not say how many its filter let through. */
-__typeof__(_cmocka_run_group_tests) __real__cmocka_run_group_tests, __wrap__cmocka_run_group_tests;
+typedef int group_runner(const char *, const struct CMUnitTest *, size_t, CMFixtureFunction, CMFixtureFunction);
+group_runner __real__cmocka_run_group_tests, __wrap__cmocka_run_group_tests;
 
 int __wrap__cmocka_run_group_tests(const char *group, const struct CMUnitTest *const tests, const size_t count,
                                    CMFixtureFunction set_up, CMFixtureFunction tear_down) {

@@ -128,6 +128,8 @@ tfhex_status tfhex_sink_commit_all(tfhex_sink *const *sinks, size_t count) {
             drafts[files++] = sinks[i]->draft;
     const tfhex_status status = tfx_drafts_commit(drafts, files);
     free((void *)drafts);
+    if (status == TFHEX_ERROR_MEMORY) /* nothing has been touched, so the call can be repeated */
+        return status;
     for (size_t i = 0; i < count; i++)
         sinks[i]->committed = tfx_sink_done(sinks[i], status) == TFHEX_OK;
     return status;

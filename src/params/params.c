@@ -37,8 +37,8 @@ size_t tfhex_params_row_words(const tfhex_params *params, tfhex_kind kind) {
 
 tfx_row_layout tfx_layout_of(const tfhex_params *params, tfhex_kind kind, size_t rows) {
     const tfhex_kind inner = kind == TFHEX_GGSW ? TFHEX_GLWE : kind;
-    const size_t width = tfhex_params_row_words(params, inner);
-    return (tfx_row_layout){size_product(rows, tfhex_params_row_words(params, kind) / width), width,
+    const size_t per_row = kind == TFHEX_GGSW ? (size_t)params->bootstrap.levels * (params->glwe_dimension + 1) : 1;
+    return (tfx_row_layout){size_product(rows, per_row), tfhex_params_row_words(params, inner),
                             row_values(params, inner)};
 }
 

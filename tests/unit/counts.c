@@ -128,7 +128,7 @@ static void circuits_refuse_them(void **state) {
     OK(tfhex_circuit_add_output(circuit, &result, 1, NULL));
     REFUSES_EACH(tfhex_circuit_evaluate(words, n, circuit, words, 2));
     REFUSES_EACH(tfhex_circuit_evaluate(words, 1, circuit, words, n));
-    OK(tfhex_program_new(&program, us.context, circuit, 1));
+    OK(tfhex_program_new(&program, us.context, circuit, SIZE_MAX)); /* only a hint */
     REFUSES_EACH(tfhex_program_run(us.stream, &out, n, program, &in, 1));
     REFUSES_EACH(tfhex_program_run(us.stream, &out, 1, program, &in, n));
     tfhex_program_free(program);

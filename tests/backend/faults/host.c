@@ -65,6 +65,14 @@ void keys_survive_each_failure(void **state) {
     fail_each_allocation("parts", add_parts);
 }
 
+static tfhex_status encrypt_to_memory(tfhex_type type) {
+    tfhex_sink *sink = NULL;
+    TRY(tfhex_sink_to_memory(&sink));
+    const tfhex_status status = tfhex_encrypt_to_sink(sink, us.secret, type, successors, 16, 15);
+    tfhex_sink_free(sink);
+    return status;
+}
+
 static void encrypt_every_kind(void) {
     static uint64_t zeros[256], values[COUNT(zeros)];
     tfhex_ciphertext *rows = NULL, *other = NULL, *sum = NULL;
@@ -78,6 +86,9 @@ static void encrypt_every_kind(void) {
     STEP(tfhex_glwe_decrypt(values, COUNT(values), us.secret, rows));
     assert_memory_equal(values, zeros, sizeof values);
     tfhex_ciphertext_free(rows);
+
+    STEP(encrypt_to_memory((tfhex_type){TFHEX_UNTYPED, 0}));
+    STEP(encrypt_to_memory((tfhex_type){TFHEX_UNSIGNED, 4}));
 
     MAKES(key, tfhex_publickey_generate(&key, us.secret));
     MAKES(rows, tfhex_public_encrypt(&rows, key, successors, 16, 15));

@@ -1,6 +1,6 @@
 /*
  * The reader of BLIF, the Berkeley Logic Interchange Format. A file is a list of models. The first is the circuit, and
- * it may hold instances of the others. The text is read once, and the circuit is then made in passes:
+ * it may hold instances of the others. Its size is checked, the text is read, and the circuit is made in passes:
  *
  *     read.c        reads the statements, and runs the passes
  *     names.c       gives each name in each model a signal

@@ -46,9 +46,7 @@ static tfhex_status read_port(tfx_blif *blif, tfx_word keyword, tfx_word name) {
     }
     if (blif->models.count > 1 || !(input || output))
         return TFHEX_OK;
-    tfx_blif_uses *ports = input ? &blif->inputs : &blif->outputs;
-    TRY(APPEND(*ports, port));
-    return tfx_blif_check_size(ports->count, name.line);
+    return APPEND(*(input ? &blif->inputs : &blif->outputs), port);
 }
 
 static tfhex_status refuse(tfx_word keyword) {
@@ -145,6 +143,29 @@ static tfhex_status read_models(tfx_blif *blif, bool *ended, tfx_words *words) {
 /* ---- The passes ---- */
 
 /*
+ * Counts the ports, tables and latches of each model, and keeps nothing. So a file with too many is refused before any
+ * memory goes to its names. The wires that wide tables and instances add are counted as they are made.
+ */
+static tfhex_status check_counts(tfx_words words) {
+    size_t wires = 0, outputs = 0;
+    while (tfx_next_statement(&words)) {
+        const tfx_word keyword = tfx_next_word(&words);
+        size_t *ports = word_is(keyword, ".inputs") ? &wires : word_is(keyword, ".outputs") ? &outputs : NULL;
+        while (ports && tfx_next_word(&words).length)
+            TRY(tfx_blif_check_size(++*ports, words.line));
+        if (*keyword.text == '.' && WORD_IS_AMONG(keyword, ".names", ".conn", ".barbuf", ".latch"))
+            TRY(tfx_blif_check_size(++wires, keyword.line));
+        if (word_is(keyword, ".model"))
+            wires = outputs = 0;
+        if (word_is(keyword, ".exdc"))
+            skip_section(&words, NULL);
+        else
+            skip_statement(&words);
+    }
+    return TFHEX_OK;
+}
+
+/*
  * Yosys and ABC name themselves in a comment before the first statement. Without that, Yosys is still known by the
  * constant $undef, which it defines in each model.
  */
@@ -225,6 +246,7 @@ static tfhex_status make_circuit(tfx_blif *blif, const char *text) {
 tfhex_status tfx_read_blif(tfx_netlist *netlist, const char *text) {
     tfx_blif blif = {.netlist = netlist};
     tfx_words words = {text, 1};
+    TRY(check_counts(words));
     bool ended = true;
     tfhex_status status = read_models(&blif, &ended, &words);
     if (status == TFHEX_OK)

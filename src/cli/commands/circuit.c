@@ -1,6 +1,6 @@
 /*
  * tfhex circuit. The bits of all its operands, one after another, are those of the netlist's input values. The state of
- * a netlist with latches is no operand and no result, and its clock may be given or left out.
+ * a netlist with latches is no operand and no result, and its clock is no operand either.
  */
 #include "cli/commands/commands.h"
 #include "cli/console/report.h"
@@ -18,7 +18,7 @@
 typedef struct ports {
     const tfhex_circuit *circuit;
     size_t count;
-    size_t skipped; /* the circuit's index of the clock, if that is left out, or else SIZE_MAX */
+    size_t skipped; /* the circuit's index of the clock, or SIZE_MAX if it has none */
 } ports;
 
 /* It is 0 past the last. */
@@ -53,8 +53,8 @@ static void cover_inputs(size_t *index, const ports *inputs, const operand *from
         for (used += from[i].shape.type.bits; used; ++*index) {
             const size_t width = input_bits(inputs, *index);
             if (!width)
-                fail("%s has values of %zu bits, but the netlist's inputs have only %zu left", from->path, total,
-                     covered);
+                fail("%s has values of %zu bits, but the netlist's inputs have only %zu left%s", from->path, total,
+                     covered, inputs->skipped == SIZE_MAX ? "" : "; its clock takes no file");
             const bool ends_inside = used < width, crosses = began < *index;
             if (crosses && within)
                 fail("%s has a value of %u bits, which begins inside the netlist's %s of %u bits, and runs past it",
@@ -70,39 +70,24 @@ static void cover_inputs(size_t *index, const ports *inputs, const operand *from
     }
 }
 
-/* The clock is left out if the operands have too few bits to cover it as well. */
-static ports ports_to_cover(const tfhex_circuit *circuit, const operands *given) {
-    ports inputs = {circuit, tfhex_circuit_inputs(circuit) - (tfhex_circuit_initial_state(circuit) != NULL), SIZE_MAX};
-    size_t wanted_bits = 0, given_bits = 0;
-    for (size_t i = 0; i < inputs.count; i++)
-        wanted_bits += input_bits(&inputs, i);
-    for (size_t i = 0; i < given->count; i++)
-        given_bits += given->items[i].shape.type.bits;
-    if (given_bits < wanted_bits)
-        inputs.skipped = tfhex_circuit_clock(circuit);
-    inputs.count -= inputs.skipped != SIZE_MAX;
-    return inputs;
+static ports ports_to_cover(const tfhex_circuit *circuit) {
+    const size_t clock = tfhex_circuit_clock(circuit);
+    const bool has_state = tfhex_circuit_initial_state(circuit);
+    return (ports){circuit, tfhex_circuit_inputs(circuit) - has_state - (clock != SIZE_MAX), clock};
 }
 
 /* Loads the files that follow the netlist, and exits unless they cover its inputs. */
 static void load_inputs(job *work, const arguments *args, const tfhex_circuit *circuit, const contents *key) {
-    size_t *ends = allocate(args->count, sizeof *ends); /* of each file's operands */
-    for (size_t i = 1; i < args->count; i++) {
-        load_operands(&work->in, args, args->operands[i], key, true);
-        ends[i] = work->in.count;
-    }
-    const ports inputs = ports_to_cover(circuit, &work->in);
-    work->task.without_clock = inputs.skipped != SIZE_MAX;
-    if (work->task.without_clock && !args->given[QUIET])
-        note("%.60s is the clock, so the files are taken for the other inputs",
-             tfhex_circuit_input_name(circuit, inputs.skipped));
+    const ports inputs = ports_to_cover(circuit);
     size_t index = 0;
-    for (size_t i = 1; i < args->count; i++)
-        cover_inputs(&index, &inputs, work->in.items + ends[i - 1], ends[i] - ends[i - 1]);
+    for (size_t i = 1; i < args->count; i++) {
+        const size_t first = work->in.count;
+        load_operands(&work->in, args, args->operands[i], key, true);
+        cover_inputs(&index, &inputs, work->in.items + first, work->in.count - first);
+    }
     if (index < inputs.count)
         fail("no file is left for the netlist's %s of %u bits; it has %zu inputs", name_input(&inputs, index).text,
              input_bits(&inputs, index), inputs.count);
-    free(ends);
 }
 
 /* Warnings bear on the results, so --quiet does not silence them. */

@@ -59,12 +59,12 @@ static tfhex_status gather(workspace *self, tfhex_batch *value, size_t bits, tfh
     return status;
 }
 
-/* Fills a batch for each of the circuit's inputs. The state, and a clock that the operands leave out, are public. */
+/* Fills a batch for each of the circuit's inputs. The clock and the first state are public. */
 static tfhex_status make_inputs(workspace *self, tfhex_batch **inputs, tfhex_batch **in, size_t count) {
     const tfhex_circuit *circuit = self->circuit;
     const uint64_t *initial = tfhex_circuit_initial_state(circuit), low = 0;
     const size_t values = tfhex_circuit_inputs(circuit);
-    const size_t clock = self->task->without_clock ? tfhex_circuit_clock(circuit) : SIZE_MAX;
+    const size_t clock = tfhex_circuit_clock(circuit);
     place next = {0};
     for (size_t i = 0; i < values; i++) {
         const tfhex_type type = {TFHEX_WIRES, tfhex_circuit_input_bits(circuit, i)};

@@ -27,12 +27,11 @@ typedef struct task {
     bool pack;                 /* whether the results are packed */
     bool total;                /* whether the results of all chunks add up to one value */
     size_t operand_count, result_count;
-    size_t chunk_size;  /* the most instances in a chunk */
-    size_t data_size;   /* the bytes of `data` */
-    shape *shapes;      /* one for each operand */
-    void *data;         /* a table's entries, the words of clear values, or a netlist */
-    uint64_t cycles;    /* for a circuit with latches: how many clock cycles to run */
-    bool without_clock; /* for such a circuit: whether the operands leave out its clock */
+    size_t chunk_size; /* the most instances in a chunk */
+    size_t data_size;  /* the bytes of `data` */
+    shape *shapes;     /* one for each operand */
+    void *data;        /* a table's entries, the words of clear values, or a netlist */
+    uint64_t cycles;   /* for a circuit with latches: how many clock cycles to run */
 } task;
 
 /* A run of instances, with a ciphertext for each of the task's operands and results. */

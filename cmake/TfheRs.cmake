@@ -16,7 +16,7 @@ if(NOT TFHEX_HAS_TFHE_RS)
     return()
 endif()
 
-tfhex_sources(tfhe_rs_sources src/format/tfhe_rs src/runtime/tfhe_rs)
+tfhex_sources(tfhe_rs_sources src/format/tfhe_rs src/ops/tfhe_rs)
 add_library(tfhex_tfhe_rs_server_objects OBJECT ${tfhe_rs_sources})
 target_link_libraries(tfhex_tfhe_rs_server_objects PUBLIC tfhex_internal PkgConfig::TFHEX_CRYPTO)
 

@@ -3,6 +3,7 @@
 
 cmake_minimum_required(VERSION 3.22)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/tfhex/core.h)
 file(STRINGS include/tfhex/core.h version_parts REGEX "^#define TFHEX_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version_parts "${version_parts}")
 list(JOIN version_parts "." version)

@@ -30,7 +30,7 @@
 
 #define TFHEX_VERSION_MAJOR 0
 #define TFHEX_VERSION_MINOR 1
-#define TFHEX_VERSION_PATCH 0
+#define TFHEX_VERSION_PATCH 1
 
 #ifdef __cplusplus
 extern "C" {

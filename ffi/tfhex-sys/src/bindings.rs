@@ -1,6 +1,6 @@
 pub const TFHEX_VERSION_MAJOR: u32 = 0;
 pub const TFHEX_VERSION_MINOR: u32 = 1;
-pub const TFHEX_VERSION_PATCH: u32 = 0;
+pub const TFHEX_VERSION_PATCH: u32 = 1;
 pub const TFHEX_TYPE_MAX_BITS: u32 = 1048576;
 pub const TFHEX_KEY_ID_SIZE: u32 = 16;
 pub const TFHEX_TABLE_NEGACYCLIC: u32 = 1;

@@ -5,10 +5,10 @@
 # Without a GPU it prints a line that starts with "skipped".
 
 if(NOT SETS)
-    set(SETS 4bit,4bit-fast,4bit-group4,2bit)
+    set(SETS 4bit,4bit-turbo,4bit-fast,4bit-group4,2bit)
 endif()
 if(NOT BATCHES) # the choice of kernel changes between an H100's waves, so these lie on both sides of each
-    set(BATCHES 1,2,8,15,16,30,31,66,67,132,133,264,265,528,529,1056,1057)
+    set(BATCHES 1,2,8,9,15,16,30,31,56,57,66,67,132,133,264,265,396,397,528,529,792,793,1056,1057)
 endif()
 
 # CMake compares real numbers, but multiplies only whole ones.

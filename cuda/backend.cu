@@ -135,10 +135,12 @@ constexpr tfx_backend BACKEND = [] {
 tfhex_status choose_engine(Gpu &gpu, const BootstrapKeys &keys, tfx_engine wanted) {
     gpu.engine = wanted;
     TRY(limit_to_build(gpu.traits));
+    if (gpu.reproducible)
+        TRY(tfx_select_reproducible(&gpu.engine, &gpu.params));
     TRY(tfx_select_engine(&gpu.engine, &gpu.params, gpu.traits));
     if (gpu.engine == TFX_ENGINE_FUSED) {
         TRY(fused::open(gpu, keys));
-        REQUIRE(gpu.fused || wanted == TFX_ENGINE_AUTO, TFHEX_ERROR_UNSUPPORTED,
+        REQUIRE(gpu.fused || (wanted == TFX_ENGINE_AUTO && !gpu.reproducible), TFHEX_ERROR_UNSUPPORTED,
                 "no fused kernel for %s fits on the %s; use engine=cufft", gpu.params.name, gpu.hardware);
         gpu.engine = gpu.fused ? TFX_ENGINE_FUSED : TFX_ENGINE_CUFFT;
     }
@@ -166,7 +168,9 @@ tfhex_status open_gpu(Gpu &gpu, const tfhex_evalkey *key, const tfx_options &opt
 
     const CurrentDevice current(gpu);
     TRY(start(gpu));
-    const BootstrapKeys keys = {1, {{gpu.params, key->keys[TFX_FOR_BOOTSTRAP].words}}};
+    BootstrapKeys keys = {1, {{gpu.params, key->keys[TFX_FOR_BOOTSTRAP].words}}};
+    if (gpu.params.narrow_grouping)
+        keys.at[keys.count++] = {narrow_params(&gpu.params), key->keys[TFX_FOR_NARROW].words};
     TRY(choose_engine(gpu, keys, options.engine));
     tfx_queue *queue = nullptr;
     TRY(queue_new(&gpu, &queue, nullptr));

@@ -34,7 +34,7 @@ if(TFHEX_HAS_TFHE_RS)
     target_link_libraries(tfhe-rs-server PRIVATE tfhex::tfhe_rs_server)
 endif()
 if(TFHEX_HAS_CUDA)
-    target_sources(tfhex-tests PRIVATE backend/cuda/fused_step.cu backend/cuda/gpu.cu)
+    target_sources(tfhex-tests PRIVATE backend/cuda/fused_step.cu backend/cuda/horner_step.cu backend/cuda/gpu.cu)
     target_compile_definitions(tfhex-tests PRIVATE TFHEX_HAS_CUDA)
     # The kernels' inlined steps take far longer to optimise for the host than to run there.
     string(REPLACE -O3 -O1 CMAKE_CUDA_FLAGS_RELEASE "${CMAKE_CUDA_FLAGS_RELEASE}")

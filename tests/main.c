@@ -36,6 +36,7 @@ static const test_engine engines[] = {
 
 #ifndef TFHEX_HAS_CUDA
 int fused_step_suite(void) { return skipped("built without CUDA"); }
+int horner_step_suite(void) { return skipped("built without CUDA"); }
 int gpu_suite(void) { return skipped("built without CUDA"); }
 #endif
 
@@ -71,6 +72,7 @@ static const struct suite {
     {"select", select_suite, NO_ENGINE},
     {"queues", queues_suite, NO_ENGINE},
     {"fused-step", fused_step_suite, NO_ENGINE},
+    {"horner-step", horner_step_suite, NO_ENGINE},
     {"conformance", conformance_suite, ALL_ISAS | AND_LISTS},
     {"host-faults", host_faults_suite, NO_ENGINE},
     {"faults", faults_suite, ALL_ENGINES | AND_LISTS},

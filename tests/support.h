@@ -51,7 +51,7 @@ int names_suite(void), differences_suite(void);
 int math_suite(void), params_suite(void), client_suite(void), select_suite(void), contexts_suite(void);
 int host_faults_suite(void), faults_suite(void), counts_suite(void), narrow_suite(void), rounded_suite(void);
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
-int files_suite(void), queues_suite(void), fused_step_suite(void), gpu_suite(void);
+int files_suite(void), queues_suite(void), fused_step_suite(void), horner_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
 int circuits_suite(void), circuits_oracle_suite(void);
 int devices_suite(void), kernels_suite(void), tfhe_rs_suite(void);
@@ -130,6 +130,9 @@ tfhex_secret *balanced_secret(const tfhex_params *params);
     "insecure = yes\nlwe_noise = tuniform 30\nglwe_noise = tuniform 10\nmessage_modulus = 4\ncarry_modulus = 4\n"      \
     "grouping = " #grouping "\nlwe_dimension = " #n "\nglwe_dimension = " #k "\npolynomial_size = " #size              \
     "\npbs_base_log = " #base_log "\npbs_level = " #levels "\nks_base_log = 3\nks_level = 6\n"
+
+/* One whose wide batches take the Horner kernels. They hold the mask words of four steps, and this has five. */
+#define SMALL_HORNER_SET SMALL_SET(3, 15, 1, 2048, 21, 1) "modulus_switch = centred\n"
 
 /* How opening a context ends for a key of that set. */
 tfhex_status open_status(const char *set, const char *device, const char *options);

@@ -3,6 +3,7 @@
 
 #include "cuda/fused/bundled/family.cuh"
 #include "cuda/fused/cluster/family.cuh"
+#include "cuda/fused/horner/family.cuh"
 #include "cuda/fused/warp_pair/family.cuh"
 #include "cuda/runtime/launch.cuh"
 
@@ -11,7 +12,7 @@ namespace fused {
 namespace {
 
 // From those for the widest batches to those for the narrowest, as tfx_select_kernel wants their kernels.
-constexpr const Family *FAMILIES[] = {&WARP_PAIR_FAMILY, &CLUSTER_FAMILY, &BUNDLED_FAMILY};
+constexpr const Family *FAMILIES[] = {&WARP_PAIR_FAMILY, &CLUSTER_FAMILY, &HORNER_FAMILY, &BUNDLED_FAMILY};
 constexpr size_t FAMILY_COUNT = std::extent_v<decltype(FAMILIES)>, MOST_KERNELS = FAMILY_COUNT * Kernels::MOST;
 
 } // namespace
@@ -52,7 +53,7 @@ size_t key_for(const Family &family, const BootstrapKeys &keys) {
 tfhex_status measure_wave(tfx_wave &wave, const Gpu &gpu, const Kernel &kernel, size_t steps) {
     const void *function = kernel.function;
     int count = 0;
-    wave = {0, steps * kernel.cost, steps * kernel.row_cost};
+    size_t cost = steps * kernel.cost;
     TRY(allow_shared_bytes(function, kernel.shared_bytes));
     if (kernel.cluster > 1) {
         const Launch config({kernel.cluster, kernel.cluster}, kernel.threads, kernel.shared_bytes, nullptr);
@@ -64,11 +65,27 @@ tfhex_status measure_wave(tfx_wave &wave, const Gpu &gpu, const Kernel &kernel, 
         TRY(check(
             cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, function, int(kernel.threads), kernel.shared_bytes),
             "loading a kernel"));
-        wave.cost *= size_t(count);
+        cost *= size_t(count);
         count *= int(gpu.traits.multiprocessors);
     }
-    wave.rows = size_t(count) * kernel.rows;
+    if (kernel.bundling)
+        wave = tfx_bundling_wave(gpu.traits.cooperative ? size_t(count) : 0, cost, steps * kernel.bundling);
+    else
+        wave = {size_t(count) * kernel.rows, cost, 0, 0};
     return TFHEX_OK;
+}
+
+// Families differ in their arithmetic, so reproducible results take only the first that has kernels. Otherwise all are
+// wanted, unless there is a memory cap and a later one lays out the same key in another way.
+bool is_wanted(const Gpu &gpu, const Family &family, const BootstrapKeys &keys) {
+    if (gpu.reproducible)
+        return gpu.fused->count == 0;
+    bool later = false, copied = false;
+    for (const Family *other : FAMILIES) {
+        copied |= later && other->prepare_key != family.prepare_key && key_for(*other, keys) == key_for(family, keys);
+        later |= other == &family;
+    }
+    return !(copied && (gpu.first ? gpu.first->cap : gpu.cap));
 }
 
 // Adds those of a family's kernels that the GPU runs.
@@ -83,13 +100,15 @@ tfhex_status load_family(Gpu &gpu, const Family &family, const BootstrapKeys &ke
     for (Kernel kernel : kernels.at) {
         if (!kernel.function || !tfx_select_usable(gpu.traits, kernel.staged, kernel.cluster, kernel.shared_bytes))
             continue;
+        if (gpu.reproducible && kernel.arithmetic != Arithmetic::CANONICAL)
+            continue;
         if (kernel.staged) // any other block on its multiprocessor would slow the whole chain of steps
             kernel.shared_bytes = gpu.traits.shared_bytes;
         tfx_wave wave{};
         TRY(measure_wave(wave, gpu, kernel, rotation_steps(&params)));
         if (wave.rows == 0)
             continue;
-        engine.kernels[engine.count] = {kernel, &family, params, wave.rows, nullptr, nullptr, &engine.constants};
+        engine.kernels[engine.count] = {kernel, &family, params, wave, nullptr, nullptr, &engine.constants};
         engine.waves[engine.count] = wave;
         engine.keys[engine.count++] = key;
     }
@@ -138,7 +157,8 @@ tfhex_status open(Gpu &gpu, const BootstrapKeys &keys) {
     TRY(ALLOCATE(gpu.fused, 1));
     make_twiddles(gpu.fused->constants);
     for (const Family *family : FAMILIES)
-        TRY(load_family(gpu, *family, keys));
+        if (is_wanted(gpu, *family, keys))
+            TRY(load_family(gpu, *family, keys));
     if (gpu.fused->count)
         gpu.wave = gpu.fused->waves[0].rows;
     else
@@ -168,11 +188,7 @@ void close(Gpu &gpu) {
 size_t rotation_bytes(const Gpu &gpu, size_t rows, size_t room) { return Needs(*gpu.fused, rows, room).bytes; }
 
 size_t rotation_cost(const Gpu &gpu, size_t rows) {
-    const FusedEngine &engine = *gpu.fused;
-    const tfx_choice choice = tfx_select_kernel(engine.waves, engine.count, rows);
-    const LoadedKernel &kernel = engine.kernels[choice.kernel];
-    const bool hidden = kernel.family->hides_row_cost && kernel.family->hides_row_cost(gpu, kernel, rows);
-    return choice.cost - (hidden ? choice.rows * engine.waves[choice.kernel].row_cost : 0);
+    return tfx_select_kernel(gpu.fused->waves, gpu.fused->count, rows).cost;
 }
 
 tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *switched, size_t rows) {
@@ -182,7 +198,7 @@ tfhex_status blind_rotate(tfx_queue *queue, const tfx_rotation *rotations, const
     for (size_t done = 0; done < rows;) {
         const tfx_choice choice = choose(engine, needs, rows - done);
         const LoadedKernel &kernel = engine.kernels[choice.kernel];
-        const Rows part = {rotations + done, switched + done * (kernel.params.lwe_dimension + 1), choice.rows};
+        const Rows part = Rows{rotations, switched, rows}.part(kernel.params, done, choice.rows);
         TRY(kernel.family->rotate(queue, kernel, part, needs.of[choice.kernel]));
         done += choice.rows;
     }

@@ -3,7 +3,8 @@
 //   common/      what the families share, and how one describes itself (family.cuh)
 //   warp_pair/   classic keys, wide batches: two warps to a row
 //   cluster/     classic keys, narrow batches and large shapes: a block, or a cluster of blocks, to a row
-//   bundled/     multi-bit keys: the tensor cores make bundles in device memory, and cluster kernels apply them
+//   horner/      multi-bit keys in groups of 3, wide batches: rows share the key, and bundles stay in registers
+//   bundled/     multi-bit keys: some blocks make bundles on the tensor cores, and clusters of others apply them
 #ifndef TFX_CUDA_FUSED_ENGINE_CUH
 #define TFX_CUDA_FUSED_ENGINE_CUH
 

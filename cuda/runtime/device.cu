@@ -59,7 +59,8 @@ tfhex_status identify(Gpu &gpu, const tfx_options &options) {
                   properties.sharedMemPerBlockOptin,
                   options.kernels == TFX_KERNELS_PORTABLE,
                   !ptx::HAS_ASYNC_STORES,
-                  unsigned(fp64_ratio)};
+                  unsigned(fp64_ratio),
+                  properties.cooperativeLaunch != 0};
     REQUIRE(gpu.traits.capability >= TFX_OLDEST_CAPABILITY, TFHEX_ERROR_UNAVAILABLE,
             "the %s is sm_%u, and tfhex needs sm_%d or newer; use another GPU, or \"cpu\"", properties.name,
             gpu.traits.capability, TFX_OLDEST_CAPABILITY);

@@ -6,11 +6,11 @@
 
 namespace tfx {
 
-// The blocks of a launch. Clusters and early starts need sm_90.
+// The blocks of a launch. Clusters need sm_90.
 struct Grid {
     dim3 blocks;
-    unsigned cluster = 1; // blocks in each
-    bool early = false;   // see ptx::let_next_kernel_start
+    unsigned cluster = 1;     // blocks in each
+    bool cooperative = false; // the launch waits until all its blocks can run at once
 };
 
 // A launch as the CUDA runtime describes it.
@@ -20,8 +20,8 @@ class Launch : public cudaLaunchConfig_t {
         : cudaLaunchConfig_t{grid.blocks, threads, shared_bytes, stream, attributes, 0} {
         if (grid.cluster > 1)
             add(cudaLaunchAttributeClusterDimension).clusterDim = {grid.cluster, 1, 1};
-        if (grid.early)
-            add(cudaLaunchAttributeProgrammaticStreamSerialization).programmaticStreamSerializationAllowed = 1;
+        if (grid.cooperative)
+            add(cudaLaunchAttributeCooperative).cooperative = 1;
     }
     Launch(const Launch &) = delete;
     Launch &operator=(const Launch &) = delete;

@@ -10,8 +10,10 @@ namespace tfx::ptx {
 // Whether this is being compiled for sm_90 or newer.
 #if __CUDA_ARCH__ >= 900
 constexpr bool IS_HOPPER = true;
+#define TFX_WAIT "try_wait" // which sleeps for a while
 #else
 constexpr bool IS_HOPPER = false;
+#define TFX_WAIT "test_wait"
 #endif
 
 // Whether the toolkit knows st.async, by which the blocks of a cluster send each other values. It came with PTX 8.1.
@@ -34,6 +36,52 @@ __device__ inline unsigned thread_index() {
     return index;
 }
 
+// The same for the thread's lane in its warp.
+__device__ inline unsigned lane_index() {
+    unsigned index = 0;
+    asm volatile("mov.u32 %0, %%laneid;" : "=r"(index));
+    return index;
+}
+
+// The same for blockIdx.x.
+__device__ inline unsigned block_index() {
+    unsigned index = 0;
+    asm volatile("mov.u32 %0, %%ctaid.x;" : "=r"(index));
+    return index;
+}
+
+// The same value, of which the compiler no longer knows how it was made.
+__device__ inline unsigned opaque(unsigned value) {
+    asm("" : "+r"(value));
+    return value;
+}
+
+template <class Value>
+__device__ inline const Value *opaque(const Value *pointer) {
+    asm volatile("" : "+l"(pointer));
+    return pointer;
+}
+
+// A load of constant global memory that the L1 cache does not keep.
+__device__ inline double2 load_once(const double2 *from) {
+    double2 value;
+    asm volatile("ld.global.nc.L1::no_allocate.v2.f64 {%0, %1}, [%2];" : "=d"(value.x), "=d"(value.y) : "l"(from));
+    return value;
+}
+
+// Asks for global memory to be brought into the L2 cache. Before sm_90 it does nothing.
+__device__ inline void prefetch(const void *from, unsigned bytes) {
+    if constexpr (IS_HOPPER)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(bytes));
+}
+
+// Completes the thread's loads from shared memory before any later bulk copy writes there. A barrier alone orders them
+// only with other threads' accesses, and the copy can overtake a load whose value has not been used yet.
+__device__ inline void finish_shared_loads() {
+    if constexpr (IS_HOPPER)
+        asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
 // A barrier for `THREADS` threads of the block. They may reach it at different places. Number 0 is that of
 // __syncthreads.
 template <int THREADS>
@@ -41,40 +89,32 @@ __device__ inline void barrier(unsigned id) {
     asm volatile("barrier.sync %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
 }
 
+// Counts the warp in at such a barrier, and goes on.
+template <int THREADS>
+__device__ inline void arrive(unsigned id) {
+    asm volatile("barrier.arrive %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
+}
+
 // For all threads of the cluster. Signals that they have initialised are then ready for each other.
 __device__ inline void cluster_barrier() {
     asm volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" ::: "memory");
 }
 
-// Once every block has said so, a following kernel that was launched `early` may start beside this one.
-__device__ inline void let_next_kernel_start() {
-    if constexpr (IS_HOPPER)
-        asm volatile("griddepcontrol.launch_dependents;");
-}
-
-// In a kernel that was launched `early`, waits until the one before it has ended.
-__device__ inline void wait_for_previous_kernel() {
-    if constexpr (IS_HOPPER)
-        asm volatile("griddepcontrol.wait;" ::: "memory");
-}
-
-// A store to global memory that the cache should not keep.
-__device__ inline void store_streaming(double2 *place, double2 value) {
-    asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(place), "d"(value.x), "d"(value.y) : "memory");
-}
-
-// by_re += a.x * b and by_im += a.y * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`, (t,
-// g) of `b`, and (g, 2 t) and (g, 2 t + 1) of the sums.
-__device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, double2 a, double b) {
-    if constexpr (IS_HOPPER) // NOLINT(bugprone-branch-clone): it does not read assembly
-        asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
-            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
-            : "d"(a.x), "d"(a.y), "d"(b));
-    else
-        asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
-            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
-            : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
-            : "d"(a.x), "d"(a.y), "d"(b));
+// by_re += re(a) * b and by_im += im(a) * b, for 8 x 4 matrices by a 4 x 8 one. Lane 4 g + t has entry (g, t) of `a`,
+// as the halves of its two doubles, entry (t, g) of `b`, and entries (g, 2 t) and (g, 2 t + 1) of the sums.
+__device__ inline void multiply_doubles(double2 &by_re, double2 &by_im, uint4 a, double b) {
+#if __CUDA_ARCH__ >= 900
+#define TFX_PRODUCTS                                                                                                   \
+    "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {re, im}, {%8}, {%0, %1, %2, %3};"
+#else
+#define TFX_PRODUCTS                                                                                                   \
+    "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {re}, {%8}, {%0, %1};"                                  \
+    "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {im}, {%8}, {%2, %3};"
+#endif
+    asm("{ .reg .f64 re, im; mov.b64 re, {%4, %5}; mov.b64 im, {%6, %7};" TFX_PRODUCTS "}"
+        : "+d"(by_re.x), "+d"(by_re.y), "+d"(by_im.x), "+d"(by_im.y)
+        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "d"(b));
+#undef TFX_PRODUCTS
 }
 
 // sum += a * b, for a 16 x 32 matrix of int8 and a 32 x 8 matrix of uint8, each spread over the warp.
@@ -85,13 +125,54 @@ __device__ inline void multiply_bytes(int (&sum)[4], uint4 a, unsigned b0, unsig
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1));
 }
 
-// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Only kernels that
-// are chosen for sm_90 or newer may use it.
+// A count in global memory, by which blocks that run at once tell each other how far they are.
+class Counter {
+  public:
+    // Adds to the count, and makes what the thread has written, or has seen written, visible to whoever waits for that.
+    __device__ void count_written(unsigned amount) {
+        asm volatile("red.release.gpu.global.add.u32 [%0], %1;" ::"l"(&count), "r"(amount) : "memory");
+    }
+
+    // Counts one, to say that some data may be overwritten. The reads of it must have completed, so none need a fence.
+    __device__ void count_read() { asm volatile("red.relaxed.gpu.global.add.u32 [%0], 1;" ::"l"(&count) : "memory"); }
+
+    // The count, which the thread does not wait for until it uses it.
+    __device__ unsigned peek() const {
+        unsigned seen = 0;
+        asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(&count) : "memory");
+        return seen;
+    }
+
+    // Waits until the count is `goal`, given an earlier peek at it. Stores are never made before the branch that leads
+    // to them, so the thread's later ones cannot disturb the reads that were counted.
+    __device__ void wait_until_read(unsigned goal, unsigned seen) const {
+        while (seen < goal)
+            seen = peek();
+    }
+
+    // Waits likewise. The thread's later loads and bulk copies then see all that was counted as written.
+    __device__ void wait_until_written(unsigned goal, unsigned seen) const {
+        wait_until_read(goal, seen);
+        if constexpr (IS_HOPPER && CUDART_VERSION >= 12080)  // NOLINT(bugprone-branch-clone): it does not read assembly
+            asm volatile("fence.acquire.gpu;" ::: "memory"); // PTX 8.6; unlike the other, it waits for no store
+        else
+            asm volatile("fence.acq_rel.gpu;" ::: "memory");
+        if constexpr (IS_HOPPER)
+            asm volatile("fence.proxy.async.global;" ::: "memory");
+    }
+
+  private:
+    unsigned count = 0;
+};
+
+// A barrier in shared memory that counts arrivals and, from sm_90 on, bytes that other units bring. Before sm_90, a
+// kernel may only `init`, `arrive` and `wait`.
 class Signal {
   public:
     __device__ void init(unsigned arrivals) {
         asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(&state)), "r"(arrivals) : "memory");
-        asm volatile("fence.proxy.async;" ::: "memory");
+        if constexpr (IS_HOPPER)
+            asm volatile("fence.proxy.async;" ::: "memory");
     }
 
     __device__ void arrive() {
@@ -131,6 +212,17 @@ class Signal {
                      : "memory");
     }
 
+    // The same for bytes that will not be read again, which the L2 cache then drops before any others.
+    __device__ void fetch_once(void *to, const void *from, unsigned bytes) {
+        expect(bytes);
+        asm volatile("{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy, 1.0;"
+                     "cp.async.bulk." TFX_OWN_SHARED ".global.mbarrier::complete_tx::bytes.L2::cache_hint"
+                     " [%0], [%1], %2, [%3], policy; }"
+                     :
+                     : "r"(shared_address(to)), "l"(from), "r"(bytes), "r"(shared_address(&state))
+                     : "memory");
+    }
+
     // Waits for the end of a round. Only its parity counts, so no thread may fall two rounds behind.
     __device__ void wait(unsigned round) {
         while (!is_over(round)) {
@@ -152,7 +244,7 @@ class Signal {
 
     __device__ bool is_over(unsigned round) {
         unsigned over = 0;
-        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+        asm volatile("{ .reg .pred p; mbarrier." TFX_WAIT ".parity.shared::cta.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
                      : "=r"(over)
                      : "r"(shared_address(&state)), "r"(round & 1)
                      : "memory");

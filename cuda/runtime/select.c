@@ -45,6 +45,16 @@ tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, t
     return TFHEX_OK;
 }
 
+tfhex_status tfx_select_reproducible(tfx_engine *engine, const tfhex_params *params) {
+    const bool everywhere = tfx_is_fused(params, false);
+    REQUIRE(everywhere || *engine != TFX_ENGINE_FUSED, TFHEX_ERROR_UNSUPPORTED,
+            "the fused engine has no kernel for %s that every GPU runs; for reproducible results, use engine=exact",
+            params->name);
+    if (!everywhere || *engine == TFX_ENGINE_CUFFT)
+        *engine = TFX_ENGINE_EXACT;
+    return TFHEX_OK;
+}
+
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params) {
     const bool inaccurate = engine == TFX_ENGINE_CUFFT && params->polynomial_size > CUFFT_ACCURATE_SIZE;
     return step_shape(params, engine == TFX_ENGINE_EXACT, inaccurate);

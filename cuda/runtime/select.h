@@ -14,6 +14,7 @@ typedef struct tfx_gpu_traits {
     bool portable;       /* the caller rules out what sm_80 lacks */
     bool old_toolkit;    /* CUDA 12.0 built the library, and lacks the stores by which a cluster's blocks talk */
     unsigned fp64_ratio; /* FP32 runs this many times as fast as FP64 */
+    bool cooperative;    /* a launch can have all its blocks running at once */
 } tfx_gpu_traits;
 
 enum { TFX_OLDEST_CAPABILITY = 80 };
@@ -26,6 +27,12 @@ void tfx_describe_gpu(char *text, size_t size, const char *name, tfx_gpu_traits 
 
 /* Settles TFX_ENGINE_AUTO, or refuses an engine that declines the set. */
 tfhex_status tfx_select_engine(tfx_engine *engine, const tfhex_params *params, tfx_gpu_traits gpu);
+
+/*
+ * Narrows the engine to one whose bytes depend on neither the batch nor the GPU: the fused one for sets that every GPU
+ * has its kernels for, and otherwise the exact one. cuFFT chooses its own algorithms, so it promises no such thing.
+ */
+tfhex_status tfx_select_reproducible(tfx_engine *engine, const tfhex_params *params);
 
 /* How the engine splits the bootstrap key's words. */
 tfx_product_shape tfx_select_shape(tfx_engine engine, const tfhex_params *params);

@@ -27,6 +27,15 @@
  */
 bool tfx_is_fused(const tfhex_params *params, bool clusters);
 
+enum { TFX_HORNER_GROUPING = 3 };
+
+/*
+ * Whether wide batches take the kernels that keep bundles in registers. They need the shape of 4bit in groups of 3, and
+ * mask words that are switched one by one. They must also be no noisier than the model says for the set, and their
+ * products must overflow far more rarely than a lookup may fail.
+ */
+bool tfx_takes_horner_steps(const tfhex_params *params);
+
 /* Whether a keyswitch runs on the tensor cores, which take int8. Digits reach half the base, with either sign. */
 static inline bool is_tensor_keyswitch(tfx_gadget gadget) { return gadget.base_log <= 7; }
 

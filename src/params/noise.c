@@ -180,6 +180,52 @@ double tfx_key_lookup_variance(const tfhex_params *params, tfx_key_draw key, dou
            mask_switch_variance(params, params->rounding, key);
 }
 
+/* ---- Multi-bit steps with real weights ---- */
+
+/*
+ * Such a step takes pattern 0 as the gadget less the others, so its bundle is the gadget plus the sum over the other
+ * 2^g - 1 patterns of (X^power - 1) GGSW. For random mask words, |X^power - 1|^2 is 2 on average.
+ */
+static double horner_ggsws(const tfhex_params *params) { return 2 * ((double)step_ggsws(params) - 1); }
+
+/* The variance of a product's coefficient before it is reduced, for uniform digits and `ggsws` uniform GGSWs. */
+static double unreduced_variance(const tfhex_params *params, double ggsws) {
+    return ggsws * ggsw_noise(params, sqrt(1.0 / 12));
+}
+
+/*
+ * Rounding to a double leaves a relative error of variance 0.18 * 2^-106, if mantissas are spread evenly in their
+ * logarithm. So the FFT's share of a step is that, times the roundings that a value passes, times the product's
+ * variance. Each of the 20 stages of the two transforms has 2.5 on average: every value has a sum, and half of them a
+ * tangent's product and the errors of both twiddles. The key's terms have 4, the weights 10, Horner's rule 3, the
+ * product 6 and the untwist 3.
+ */
+double tfx_horner_fft_variance(const tfhex_params *params) {
+    const double roundings = 20 * 2.5 + 4 + 10 + 3 + 6 + 3;
+    return roundings * 0.18 * 0x1p-106 * unreduced_variance(params, horner_ggsws(params));
+}
+
+/* Like the gadget's rounding, the FFT's error in a mask reaches the phase through the key's ones. */
+double tfx_horner_variance(const tfhex_params *params) {
+    return (double)rotation_steps(params) *
+           (horner_ggsws(params) * ggsw_noise(params, params->glwe_noise.deviation) +
+            glwe_rounding(params, AVERAGE_KEY) +
+            ((double)large_dimension(params) / 2 + 1) * tfx_horner_fft_variance(params));
+}
+
+/*
+ * Given the digits, a coefficient is a weighted sum of the key's uniform words, so its tails are within a Gaussian's of
+ * the same variance. The mask words may be any. At a frequency where they give the roots w_i, the patterns' factors
+ * have sum |X^power - 1|^2 = 2^(g + 1) - 2 Re prod(1 + w_i), which for groups of 3 is at most 20. The digits' squares
+ * sum to at most 1.5 times their mean: uniform ones exceed that with a chance below 2^-800, and a public table has no
+ * mask, so even the largest digits in its body stay within it. The bound covers every coefficient of every step.
+ */
+double tfx_horner_overflow_log2(const tfhex_params *params) {
+    const double limit = exp2(51.0 - params->bootstrap.base_log), variance = 1.5 * unreduced_variance(params, 20);
+    const double products = (double)(rotation_steps(params) * (large_dimension(params) + params->polynomial_size));
+    return log2(2 * products) - square(limit) / (2 * variance * log(2));
+}
+
 /* ---- Failure ---- */
 
 static double tail_log2(double deviations) { return log2(erfc(deviations / sqrt(2))); }

@@ -38,6 +38,15 @@ double tfx_packing_variance(const tfhex_params *params, tfx_key_spec packing);
 /* The FFT's part in a product with one GGSW: a fit to measurements, to which the tests hold every engine. */
 double tfx_fft_variance(const tfhex_params *params);
 
+/* A whole blind rotation by the multi-bit steps of cuda/fused/horner/, for a set with one gadget level. */
+double tfx_horner_variance(const tfhex_params *params);
+
+/* The FFT's error in one coefficient after one such step. */
+double tfx_horner_fft_variance(const tfhex_params *params);
+
+/* A bound on log2 of the chance that any product in such a rotation reaches 2^51 times the gadget's weight. */
+double tfx_horner_overflow_log2(const tfhex_params *params);
+
 /* What an external product adds, for a GGSW with that deviation whose value's square is at most `square_of_value`. */
 double tfx_external_product_variance(const tfhex_params *params, double deviation, double square_of_value);
 

@@ -34,7 +34,7 @@ static const double CUFFT_WORD = 11e-12;
 static const double BLOCK_WORD[] = {0.7e-12, 3.1e-12}, CLUSTER_WORD[] = {2.5e-12, 5.4e-12}; /* classic, multi-bit */
 
 /* For a whole step of the kernel that keeps its bundles in registers. */
-static const double REGISTER_STEP = 19.3e-9;
+static const double HORNER_STEP = 19.3e-9;
 
 /* For each 64 bits of a keyswitch key. */
 static const double KEYSWITCH_WORD = 27e-15;
@@ -45,17 +45,11 @@ static const double KEYSWITCH_WORD = 27e-15;
  */
 static const double NARROW_KEY_WORTH = 0.03;
 
-enum { REGISTER_GROUPING = 3, NARROW_GROUPING = 5 };
-
-static bool keeps_bundles_in_registers(const tfhex_params *params) {
-    return params->polynomial_size == 2048 && params->glwe_dimension == 1 && params->bootstrap.levels == 1 &&
-           params->bootstrap.base_log <= 21 && params->grouping == REGISTER_GROUPING &&
-           params->rounding == TFX_ROUNDING_CENTRED && tfx_is_fused(params, false);
-}
+enum { NARROW_GROUPING = 5 };
 
 static double step_cost(const tfhex_params *params) {
-    if (keeps_bundles_in_registers(params))
-        return REGISTER_STEP;
+    if (tfx_takes_horner_steps(params))
+        return HORNER_STEP;
     const tfx_product_shape shape = external_product_shape(params, false);
     const size_t words = (product_terms(shape) + shape.polys + product_key_polys(shape)) * shape.size;
     const double *fused = tfx_is_fused(params, false) ? BLOCK_WORD : CLUSTER_WORD;
@@ -112,7 +106,7 @@ static void try_bootstraps(search *s, tfhex_params set) {
         for (unsigned base_log = 1; base_log <= MOST_BASE_LOG && base_log * levels <= 64; base_log++) {
             set.bootstrap = (tfx_gadget){base_log, levels};
             const bool has_kernels =
-                set.narrow_grouping ? keeps_bundles_in_registers(&set) : set.grouping == 1 || tfx_is_fused(&set, true);
+                set.narrow_grouping ? tfx_takes_horner_steps(&set) : set.grouping == 1 || tfx_is_fused(&set, true);
             if (has_kernels && ranked(&set, rotation_cost(&set)) < s->cost &&
                 s->weight * s->weight * tfx_bootstrap_variance(&set) < spare &&
                 external_product_shape(&set, true).limbs.count) {
@@ -165,7 +159,7 @@ tfhex_status tfhex_params_search(tfhex_params **params, uint32_t bits, uint64_t 
     search s = {.weight = (double)weight, .limit = tfx_variance_limit(&set, UINT64_C(1) << bits), .cost = INFINITY};
     for (unsigned grouping = 1; grouping <= TFX_MAX_GROUPING; grouping++)
         try_small_keys(&s, set, grouping, 0);
-    try_small_keys(&s, set, REGISTER_GROUPING, NARROW_GROUPING);
+    try_small_keys(&s, set, TFX_HORNER_GROUPING, NARROW_GROUPING);
     REQUIRE(isfinite(s.cost), TFHEX_ERROR_PARAMS,
             "no secure set of %" PRIu32 " bits fails as rarely as 2^%g at weight %" PRIu64
             "; ask for fewer bits or less weight",

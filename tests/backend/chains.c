@@ -3,6 +3,7 @@
  * wrong lookup spoils all that follow it, and decrypting the end of a chain checks the whole.
  *
  * TFHEX_TEST_LOOKUPS is their number, TFHEX_TEST_SET the set, and TFHEX_TEST_SEED chooses the tables and the order.
+ * TFHEX_TEST_ROWS gives all chains one width.
  */
 #include "support.h"
 
@@ -30,7 +31,7 @@ static permutation random_permutation(void) {
 }
 
 static void begin_chain(chain_state *chain, size_t widest) {
-    chain->rows = random_width(widest);
+    chain->rows = getenv("TFHEX_TEST_ROWS") ? widest : random_width(widest);
     chain->length = chain->left = 1 + random_below((size_t)2 * MEAN_LENGTH);
     for (size_t i = 0; i < chain->rows; i++)
         chain->values[i] = random_below(us.space);
@@ -58,7 +59,7 @@ static void extend_chain(chain_state *chain, tfhex_stream *stream, const permuta
 
 static void no_lookup_is_wrong(void **state) {
     const size_t wanted = setting("TFHEX_TEST_LOOKUPS", engine->gpu ? 20000 : 1000);
-    const size_t widest = wanted / 400 < WIDEST ? wanted / 400 + 1 : WIDEST;
+    const size_t widest = setting("TFHEX_TEST_ROWS", wanted / 400 < WIDEST ? wanted / 400 + 1 : WIDEST);
     const char *set = getenv("TFHEX_TEST_SET");
     us.params = params_from(set ? set : SMALL_SET(1, 5, 1, 2048, 23, 1));
     OK(tfhex_secret_generate(&us.secret, us.params));

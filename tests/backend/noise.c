@@ -6,20 +6,22 @@
  */
 #include "support.h"
 
-#include "params/params.h"
+#include "params/gpu_shapes.h"
+#include "params/noise.h"
 
 #include <stdio.h>
 
 enum { SAMPLES = 8448 };
 
 /* `offset` is a mean that the stage adds on purpose. */
-static void check_variance(const char *stage, const tfhex_batch *batch, const uint64_t *values, double offset,
-                           double least) {
+static double check_variance(const char *stage, const tfhex_batch *batch, const uint64_t *values, double offset,
+                             double least) {
     const double model = bounds_of(batch, 0).noise * bounds_of(batch, 0).noise;
     const double measured = noise_variance(batch, values, SAMPLES) - offset * offset;
     print_message("%s, %s, after %s: variance %.4g, model %.4g, ratio %.3f\n", engine->name,
                   tfhex_params_name(us.params), stage, measured, model, measured / model);
     assert_true(measured <= 1.10 * model && measured >= least * model);
+    return measured;
 }
 
 static tfhex_batch *bootstrap_narrowly(const tfhex_batch *in, const tfhex_table *table, size_t width) {
@@ -38,14 +40,20 @@ static tfhex_batch *bootstrap_narrowly(const tfhex_batch *in, const tfhex_table 
     return keep_batch(out);
 }
 
-/* On an H100, each of these widths takes another of the fused kernels. N = 8192 has only one. */
+/*
+ * On an H100, each of these widths takes another of the fused kernels. N = 8192 has only one. From 264 on they are the
+ * Horner kernels, if the set has them, and those have a model of their own, which is below the set's.
+ */
 static void check_narrow_kernels(const tfhex_batch *in, const tfhex_table *table, const uint64_t *wanted,
                                  double least) {
-    static const size_t widths[] = {12, 24, 64, 132, 264};
-    for (size_t i = 0; i < COUNT(widths) && us.size < 8192; i++) {
+    static const size_t widths[] = {6, 12, 24, 64, 132, 264, 384, 528, 768};
+    const bool horner = tfx_takes_horner_steps(us.params);
+    for (size_t i = 0; i < COUNT(widths) && us.size < 8192 && (horner || widths[i] <= 264); i++) {
         char stage[32];
         (void)snprintf(stage, sizeof stage, "bootstraps of %zu", widths[i]);
-        check_variance(stage, bootstrap_narrowly(in, table, widths[i]), wanted, 0, least);
+        const double measured = check_variance(stage, bootstrap_narrowly(in, table, widths[i]), wanted, 0, least);
+        if (horner && widths[i] >= 264)
+            assert_true(measured <= 1.05 * tfx_horner_variance(us.params));
     }
 }
 
@@ -91,7 +99,7 @@ static void set_4bit_group4(void **state) { check_set("4bit-group4", 0.25); }
 
 static void set_4bit_fast(void **state) { check_set("4bit-fast", 0.62); }
 
-static void set_4bit_turbo(void **state) { check_set("4bit-turbo", 0.62); }
+static void set_4bit_turbo(void **state) { check_set("4bit-turbo", 0.45); }
 
 static void set_6bit_group4(void **state) { check_set("6bit-group4", 0.125); }
 

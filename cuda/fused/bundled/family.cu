@@ -1,36 +1,18 @@
-// A multi-bit rotation in segments: bundle some steps into device memory, have a cluster kernel apply them, and repeat.
+// Describes the bundled family to the engine.
 //
-// If the rotation leaves multiprocessors free, they bundle its next steps meanwhile. That kernel may start once all the
-// rotation's blocks have, and no kernel ever waits for one that comes after it, so no mix of streams can deadlock.
-//
-// Memory bandwidth limits wide batches. For N = 2048, each step of each row writes a bundle of 64 KiB and reads it
-// back, which comes to 2.4 TB/s of an H100's 3.35.
+// Making a row's bundle for groups of 5 is about as much work as applying it. A batch is therefore cut into rounds that
+// leave about half of the GPU to each job; common/waves.h finds the cut.
 #include "cuda/fused/bundled/family.cuh"
 
-#include "cuda/fused/bundled/bundle.cuh"
+#include "cuda/fused/bundled/key.cuh"
 #include "cuda/fused/cluster/family.cuh"
-#include "cuda/fused/common/rotation.cuh"
 
 extern "C" {
-#include "cuda/fused/bundled/segments.h"
+#include "cuda/fused/bundled/sizes.h"
 }
 
 namespace tfx::fused {
 namespace {
-
-constexpr unsigned BUNDLING_COST = 20; // nanoseconds for one row's bundle
-
-// The three parts of the scratch space, in order.
-struct Parts {
-    size_t bundle_bytes, accumulator_bytes, power_bytes;
-
-    Parts(const tfhex_params &params, tfx_pass pass)
-        : bundle_bytes(tfx_select_bundle_bytes(&params, pass)),
-          accumulator_bytes(pass.rows * (large_dimension(&params) + params.polynomial_size) * sizeof(uint64_t)),
-          power_bytes(powers_count(params, pass.rows) * sizeof(uint16_t)) {}
-
-    size_t bytes() const { return bundle_bytes + accumulator_bytes + power_bytes; }
-};
 
 bool supports(const tfhex_params &params) { return params.grouping > 1 && tfx_is_fused(&params, true); }
 
@@ -39,60 +21,52 @@ tfhex_status list(Kernels &kernels, const tfhex_params &params) {
         if constexpr (decltype(shape)::MOST_GROUPING > 1)
             kernels = bundled_kernels(shape);
         for (Kernel &kernel : kernels.at)
-            kernel.row_cost = BUNDLING_COST;
+            kernel.bundling = kernel.function ? tfx_bundling_cost(&params) / kernel.cluster : 0;
         return TFHEX_OK;
     });
 }
 
-// Powers come in whole tiles of rows, so one row's are set aside for the padding.
 Scratch scratch_for(const LoadedKernel &kernel, size_t rows, size_t room) {
-    const Parts one(kernel.params, {1, 0});
-    const size_t row_bytes = one.accumulator_bytes + bootstrap_key_ggsws(&kernel.params) * sizeof(uint16_t);
-    const tfx_pass pass =
-        tfx_select_pass(&kernel.params, kernel.wave, rows, row_bytes, room - smaller(room, one.power_bytes));
-    return {Parts(kernel.params, pass).bytes(), pass.rows};
+    const tfx_ring_size ring = tfx_select_ring(&kernel.params, smaller(rows, tfx_widest_round(kernel.wave)), room);
+    return {ring.bytes, ring.rows < smaller(rows, tfx_widest_round(kernel.wave)) ? ring.rows : rows};
 }
 
-bool overlaps(const Gpu &gpu, const LoadedKernel &kernel, tfx_pass pass) {
-    return kernel.staged && tfx_select_overlap(&kernel.params, gpu.traits, pass, kernel.cluster);
-}
+// The scratch space holds the ring's slots, then the powers, then the counters.
+tfhex_status run_round(tfx_queue *queue, const LoadedKernel &kernel, Rows rows, size_t bytes) {
+    const tfhex_params &params = kernel.params;
+    Job job = job_for(kernel, rows);
+    job.roots = roots_of(kernel);
 
-bool hides_row_cost(const Gpu &gpu, const LoadedKernel &kernel, size_t rows) {
-    return overlaps(gpu, kernel, {rows, SIZE_MAX});
+    Ring ring{};
+    ring.slots = tfx_select_ring(&params, rows.count, bytes).slots;
+    ring.group_log = ring.slots % 4 == 0 ? floor_log2(ring.slots / 4) : 0;
+    ring.inverse = unsigned(divide_up(size_t(1) << 32, ring.slots));
+    ring.steps = job.steps;
+    ring.rows = unsigned(rows.count);
+    ring.readers = ring.rows * kernel.cluster;
+    ring.bundles = static_cast<double2 *>(queue->scratch.data);
+    auto *powers = reinterpret_cast<uint16_t *>(static_cast<char *>(queue->scratch.data) +
+                                                ring.slots * rows.count * tfx_bundle_bytes(&params));
+    ring.made = reinterpret_cast<ptx::Counter *>(powers + powers_count(params, rows.count));
+    ring.taken = ring.made + job.steps;
+    TRY(start_bundling(queue, params, powers, ring, rows.switched));
+
+    const Grid grid = {unsigned(tfx_select_places(kernel.wave, rows.count)) * kernel.cluster, kernel.cluster, true};
+    return launch(reinterpret_cast<BundledKernel *>(kernel.function), grid, kernel.threads, kernel.shared_bytes, queue,
+                  job, *kernel.constants, Bundling{ring, kernel.key, powers, params.grouping});
 }
 
 tfhex_status rotate(tfx_queue *queue, const LoadedKernel &kernel, Rows rows, Scratch scratch) {
-    const tfhex_params &params = kernel.params;
-    const tfx_pass pass = {rows.count, scratch.bytes - Parts(params, {scratch.rows, 0}).bytes()};
-    const Parts sizes(params, pass);
-    char *memory = static_cast<char *>(queue->scratch.data);
-    auto *bundles = reinterpret_cast<double2 *>(memory);
-    auto *accumulators = reinterpret_cast<uint64_t *>(memory + sizes.bundle_bytes);
-    auto *powers = reinterpret_cast<uint16_t *>(memory + sizes.bundle_bytes + sizes.accumulator_bytes);
-    TRY(list_powers(queue, params, powers, rows.switched, rows.count));
-
-    Job job = job_for(kernel, rows);
-    job.roots = roots_of(kernel);
-    const size_t step_values = rows.count * product_key_doubles(external_product_shape(&params, false)) / 2;
-    const bool overlap = overlaps(gpu_of(queue), kernel, pass);
-    for (size_t done = 0; done < job.steps;) {
-        Job segment = job;
-        segment.steps = unsigned(tfx_select_segment(&params, pass, done, overlap));
-        segment.resume = done ? accumulators : nullptr;
-        segment.suspend = done + segment.steps < job.steps ? accumulators : nullptr;
-        double2 *own = bundles + (overlap ? done * step_values : 0);
-        segment.keys = own;
-        TRY(bundle(
-            queue, kernel,
-            {own, powers, job.rows, done, segment.steps, overlap && done ? unsigned(job.rows) * kernel.cluster : 0}));
-        TRY(launch_rotation(queue, kernel, segment));
-        done += segment.steps;
+    for (size_t done = 0; done < rows.count;) {
+        const size_t count = tfx_select_round(kernel.wave, rows.count - done);
+        TRY(run_round(queue, kernel, rows.part(kernel.params, done, count), scratch.bytes));
+        done += count;
     }
     return TFHEX_OK;
 }
 
 } // namespace
 
-const Family BUNDLED_FAMILY = {supports, list, prepare_bundling, prepare_roots, scratch_for, hides_row_cost, rotate};
+const Family BUNDLED_FAMILY = {supports, list, prepare_bundling, prepare_roots, scratch_for, rotate};
 
 } // namespace tfx::fused

@@ -1,14 +1,13 @@
-// The kernels that apply bundles for N = 2048 with one gadget level, with their measured costs.
-#include "cuda/fused/bundled/family.cuh"
-#include "cuda/fused/cluster/kernel.cuh"
+// The kernels of the bundled family for N = 2048 with one gadget level, with their measured costs.
+#include "cuda/fused/bundled/kernel.cuh"
 #include "cuda/fused/cluster/tilings.cuh"
 
 namespace tfx::fused {
 
 Kernels bundled_kernels(Shape2048) {
-    return {{cluster_kernel<Block2048, true, 2>(2500), cluster_kernel<Block2048, true, 0>(3900),
-             cluster_kernel<Two2048, true, 2>(1950), cluster_kernel<Four2048, true, 2>(1500),
-             cluster_kernel<Eight2048, true, 2>(1250)}};
+    return {{bundled_kernel<Block2048, 2, 12>(2550, Arithmetic::CANONICAL),
+             bundled_kernel<Block2048, 0>(3900, Arithmetic::CANONICAL), bundled_kernel<Two2048, 2>(1900),
+             bundled_kernel<Four2048, 2>(1380), bundled_kernel<Eight2048, 2>(1200)}};
 }
 
 } // namespace tfx::fused

@@ -39,6 +39,6 @@ Roots roots_of(const LoadedKernel &kernel) {
     return {kernel.tables, reinterpret_cast<const Twiddle *>(kernel.tables + root_count(kernel.params))};
 }
 
-const Family CLUSTER_FAMILY = {supports, list, prepare_classic_key, prepare_roots, nullptr, nullptr, rotate};
+const Family CLUSTER_FAMILY = {supports, list, prepare_classic_key, prepare_roots, nullptr, rotate};
 
 } // namespace tfx::fused

@@ -16,8 +16,8 @@
 
 namespace tfx::fused {
 
-// How a pass's results reach the threads of the next one.
-template <class Tiling>
+// How a pass's results reach the threads of the next one. If the block has a FETCHER warp, that takes no part.
+template <class Tiling, bool FETCHER>
 struct ClusterLink {
     ptx::Signal *arrived; // on the way in, on the way out, and after the rotation
     unsigned own_rank;
@@ -50,6 +50,8 @@ struct ClusterLink {
             signal<PASS>().expect(VALUE_BYTES * (VALUES - (PASS == Tiling::LAST ? 0 : VALUES / Tiling::CLUSTER)));
         if constexpr (SCOPE == Scope::WARP)
             __syncwarp();
+        else if constexpr (FETCHER)
+            ptx::barrier<Tiling::THREADS>(1);
         else if constexpr (SCOPE == Scope::BLOCK || PASS != Tiling::LAST)
             __syncthreads();
         meanwhile();
@@ -87,36 +89,94 @@ TFX_EVERYWHERE constexpr int next_barrier(int pass, int direction) {
     return Tiling::scope_after(pass) == WIDEST ? pass : next_barrier<Tiling>(pass + direction, direction);
 }
 
-template <class Tiling, bool BUNDLED, unsigned STAGES>
-__device__ void rotate_by_cluster(const Job &job, const Constants &constants) {
-    using Shape = typename Tiling::Shape;
-    using Shared = BlockShared<Tiling, BUNDLED, STAGES>;
-    using Thread = ClusterThread<Tiling, BUNDLED, ClusterLink<Tiling>>;
-    constexpr int LAST = Tiling::LAST, REFILL = next_barrier<Tiling>(Tiling::MIDDLE, +1);
-    constexpr int ACQUIRE = Tiling::CLUSTER > 1 ? next_barrier<Tiling>(Tiling::MIDDLE - 1, -1) : Tiling::MIDDLE - 1;
-    static_assert(Tiling::is_valid() && (!BUNDLED || Tiling::ROWS == 1) && (Tiling::CLUSTER == 1 || STAGES > 0));
-    extern __shared__ __align__(128) unsigned char memory[];
-    auto &shared = *reinterpret_cast<Shared *>(memory);
+// Where a classic step's key comes from. A source whose keys are still being made has work to do in the last two
+// calls, which one thread of each block makes, and is also told to `release` each step that the block has read.
+template <class Shape>
+struct ClassicKeys {
+    static constexpr bool BUNDLED = false;
+    const double2 *keys;
 
-    const unsigned rank = blockIdx.x % Tiling::CLUSTER, cluster = blockIdx.x / Tiling::CLUSTER;
-    const auto key_of = [&](unsigned step) {
-        return job.keys + (BUNDLED ? step * job.rows + cluster : step) * Shared::STEP + rank * Shared::PART;
-    };
-    const auto fetch = [&](unsigned step) {
-        if (step < job.steps)
-            shared.keys.fetch(key_of(step), step);
-    };
-    if (BUNDLED)
-        ptx::let_next_kernel_start();
-    if (STAGES > 0 && threadIdx.x == 0) {
-        shared.keys.init();
-        for (ptx::Signal &signal : shared.arrived)
-            signal.init(1);
-        for (unsigned step = 0; step != STAGES; step++)
-            fetch(step);
+    __device__ const double2 *of(unsigned step, unsigned /* row */) const {
+        return keys + step * KeyLayout<Shape, false>::VALUES;
     }
 
-    const ClusterLink<Tiling> link{shared.arrived, rank};
+    __device__ void look_ahead(unsigned /* step */) {} // it will soon be waited for
+    __device__ void wait_for(unsigned /* step */) {}   // it is about to be read
+};
+
+// One thread of a block fetches the keys. With FETCHER it is in a further warp, so that its waiting holds up no other.
+template <class Tiling, unsigned STAGES, bool FETCHER, class Keys>
+__device__ void rotate_by_cluster(const Job &job, const Constants &constants, Keys keys) {
+    constexpr bool BUNDLED = Keys::BUNDLED;
+    using Shape = typename Tiling::Shape;
+    using Shared = BlockShared<Tiling, BUNDLED, STAGES>;
+    using Thread = ClusterThread<Tiling, BUNDLED, ClusterLink<Tiling, FETCHER>>;
+    constexpr int LAST = Tiling::LAST, REFILL = next_barrier<Tiling>(Tiling::MIDDLE, +1);
+    constexpr int ACQUIRE = Tiling::CLUSTER > 1 ? next_barrier<Tiling>(Tiling::MIDDLE - 1, -1) : Tiling::MIDDLE - 1;
+    constexpr unsigned AHEAD = STAGES ? STAGES : 1;              // the steps by which asking for a key precedes its use
+    static_assert(next_barrier<Tiling>(0, +1) < Tiling::MIDDLE); // which passes on what `refill` has waited for
+    static_assert(!FETCHER || (BUNDLED && STAGES > 0));
+    static_assert(Tiling::is_valid() && (!BUNDLED || Tiling::ROWS == 1) && (Tiling::CLUSTER == 1 || STAGES > 0));
+    auto &shared = block_memory<Shared>();
+
+    const unsigned rank = blockIdx.x % Tiling::CLUSTER, cluster = blockIdx.x / Tiling::CLUSTER;
+    const auto key_of = [&](unsigned step) { // with two gadget levels, no register is spare to keep the block's part in
+        const unsigned block = BUNDLED && Shape::LEVELS > 1 ? ptx::block_index() : blockIdx.x;
+        return keys.of(step, block / Tiling::CLUSTER) + block % Tiling::CLUSTER * Shared::PART;
+    };
+    const bool fetches = threadIdx.x == Tiling::THREADS - (FETCHER ? 0 : 32);
+    const auto fetch = [&](unsigned step) {
+        if (step < job.steps) {
+            keys.wait_for(step);
+            shared.keys.fetch(key_of(step), step);
+        }
+    };
+    // Once the block is through with a step's product. A staged key is released as soon as its copy has come.
+    const auto refill = [&](unsigned step) {
+        if constexpr (BUNDLED)
+            if (step + AHEAD < job.steps)
+                keys.release(step + AHEAD - 1, [&] { shared.keys.acquire(nullptr, step + AHEAD - 1); });
+        fetch(step + AHEAD);
+    };
+    if (fetches) {
+        if (STAGES > 0) {
+            shared.keys.init();
+            for (ptx::Signal &signal : shared.arrived)
+                signal.init(1);
+        }
+    }
+    const auto start = [&] {
+        for (unsigned step = 0; step < AHEAD && fetches; step++)
+            fetch(step);
+    };
+    constexpr int ALL_THREADS = Tiling::THREADS + (FETCHER ? 32 : 0);
+    const auto meet = [] {
+        if constexpr (Tiling::CLUSTER > 1)
+            ptx::cluster_barrier();
+        else if constexpr (FETCHER) // which comes to it by another path
+            ptx::barrier<ALL_THREADS>(4);
+        else
+            __syncthreads();
+    };
+    // The others can be a step ahead of the fetcher, so they hand their stages back at two barriers in turn.
+    const auto handover = [](unsigned step) { return 2 + step % 2; };
+    if (FETCHER && threadIdx.x >= Tiling::THREADS) {
+        start();
+        __syncwarp();
+        meet();
+        for (unsigned step = 0; step < job.steps; step++) {
+            if (fetches)
+                keys.look_ahead(step + AHEAD);
+            ptx::barrier<ALL_THREADS>(handover(step));
+            if (fetches)
+                refill(step);
+        }
+        return;
+    }
+    if (!BUNDLED)
+        start();
+
+    const ClusterLink<Tiling, FETCHER> link{shared.arrived, rank};
     Thread thread(shared.tiles, link, job.roots, threadIdx.x, rank);
     const Slice<Tiling> slice(thread.element(0), cluster);
     const Source<Shape> source(job, slice.row);
@@ -125,10 +185,9 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants) {
         const unsigned j = field(thread.element(m), 0, Tiling::BITS);
         thread.accumulator[m] = {source.word(slice.poly, j), source.word(slice.poly, j + Shape::POINTS)};
     }
-    if constexpr (Tiling::CLUSTER > 1)
-        ptx::cluster_barrier();
-    else
-        __syncthreads();
+    if (BUNDLED && !FETCHER) // the first bundles were being made meanwhile
+        start();
+    meet();
 
     // The body comes after the last power, so the loop ends on a rotation that nothing reads.
     const uint64_t *lwe = job.switched + smaller(slice.row, job.rows - 1) * (job.n + 1);
@@ -140,6 +199,8 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants) {
     for (unsigned step = 0; step < job.steps; step++) {
         unsigned power = 0;
         const double2 *key = nullptr;
+        if (!FETCHER && fetches)
+            keys.look_ahead(step + AHEAD);
         for_indices<0, LAST>([&](auto pass) {
             constexpr int PASS = decltype(pass)::value;
             thread.template pass<PASS>(key, job.base_log, constants);
@@ -148,8 +209,10 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants) {
             link.template wait<PASS>(step, [&] {
                 if (PASS == ACQUIRE)
                     key = shared.keys.acquire(key_of(step), step);
-                if (PASS == REFILL && threadIdx.x == Tiling::THREADS - 32)
-                    fetch(step + STAGES);
+                if (PASS == REFILL && FETCHER)
+                    ptx::arrive<ALL_THREADS>(handover(step));
+                if (PASS == REFILL && !FETCHER && fetches)
+                    refill(step);
             });
         });
         thread.template pass<LAST>(key, job.base_log, constants);
@@ -158,29 +221,41 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants) {
             link.template wait<LAST>(step + 1, [] {});
         }
     }
-    const Slice<Tiling> again(Tiling::template first_element<0>(ptx::thread_index(), rank), cluster);
+    const unsigned cluster_again = BUNDLED ? ptx::block_index() / Tiling::CLUSTER : cluster;
+    const Slice<Tiling> again(Tiling::template first_element<0>(ptx::thread_index(), rank), cluster_again);
     store_result<Shape, 2 * Thread::COUNT>(job, again.row, again.poly, again.first, [&](int m) {
         return m < Thread::COUNT ? thread.accumulator[m].re : thread.accumulator[m - Thread::COUNT].im;
     });
 }
 
-template <class Tiling, bool BUNDLED, unsigned STAGES>
+// Whether the code for this tiling exists for the GPU and the toolkit that it is being compiled for.
+template <class Tiling, unsigned STAGES>
+constexpr bool CAN_RUN = STAGES == 0 || (ptx::IS_HOPPER && (Tiling::CLUSTER == 1 || ptx::HAS_ASYNC_STORES));
+
+template <class Tiling, unsigned STAGES>
 __global__ void __launch_bounds__(Tiling::THREADS, 1)
     cluster_rotation(const __grid_constant__ Job job, const __grid_constant__ Constants constants) {
-    if constexpr (STAGES == 0 || (ptx::IS_HOPPER && (Tiling::CLUSTER == 1 || ptx::HAS_ASYNC_STORES)))
-        rotate_by_cluster<Tiling, BUNDLED, STAGES>(job, constants);
+    if constexpr (CAN_RUN<Tiling, STAGES>)
+        rotate_by_cluster<Tiling, STAGES, false>(job, constants, ClassicKeys<typename Tiling::Shape>{job.keys});
     else
         __trap(); // never chosen
 }
 
-// Describes a kernel that keeps STAGES steps of its key in shared memory.
+// All of a kernel's description but its function.
 template <class Tiling, bool BUNDLED, unsigned STAGES>
-Kernel cluster_kernel(unsigned cost) {
+Kernel describe_tiling(unsigned cost, Arithmetic arithmetic) {
     constexpr size_t BYTES = sizeof(BlockShared<Tiling, BUNDLED, STAGES>);
     static_assert(BYTES <= (STAGES ? TFX_HOPPER_SHARED_BYTES : TFX_LEAST_SHARED_BYTES));
-    RotationKernel *function = cluster_rotation<Tiling, BUNDLED, STAGES>;
-    return {
-        reinterpret_cast<void *>(function), Tiling::THREADS, Tiling::CLUSTER, Tiling::ROWS, BYTES, STAGES > 0, cost, 0};
+    return {nullptr, Tiling::THREADS, Tiling::CLUSTER, Tiling::ROWS, BYTES, STAGES > 0, arithmetic, cost, 0};
+}
+
+// Describes a classic kernel that keeps STAGES steps of its key in shared memory.
+template <class Tiling, unsigned STAGES>
+Kernel cluster_kernel(unsigned cost, Arithmetic arithmetic = Arithmetic::OWN) {
+    Kernel kernel = describe_tiling<Tiling, false, STAGES>(cost, arithmetic);
+    RotationKernel *function = cluster_rotation<Tiling, STAGES>;
+    kernel.function = reinterpret_cast<void *>(function);
+    return kernel;
 }
 
 } // namespace tfx::fused

@@ -6,9 +6,8 @@
 namespace tfx::fused {
 
 Kernels classic_kernels(Shape2048) {
-    return {{cluster_kernel<Block2048, false, 2>(2500), cluster_kernel<Block2048, false, 0>(3200),
-             cluster_kernel<Two2048, false, 2>(2000), cluster_kernel<Four2048, false, 2>(1700),
-             cluster_kernel<Eight2048, false, 2>(1450)}};
+    return {{cluster_kernel<Block2048, 2>(2500), cluster_kernel<Block2048, 0>(3200), cluster_kernel<Two2048, 2>(2000),
+             cluster_kernel<Four2048, 2>(1700), cluster_kernel<Eight2048, 2>(1450)}};
 }
 
 } // namespace tfx::fused

@@ -6,9 +6,9 @@
 namespace tfx::fused {
 
 Kernels classic_kernels(Shape512) {
-    return {{cluster_kernel<Wide512, false, 1>(6200), cluster_kernel<Paired512, false, 1>(3750),
-             cluster_kernel<Paired512, false, 0>(5500), cluster_kernel<Block512, false, 1>(2650),
-             cluster_kernel<Block512, false, 0>(4600)}};
+    return {{cluster_kernel<Wide512, 1>(6200), cluster_kernel<Paired512, 1>(3750, Arithmetic::CANONICAL),
+             cluster_kernel<Paired512, 0>(5500, Arithmetic::CANONICAL), cluster_kernel<Block512, 1>(2650),
+             cluster_kernel<Block512, 0>(4600)}};
 }
 
 } // namespace tfx::fused

@@ -5,6 +5,6 @@
 
 namespace tfx::fused {
 
-Kernels classic_kernels(Shape8192) { return {{cluster_kernel<Eight8192, false, 2>(4400)}}; }
+Kernels classic_kernels(Shape8192) { return {{cluster_kernel<Eight8192, 2>(4400)}}; }
 
 } // namespace tfx::fused

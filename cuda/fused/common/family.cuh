@@ -15,15 +15,20 @@ extern "C" {
 
 namespace tfx::fused {
 
+// Kernels round differently, so their results differ in the noise. A family's CANONICAL kernels for a set all do the
+// same operations in the same order on a row, at any width, and one of them runs on every GPU.
+enum class Arithmetic { OWN, CANONICAL };
+
 struct Kernel {
     void *function;                  // its parameters are the family's own business
     unsigned threads, cluster, rows; // a block's threads, and a cluster's blocks and rows
     size_t shared_bytes;
     bool staged; // bulk copies bring its key to shared memory, so it needs sm_90
+    Arithmetic arithmetic;
 
-    // Nanoseconds a step, measured on a full H100: for each block that a multiprocessor holds, and on top of that for
-    // each row of the batch.
-    unsigned cost, row_cost;
+    // Nanoseconds a step, measured on a full H100: for each block that a multiprocessor holds, and for one cluster to
+    // make one row's bundle. The second is 0 unless some of the kernel's clusters make bundles for the others.
+    unsigned cost, bundling;
 };
 
 // From the widest to the narrowest. Unused entries have no function.
@@ -39,8 +44,8 @@ using Prepare = tfhex_status(tfx_queue *queue, tfx_buffer &prepared, const Boots
 // A kernel that this GPU runs, with all that its launches have in common.
 struct LoadedKernel : Kernel {
     const struct Family *family;
-    tfhex_params params;         // of its bootstrap key
-    size_t wave;                 // rows
+    tfhex_params params; // of its bootstrap key
+    tfx_wave wave;
     const double2 *key, *tables; // in device memory, from the family's two Prepare functions
     const Constants *constants;  // in host memory
 };
@@ -50,6 +55,10 @@ struct Rows {
     const tfx_rotation *rotations;
     const uint64_t *switched;
     size_t count;
+
+    Rows part(const tfhex_params &params, size_t first, size_t rows) const {
+        return {rotations + first, switched + first * (params.lwe_dimension + 1), rows};
+    }
 };
 
 // The start of the queue's scratch space, and the most rows that one call of `rotate` can take with it.
@@ -68,8 +77,6 @@ struct Family {
     // What a batch of `rows` needs. It is for one row at least, and is within `room` bytes if one row allows. Null if
     // the family takes no scratch space.
     Scratch (*scratch)(const LoadedKernel &kernel, size_t rows, size_t room);
-    // Whether idle multiprocessors absorb the row_cost of so narrow a batch. Null if they never do.
-    bool (*hides_row_cost)(const Gpu &gpu, const LoadedKernel &kernel, size_t rows);
 
     // Queues whole blind rotations. It must not allocate, since earlier rows' outputs may have been written.
     tfhex_status (*rotate)(tfx_queue *queue, const LoadedKernel &kernel, Rows rows, Scratch scratch);

@@ -8,14 +8,11 @@ extern "C" {
 }
 
 namespace tfx::fused {
-namespace {
 
 Twiddle twiddle_of_z(int exponent, int size) {
     const tfx_root root = tfx_unit_root(exponent, size_t(size));
     return {double(root.cos), double(root.sin / root.cos)};
 }
-
-} // namespace
 
 double2 power_of_z(int exponent, int size) {
     const tfx_root root = tfx_unit_root(exponent, size_t(size));
@@ -50,8 +47,11 @@ void make_twiddles(Constants &constants) {
     fill_twiddles(constants.forward_outer, 1, SIZE, 16, +1, POINTS);
     fill_cubes(constants.forward_cubes, 1, SIZE, 5, POINTS);
     fill_twiddles(constants.inverse_inner, 1, SIZE, 8, -1, 0);
-    for (int m = 0; m < 32; m++)
+    fill_twiddles(constants.inverse_line, 1, SIZE, 16, -1, 0);
+    for (int m = 0; m < 32; m++) {
         constants.untwist[m] = power_of_z(-32 * m, SIZE);
+        constants.untwist_tangents[m] = twiddle_of_z(-32 * m, SIZE).tan;
+    }
 }
 
 } // namespace tfx::fused

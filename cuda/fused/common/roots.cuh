@@ -35,8 +35,9 @@ class TwiddleAngle {
     int stage = 0, offset = 0;
 };
 
-// z^exponent for N = size.
+// z^exponent for N = size, in each form.
 double2 power_of_z(int exponent, int size);
+Twiddle twiddle_of_z(int exponent, int size);
 
 // Fills both with z^0 to z^(2 size - 1).
 void make_roots(double2 *plain, Twiddle *twiddles, int size);

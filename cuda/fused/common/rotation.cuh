@@ -16,23 +16,21 @@ namespace tfx::fused {
 struct Job {
     const tfx_rotation *rotations;
     const uint64_t *switched;
-    const double2 *warp_pair_tables; // for the warp-pair kernels
-    Roots roots;                     // for the others
-    const double2 *keys;             // [step], or bundles [step][row]
+    const double2 *tables; // the family's own, unless they are
+    Roots roots;           // the cluster kernels' roots
+    const double2 *keys;   // [step]
     size_t rows;
     unsigned n, steps, base_log;
-    // A rotation may take several launches, between which its accumulators wait as GLWE rows. Null at either end.
-    const uint64_t *resume;
-    uint64_t *suspend;
 };
 
 using RotationKernel = void(Job job, Constants constants);
 
-// The job for whole rotations of these rows, but for its tables.
+// The job for whole rotations of these rows, but for its roots.
 inline Job job_for(const LoadedKernel &kernel, Rows rows) {
     Job job{};
     job.rotations = rows.rotations;
     job.switched = rows.switched;
+    job.tables = kernel.tables;
     job.keys = kernel.key;
     job.rows = rows.count;
     job.n = kernel.params.lwe_dimension;
@@ -48,6 +46,11 @@ inline tfhex_status launch_rotation(tfx_queue *queue, const LoadedKernel &kernel
                   job, *kernel.constants);
 }
 
+// A Family's `rotate`, for such kernels if they need nothing but their tables.
+inline tfhex_status rotate_in_one_launch(tfx_queue *queue, const LoadedKernel &kernel, Rows rows, Scratch) {
+    return launch_rotation(queue, kernel, job_for(kernel, rows));
+}
+
 // Copies of the next steps' keys in shared memory, each VALUES long. From sm_90 on, a bulk copy brings each there, once
 // for the block and with no work for its threads.
 template <unsigned VALUES, unsigned STAGES>
@@ -61,6 +64,11 @@ class KeyRing {
     // Starts the copy for `step`. One thread calls it, once all are done with the step whose stage it takes.
     __device__ void fetch(const double2 *key, unsigned step) {
         filled[step % STAGES].fetch(stages[step % STAGES], key, sizeof *stages);
+    }
+
+    // The same for a key of only `values`, which nothing will read again.
+    __device__ void fetch_once(const double2 *key, unsigned values, unsigned step) {
+        filled[step % STAGES].fetch_once(stages[step % STAGES], key, values * sizeof *key);
     }
 
     // Waits for the step's key, and returns where it is.
@@ -79,8 +87,16 @@ template <unsigned VALUES>
 struct KeyRing<VALUES, 0> {
     __device__ void init() {}
     __device__ void fetch(const double2 *, unsigned) {}
+    __device__ void fetch_once(const double2 *, unsigned, unsigned) {}
     __device__ const double2 *acquire(const double2 *key, unsigned) { return key; }
 };
+
+// The block's shared memory, for which its launch has asked.
+template <class Shared>
+__device__ Shared &block_memory() {
+    extern __shared__ __align__(128) unsigned char memory[];
+    return *reinterpret_cast<Shared *>(memory);
+}
 
 // The warp's number in its block. The shuffle tells the compiler that this is the same across the warp, and so needs no
 // register a thread.
@@ -92,15 +108,15 @@ __device__ unsigned power_at(const uint64_t *word) {
     return reinterpret_cast<const uint32_t *>(word)[1] >> (30 - Shape::BITS);
 }
 
-// Where a row's accumulator comes from. Past the end of the batch, it repeats the last row's.
+// Where a row's accumulator comes from, times X^offset. Past the end of the batch, it repeats the last row's.
 template <class Shape>
 class Source {
   public:
-    __device__ Source(const Job &job, size_t row) {
+    __device__ Source(const Job &job, size_t row, unsigned offset = 0) {
         row = smaller(row, job.rows - 1);
         const tfx_rotation &rotation = job.rotations[row];
-        glwe = job.resume ? job.resume + row * Shape::POLYS * Shape::SIZE : rotation.table;
-        power = job.resume ? 0 : 0 - (power_at<Shape>(job.switched + row * (job.n + 1) + job.n) + rotation.shift);
+        glwe = rotation.table;
+        power = offset - (power_at<Shape>(job.switched + row * (job.n + 1) + job.n) + rotation.shift);
     }
 
     __device__ typename Shape::Word word(unsigned poly, unsigned j) const {
@@ -121,8 +137,7 @@ __device__ void store_result(const Job &job, size_t row, unsigned poly, unsigned
     constexpr unsigned SIZE = Shape::SIZE, DIMENSION = (Shape::POLYS - 1) * SIZE, STRIDE = SIZE / COUNT;
     if (row >= job.rows)
         return;
-    const tfx_rotation rotation =
-        job.suspend ? tfx_rotation{nullptr, job.suspend + row * (DIMENSION + SIZE), 0, 0, 0} : job.rotations[row];
+    const tfx_rotation rotation = job.rotations[row];
     uint64_t *out = rotation.out + poly * SIZE;
     const auto word = [&](int m) { return uint64_t(words(m)) << (64 - Shape::FRACTION); };
     if (rotation.samples == 0) {

@@ -22,6 +22,8 @@ namespace tfx::fused {
 struct Constants {
     Twiddle forward_outer[16], forward_cubes[10], inverse_inner[8];
     double2 untwist[32]; // exp(-i pi m / 64)
+    double untwist_tangents[32];
+    Twiddle inverse_line[16]; // as inverse_inner, for 32 values
 };
 
 // Computes them, in extended precision.

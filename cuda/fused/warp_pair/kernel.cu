@@ -67,11 +67,10 @@ __device__ size_t row_of(unsigned warp) {
 
 template <int WARPGROUPS, unsigned STAGES>
 __device__ void rotate_by_warp_pairs(const Job &job, const Constants &constants) {
-    extern __shared__ __align__(128) unsigned char memory[];
-    auto &shared = *reinterpret_cast<Shared<WARPGROUPS, STAGES> *>(memory);
+    auto &shared = block_memory<Shared<WARPGROUPS, STAGES>>();
     shared.start_keys(job);
     for (unsigned i = threadIdx.x; i < sizeof(WarpPairTables) / sizeof(double2); i += WARPGROUPS * WARPGROUP)
-        reinterpret_cast<double2 *>(&shared.tables)[i] = job.warp_pair_tables[i];
+        reinterpret_cast<double2 *>(&shared.tables)[i] = job.tables[i];
     __syncthreads();
 
     const unsigned warp = warp_index(), warpgroup = warp / 4;
@@ -129,6 +128,7 @@ Kernel warp_pair_kernel(unsigned cost) {
             WARPGROUPS * WARPGROUP_ROWS,
             BYTES,
             STAGES > 0,
+            Arithmetic::CANONICAL,
             cost,
             0};
 }
@@ -148,14 +148,8 @@ tfhex_status prepare_tables(tfx_queue *queue, tfx_buffer &prepared, const Bootst
                         [](double2 *host) { make_twiddles(*reinterpret_cast<WarpPairTables *>(host)); });
 }
 
-tfhex_status rotate(tfx_queue *queue, const LoadedKernel &kernel, Rows rows, Scratch) {
-    Job job = job_for(kernel, rows);
-    job.warp_pair_tables = kernel.tables;
-    return launch_rotation(queue, kernel, job);
-}
-
 } // namespace
 
-const Family WARP_PAIR_FAMILY = {supports, list, prepare_classic_key, prepare_tables, nullptr, nullptr, rotate};
+const Family WARP_PAIR_FAMILY = {supports, list, prepare_classic_key, prepare_tables, nullptr, rotate_in_one_launch};
 
 } // namespace tfx::fused

@@ -6,7 +6,7 @@
 const uint64_t successors[16] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0};
 
 const char *small_set(bool multi_bit) {
-    if (engine->gpu) /* with steps enough for several segments */
+    if (engine->gpu) /* with more steps than the ring of bundles has slots */
         return multi_bit ? SMALL_SET(2, 40, 1, 2048, 23, 1) : SMALL_SET(1, 6, 1, 2048, 23, 1);
     return multi_bit ? SMALL_SET(2, 4, 1, 256, 23, 1) : SMALL_SET(1, 4, 1, 256, 23, 1);
 }

@@ -33,8 +33,7 @@ static const struct {
     uint64_t hashes[SETS];
 } golden[] = {
     {"exact", {0x498A0F8B261E255A, 0x2B97229CEEE13407, 0x34FF8C2C8726AE8F, 0xF6852E1B473F1DA8, 0xF5FDE60394C0F664}},
-    {"fused", {0, 0, 0, 0, 0}},
-    {"cufft", {0, 0, 0, 0, 0}},
+    {"fused", {0xC87FA2FACB95DD09, 0xA6CB45F1BD9C7EC2, 0x88397D776F595FE6, 0xD589873B35C7FE36, 0x72D0033CA3C6E3D5}},
 };
 
 static const char *reproducible_options(void) {
@@ -141,7 +140,7 @@ static void compare_on_other_streams(trial *t) {
  * the CPU. There, every option leads to the engine `exact`, and the others leave their batches to it.
  */
 static void compare_in_batches(trial *t, bool full_size) {
-    static const size_t on_cpu[] = {2, 19, 0}, on_gpu[] = {2, 16, 67, 133, 300, 600, 1700, 0};
+    static const size_t on_cpu[] = {2, 19, 0}, on_gpu[] = {2, 16, 67, 133, 300, 500, 600, 1700, 0};
     const size_t *widths = engine->gpu ? on_gpu : on_cpu, widest = !t->what->costly ? SIZE_MAX
                                                                    : !engine->gpu   ? 2
                                                                    : full_size      ? 133

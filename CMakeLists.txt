@@ -47,7 +47,7 @@ add_library(tfhex_host_objects OBJECT ${host_sources} ${TFHEX_BUILTIN_PARAMS})
 target_link_libraries(tfhex_host_objects PUBLIC tfhex_internal)
 
 tfhex_sources(server_sources src/backend src/backend/cpu src/runtime src/runtime/multi src/ops src/program src/integer
-    src/circuit src/circuit/mapping src/circuit/netlist src/circuit/netlist/blif src/selftest)
+    src/circuit src/circuit/mapping src/circuit/netlist src/circuit/netlist/blif src/graph src/eager src/selftest)
 # The C files in the folders of cuda/ choose kernels and sizes. Every build has them, so that every build tests them.
 file(GLOB_RECURSE cuda_choices CONFIGURE_DEPENDS cuda/*.c)
 list(FILTER cuda_choices EXCLUDE REGEX "/absent\\.c$")

@@ -14,5 +14,6 @@ endif()
 
 # Bounds are stored with results, and decide what a graph looks up. So they must round alike on every processor, and no
 # multiplication in them is fused with an addition.
-tfhex_sources(bounds_sources src/params src/objects src/ops src/program src/integer src/circuit/mapping)
+tfhex_sources(bounds_sources src/params src/objects src/ops src/program src/integer src/circuit/mapping
+    src/graph src/eager)
 set_property(SOURCE ${bounds_sources} APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)

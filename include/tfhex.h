@@ -6,6 +6,7 @@
 #include "tfhex/client.h"
 #include "tfhex/core.h"
 #include "tfhex/files.h"
+#include "tfhex/graph.h"
 #include "tfhex/integer.h"
 #include "tfhex/server.h"
 #include "tfhex/tfhe_rs.h"

@@ -103,6 +103,12 @@ TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
 /** The most that tfhex_context_memory has been. */
 TFHEX_API size_t tfhex_context_peak_memory(const tfhex_context *context);
 
+/** The bootstraps that all the context's streams have queued so far, for eager calls and programs alike. */
+TFHEX_API uint64_t tfhex_context_bootstraps(const tfhex_context *context);
+
+/** The levels that those came in. A level is one batch of bootstraps, so a call that works in chunks has more. */
+TFHEX_API uint64_t tfhex_context_levels(const tfhex_context *context);
+
 /**
  * Runs known answers through every kernel that contexts with this device and these options can use, in a few seconds.
  * It needs no key.

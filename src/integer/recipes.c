@@ -35,7 +35,7 @@ static tfx_number bitwise(const tfx_radix *on, tfhex_operation op, tfx_number a,
 
 /* Moves x by the second operand, whose digits may be of another size. */
 static tfx_number shift(const tfx_builder *builder, tfx_number x, int64_t direction, tfx_fill fill) {
-    const tfhex_type type = builder->task->operands[1].batch->type;
+    const tfhex_type type = builder->operand_types[1];
     const tfx_radix from = tfx_radix_for(builder, type);
     const size_t count = divide_up(type.bits, builder->on.digit_bits);
     return tfx_shift(&builder->on, x, tfx_convert(&builder->on, &from, builder->operands[1], count, false), direction,
@@ -44,7 +44,7 @@ static tfx_number shift(const tfx_builder *builder, tfx_number x, int64_t direct
 
 static tfx_number apply(const tfx_builder *builder, tfx_number a, tfx_number b) {
     const tfx_radix *on = &builder->on;
-    const tfhex_operation op = builder->task->operation;
+    const tfhex_operation op = builder->operation;
     switch (op) {
     case TFHEX_ADD:
         return tfx_add(on, a, b);
@@ -109,14 +109,14 @@ void tfx_recipe_select(tfx_builder *builder) {
 }
 
 void tfx_recipe_cast(tfx_builder *builder) {
-    const tfhex_type type = builder->task->results[0].type;
+    const tfhex_type type = builder->result_types[0];
     const tfx_radix to = tfx_radix_for(builder, type);
     builder->results[0] =
         tfx_convert(&to, &builder->on, builder->operands[0], type.bits / to.digit_bits, builder->is_signed);
 }
 
 void tfx_recipe_sum(tfx_builder *builder) {
-    const size_t width = builder->task->results[0].type.bits / builder->on.digit_bits,
+    const size_t width = builder->result_types[0].bits / builder->on.digit_bits,
                  count = builder->operands[0].count / width;
     tfx_number *values = NULL;
     if (!tfx_graph_note(builder->on.graph, ALLOCATE(values, count)))

@@ -2,7 +2,7 @@
 #ifndef TFX_INTEGER_RECIPES_H
 #define TFX_INTEGER_RECIPES_H
 
-#include "integer/task.h"
+#include "integer/builder.h"
 
 /* One for each public call of the same name. */
 void tfx_recipe_apply(tfx_builder *builder);

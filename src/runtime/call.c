@@ -115,9 +115,13 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size) {
 }
 
 tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup) {
-    const tfx_shares shares = tfx_devices_share(&call->stream->context->list, lookup.rows);
-    return shares.rows[0] < lookup.rows ? tfx_split_lookup(call->stream, lookup, &shares)
-                                        : tfx_submit_lookup(call->stream, lookup);
+    tfhex_context *context = call->stream->context;
+    const tfx_shares shares = tfx_devices_share(&context->list, lookup.rows);
+    TRY(shares.rows[0] < lookup.rows ? tfx_split_lookup(call->stream, lookup, &shares)
+                                     : tfx_submit_lookup(call->stream, lookup));
+    atomic_fetch_add(&context->bootstraps, lookup.rows);
+    atomic_fetch_add(&context->levels, 1);
+    return TFHEX_OK;
 }
 
 /*

@@ -81,3 +81,9 @@ size_t tfhex_context_memory(const tfhex_context *context) {
 size_t tfhex_context_peak_memory(const tfhex_context *context) {
     return context ? __atomic_load_n(&context->device->peak_bytes, __ATOMIC_RELAXED) : 0;
 }
+
+uint64_t tfhex_context_bootstraps(const tfhex_context *context) {
+    return context ? atomic_load(&context->bootstraps) : 0;
+}
+
+uint64_t tfhex_context_levels(const tfhex_context *context) { return context ? atomic_load(&context->levels) : 0; }

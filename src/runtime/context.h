@@ -13,6 +13,7 @@
 struct tfhex_context {
     atomic_size_t references;
     atomic_uint_fast64_t queues_made;
+    atomic_uint_fast64_t bootstraps, levels; /* that have been queued */
     tfx_owner owner;
     tfx_key_spec keys[TFX_ROLES]; /* all zero for one that the evaluation key lacks */
     tfx_carries carries;

@@ -12,9 +12,9 @@
  * they all share it, and one noisy value has them all cleaned. So a reproducible context groups the instances by their
  * bounds, and builds a graph for each group. Its way to carry is fixed when it opens.
  */
-#include "integer/task.h"
+#include "eager/task.h"
 
-#include "objects/type.h"
+#include "integer/types.h"
 #include "params/noise.h"
 #include "program/pool.h"
 
@@ -28,35 +28,24 @@ enum { RIPPLE_SHARE = 32 };
 
 tfhex_status tfx_check_operand(const tfhex_batch *batch, const char *name) {
     REQUIRE(batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", name);
-    REQUIRE(batch->type.encoding != TFHEX_UNTYPED, TFHEX_ERROR_ARGUMENT,
-            "`%s` has no type; encrypt it with tfhex_integer_encrypt, or state one with tfhex_batch_set_type", name);
-    REQUIRE(batch->type.bits <= TFHEX_INTEGER_MAX_BITS, TFHEX_ERROR_ARGUMENT,
-            "`%s` is %s, but integers have at most %d bits", name, tfx_name_type(batch->type).text,
-            TFHEX_INTEGER_MAX_BITS);
-    return TFHEX_OK;
+    return tfx_check_integer(batch->type, name);
 }
 
 static const tfhex_params *params_of(const tfx_integer_task *task) {
     return &task->operands[0].batch->context->owner.params;
 }
 
-/* The digits that a batch of this type holds. */
-static tfx_radix stored_radix(const tfx_builder *builder, tfhex_type type) {
-    tfx_radix on = builder->on;
-    on.digit_bits = tfx_digit_bits(params_of(builder->task), type);
-    on.base = INT64_C(1) << on.digit_bits;
-    return on;
-}
-
-tfx_radix tfx_radix_for(const tfx_builder *builder, tfhex_type type) {
-    return stored_radix(builder, builder->in_bits ? (tfhex_type){TFHEX_WIRES, type.bits} : type);
-}
+typedef struct request {
+    const tfx_integer_task *task;
+    size_t instances, first, end;
+    bool tree;
+} request;
 
 /* One digit of the builder's instances. A digit that is the same public value in all of them becomes a constant. */
-static tfx_value read_digit(const tfx_builder *builder, size_t operand, size_t place, double unit) {
-    const tfx_input input = builder->task->operands[operand];
-    const size_t first = instance_row(input, builder->first) + place;
-    const size_t end = smaller(first + (builder->end - builder->first) * input.rows, input.batch->rows);
+static tfx_value read_digit(const tfx_builder *builder, request ask, size_t operand, size_t place, double unit) {
+    const tfx_input input = ask.task->operands[operand];
+    const size_t first = instance_row(input, ask.first) + place;
+    const size_t end = smaller(first + (ask.end - ask.first) * input.rows, input.batch->rows);
     tfhex_bounds all = first < input.batch->rows ? input.batch->bounds[first] : (tfhex_bounds){0};
     for (size_t row = first; row < end; row += input.rows)
         all = tfx_bounds_either(all, input.batch->bounds[row]);
@@ -75,14 +64,14 @@ static void tidy(const tfx_radix *on, tfx_number value) {
         value.digits[i] = carried.digits[i];
 }
 
-static tfx_number read_operand(const tfx_builder *builder, size_t operand) {
-    const tfhex_type type = builder->task->operands[operand].batch->type;
+static tfx_number read_operand(const tfx_builder *builder, request ask, size_t operand) {
+    const tfhex_type type = ask.task->operands[operand].batch->type;
     const tfx_radix stored = stored_radix(builder, type), on = tfx_radix_for(builder, type);
-    const double unit = sqrt(tfx_bootstrap_variance(params_of(builder->task)));
-    const tfx_number number = number_new(&stored, builder->task->operands[operand].rows);
+    const double unit = sqrt(tfx_bootstrap_variance(params_of(ask.task)));
+    const tfx_number number = number_new(&stored, ask.task->operands[operand].rows);
     for (size_t i = 0; i < number.count; i++)
-        number.digits[i] = read_digit(builder, operand, i, unit);
-    if (builder->task->whole && !builder->in_bits)
+        number.digits[i] = read_digit(builder, ask, operand, i, unit);
+    if (ask.task->whole && !builder->in_bits)
         return number;
     for (size_t first = 0, each = type.bits / stored.digit_bits; first < number.count; first += each)
         tidy(&stored, (tfx_number){number.digits + first, each});
@@ -90,20 +79,12 @@ static tfx_number read_operand(const tfx_builder *builder, size_t operand) {
 }
 
 static void write_result(const tfx_builder *builder, size_t result) {
-    const tfhex_type type = builder->task->results[result].type;
+    const tfhex_type type = builder->result_types[result];
     const tfx_radix stored = stored_radix(builder, type), on = tfx_radix_for(builder, type);
     const tfx_number number = tfx_convert(&stored, &on, builder->results[result], type.bits / stored.digit_bits, false);
     for (size_t i = 0; i < number.count; i++)
         tfx_graph_output(on.graph, result, tfx_clean(&stored, number.digits[i]));
 }
-
-/* What to build a graph for. */
-typedef struct request {
-    const tfx_integer_task *task;
-    size_t instances;  /* of the whole call */
-    size_t first, end; /* those that will run this graph have bounds within those of these instances */
-    bool tree;
-} request;
 
 /* Builds the graph with one size of digit. It begins `*schedule` if that is null, and otherwise becomes a variant. */
 static tfhex_status schedule_digits(tfx_schedule **schedule, request ask, bool in_bits) {
@@ -113,15 +94,18 @@ static tfhex_status schedule_digits(tfx_schedule **schedule, request ask, bool i
     TRY(tfx_graph_new(&graph, params_of(task)));
     const int64_t space = (int64_t)tfhex_params_space(params_of(task));
     tfx_builder builder = {
-        .task = task,
-        .first = ask.first,
-        .end = ask.end,
+        .params = params_of(task),
+        .operation = task->operation,
         .on = {.graph = graph, .space = space, .budget = tfx_graph_budget(graph, 1), .tree = ask.tree},
         .is_signed = task->operands[0].batch->type.encoding == TFHEX_SIGNED,
         .in_bits = in_bits};
     builder.on = tfx_radix_for(&builder, task->operands[0].batch->type);
     for (size_t i = 0; i < task->operand_count; i++)
-        builder.operands[i] = read_operand(&builder, i);
+        builder.operands[i] = read_operand(&builder, ask, i);
+    for (size_t i = 0; i < task->operand_count; i++)
+        builder.operand_types[i] = task->operands[i].batch->type;
+    for (size_t i = 0; i < task->result_count; i++)
+        builder.result_types[i] = task->results[i].type;
     task->recipe(&builder);
     for (size_t i = 0; i < task->result_count; i++)
         write_result(&builder, i);

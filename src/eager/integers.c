@@ -1,9 +1,8 @@
 /* The public operations on integers: their arguments, and the types of their results. */
+#include "eager/task.h"
 #include "integer/recipes.h"
-#include "objects/type.h"
+#include "integer/types.h"
 #include "ops/arithmetic.h"
-
-static const tfhex_type TRUTH = {TFHEX_WIRES, 1};
 
 tfhex_status tfhex_integer_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex_type type, const uint64_t *words,
                                    size_t count) {
@@ -21,31 +20,18 @@ tfhex_status tfhex_integer_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex
     return TFHEX_OK;
 }
 
-static tfhex_status check_alike(tfx_input a, tfx_input b) {
-    TRY(tfx_check_operand(a.batch, a.name));
-    TRY(tfx_check_operand(b.batch, b.name));
-    REQUIRE(type_equal(a.batch->type, b.batch->type), TFHEX_ERROR_ARGUMENT,
-            "`%s` is %s and `%s` is %s; convert one with tfhex_integer_cast", a.name, tfx_name_type(a.batch->type).text,
-            b.name, tfx_name_type(b.batch->type).text);
-    return TFHEX_OK;
-}
-
 /* Runs a recipe for an operation on a and b. `second` is null unless the recipe has two results. */
 static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_builder *), tfhex_batch *out, const tfx_output *second,
                         tfhex_operation op, const tfhex_batch *a, const tfhex_batch *b) {
-    REQUIRE((unsigned)op <= TFHEX_BIT_NOT, TFHEX_ERROR_ARGUMENT, "there is no operation %d; use a tfhex_operation",
-            (int)op);
-    const bool unary = op == TFHEX_NEGATE || op == TFHEX_BIT_NOT;
-    const tfx_integer_task task = {
-        .recipe = recipe,
-        .operation = op,
-        .operand_count = unary ? 1 : 2,
-        .result_count = second ? 2 : 1,
-        .operands = {{.batch = a, .name = "a"}, {.batch = b, .name = "b"}},
-        .results = {{out, is_comparison(op) ? TRUTH : tfhex_batch_type(a)}, second ? *second : (tfx_output){0}}};
-    REQUIRE(!unary || !b, TFHEX_ERROR_ARGUMENT, "this operation takes one operand; give no `b`");
-    if (!unary && !is_shift(op))
-        TRY(check_alike(task.operands[0], task.operands[1]));
+    tfhex_type type;
+    REQUIRE_GIVEN(a);
+    TRY(tfx_operation_type(&type, op, a->type, b ? &b->type : NULL));
+    const tfx_integer_task task = {.recipe = recipe,
+                                   .operation = op,
+                                   .operand_count = b ? 2 : 1,
+                                   .result_count = second ? 2 : 1,
+                                   .operands = {{.batch = a, .name = "a"}, {.batch = b, .name = "b"}},
+                                   .results = {{out, type}, second ? *second : (tfx_output){0}}};
     return tfx_integer_task_run(stream, task);
 }
 
@@ -64,10 +50,8 @@ tfhex_status tfhex_integer_apply_plain(tfhex_stream *stream, tfhex_batch *out, t
 
 tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
                                        tfhex_operation operation, const tfhex_batch *a, const tfhex_batch *b) {
-    REQUIRE(operation == TFHEX_ADD || operation == TFHEX_SUBTRACT || operation == TFHEX_NEGATE, TFHEX_ERROR_ARGUMENT,
-            "only TFHEX_ADD, TFHEX_SUBTRACT and TFHEX_NEGATE have an overflow flag; for a product, cast to twice the "
-            "width");
-    return run(stream, tfx_recipe_overflowing, out, &(tfx_output){overflow, TRUTH}, operation, a, b);
+    TRY(tfx_check_overflowing(operation));
+    return run(stream, tfx_recipe_overflowing, out, &(tfx_output){overflow, TFX_TRUTH}, operation, a, b);
 }
 
 tfhex_status tfhex_integer_divide(tfhex_stream *stream, tfhex_batch *quotient, tfhex_batch *remainder,
@@ -84,10 +68,10 @@ tfhex_status tfhex_integer_select(tfhex_stream *stream, tfhex_batch *out, const 
                                                 {.batch = if_false, .name = "if_false"},
                                                 {.batch = condition, .name = "condition"}},
                                    .results = {{out, tfhex_batch_type(if_true)}}};
-    TRY(check_alike(task.operands[0], task.operands[1]));
-    TRY(tfx_check_operand(condition, "condition"));
-    REQUIRE(type_equal(condition->type, TRUTH), TFHEX_ERROR_ARGUMENT,
-            "`condition` is %s, but must be 1 wire; make it with a comparison", tfx_name_type(condition->type).text);
+    REQUIRE_GIVEN(if_true);
+    REQUIRE_GIVEN(if_false);
+    REQUIRE_GIVEN(condition);
+    TRY(tfx_check_select(condition->type, if_true->type, if_false->type));
     return tfx_integer_task_run(stream, task);
 }
 

@@ -76,7 +76,7 @@ typedef enum tfhex_operation {
     TFHEX_BIT_OR = 8,
     TFHEX_BIT_XOR = 9,
 
-    /** The six comparisons give one wire a value. */
+    /** The six comparisons give one wire a value. A public operand may have any type, and counts at its true value. */
     TFHEX_EQUAL = 10,
     TFHEX_NOT_EQUAL = 11,
     TFHEX_LESS = 12,
@@ -91,9 +91,25 @@ typedef enum tfhex_operation {
     TFHEX_ROTATE_LEFT = 18,
     TFHEX_ROTATE_RIGHT = 19,
 
-    /** These two take a null b. */
+    /** From here to TFHEX_REVERSE_BITS, operations take one operand, and a null b. */
     TFHEX_NEGATE = 20,
-    TFHEX_BIT_NOT = 21
+    TFHEX_BIT_NOT = 21,
+    /** The least signed value stays as it is, and so does every unsigned one. */
+    TFHEX_ABS = 22,
+    /** These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits. */
+    TFHEX_COUNT_ONES = 23,
+    TFHEX_COUNT_ZEROS = 24,
+    TFHEX_LEADING_ZEROS = 25,
+    TFHEX_TRAILING_ZEROS = 26,
+    TFHEX_LEADING_ONES = 27,
+    TFHEX_TRAILING_ONES = 28,
+    /** The logarithm to base 2, rounded down. If a is zero or negative, every bit is set. */
+    TFHEX_ILOG2 = 29,
+    TFHEX_REVERSE_BITS = 30,
+
+    /** As the shifts above, but b is not reduced: from the width of a on, only zeros or copies of the sign are left. */
+    TFHEX_UNBOUNDED_SHIFT_LEFT = 31,
+    TFHEX_UNBOUNDED_SHIFT_RIGHT = 32
 } tfhex_operation;
 
 /**
@@ -112,7 +128,7 @@ TFHEX_API tfhex_status tfhex_integer_trivial(tfhex_stream *stream, tfhex_batch *
  * Applies an operation. The result has the type of `a`, or is one wire a value for a comparison.
  *
  * - `operation`: any tfhex_operation.
- * - `a`, `b`: the left and the right operand. `b` is null for TFHEX_NEGATE and TFHEX_BIT_NOT.
+ * - `a`, `b`: the left and the right operand. `b` is null if the operation takes one operand.
  */
 TFHEX_API tfhex_status tfhex_integer_apply(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
                                            const tfhex_batch *a, const tfhex_batch *b);
@@ -122,17 +138,37 @@ TFHEX_API tfhex_status tfhex_integer_apply(tfhex_stream *stream, tfhex_batch *ou
  *
  * - `b`, `count`: one value of the type of `a` for all, or one for each, and the number of words in all of them.
  *
- * Returns TFHEX_ERROR_RANGE if such a value lies outside that type.
+ * Returns TFHEX_ERROR_RANGE if such a value lies outside that type. Comparisons and amounts take all that its words
+ * can hold, as tfhex_integer_apply_clear does.
  */
 TFHEX_API tfhex_status tfhex_integer_apply_plain(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
                                                  const tfhex_batch *a, const uint64_t *b, size_t count);
+
+/**
+ * An operation on a vector and clear values, on either side and of any type. Dividing by one value for all goes through
+ * its reciprocal, at a small part of the cost of a division.
+ *
+ * - `overflow`: null, or as in tfhex_integer_overflowing.
+ * - `operation`: one that takes two operands.
+ * - `in`: the encrypted operand.
+ * - `clear_first`: whether the clear values are the left operand, rather than the right.
+ * - `type`: that of the clear values, of any width. They are converted to the type of `in`, but where they are shifted
+ *   or rotated, the result has `type`.
+ * - `words`, `count`: one value for all, or one for each, and the number of words in all of them.
+ *
+ * Returns TFHEX_ERROR_RANGE if a value lies outside `type`, or outside the type of `in`. A comparison takes any value
+ * beyond the latter, and an amount any that is not negative.
+ */
+TFHEX_API tfhex_status tfhex_integer_apply_clear(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
+                                                 tfhex_operation operation, const tfhex_batch *in, bool clear_first,
+                                                 tfhex_type type, const uint64_t *words, size_t count);
 
 /**
  * tfhex_integer_apply, which also says where the result wrapped.
  *
  * - `overflow`: another batch than `out`. It gets one wire a value, which is 1 if the true result lies outside the
  *   type.
- * - `operation`: TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE.
+ * - `operation`: TFHEX_ADD, TFHEX_SUBTRACT, TFHEX_MULTIPLY, TFHEX_NEGATE or TFHEX_ABS.
  */
 TFHEX_API tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
                                                  tfhex_operation operation, const tfhex_batch *a, const tfhex_batch *b);
@@ -145,6 +181,15 @@ TFHEX_API tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_bat
  */
 TFHEX_API tfhex_status tfhex_integer_divide(tfhex_stream *stream, tfhex_batch *quotient, tfhex_batch *remainder,
                                             const tfhex_batch *a, const tfhex_batch *b);
+
+/**
+ * Computes a * b / c with a product of twice the width, so that only the quotient can wrap. It rounds, and divides by
+ * zero, as TFHEX_DIVIDE does.
+ *
+ * - `a`, `b`, `c`: the two factors and the divisor. A public `c`, from tfhex_integer_trivial, costs far less.
+ */
+TFHEX_API tfhex_status tfhex_integer_multiply_divide(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *a,
+                                                     const tfhex_batch *b, const tfhex_batch *c);
 
 /**
  * Chooses between two vectors, value by value.
@@ -166,6 +211,20 @@ TFHEX_API tfhex_status tfhex_integer_cast(tfhex_stream *stream, tfhex_batch *out
 
 /** Makes `out` one value: the wrapping sum of all those of `in`, or zero if it has none. */
 TFHEX_API tfhex_status tfhex_integer_sum(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in);
+
+/**
+ * Says whether a vector holds a value, and where.
+ *
+ * - `place`: gets one value of `type`: the first place of `in`, from 0, that equals `value`. If there is none, every
+ * bit is set.
+ * - `found`: another batch. It gets one wire, which is 1 if there is such a place.
+ * - `in`, `value`: the vector and what is sought, as TFHEX_EQUAL takes them.
+ * - `type`: its width is a multiple of the set's digit.
+ *
+ * Returns TFHEX_ERROR_RANGE if `type` cannot hold the number of values.
+ */
+TFHEX_API tfhex_status tfhex_integer_find(tfhex_stream *stream, tfhex_batch *place, tfhex_batch *found,
+                                          const tfhex_batch *in, const tfhex_batch *value, tfhex_type type);
 
 #ifdef __cplusplus
 }

@@ -10,6 +10,8 @@
 #include "client.h"
 #include "server.h"
 
+#include <stdbool.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif

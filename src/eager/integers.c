@@ -91,9 +91,3 @@ tfhex_status tfhex_integer_cast(tfhex_stream *stream, tfhex_batch *out, const tf
             "`type` is %s, but integers have at most %d bits", tfx_name_type(type).text, TFHEX_INTEGER_MAX_BITS);
     return tfx_integer_task_run(stream, unary_task(tfx_recipe_cast, out, in, type));
 }
-
-tfhex_status tfhex_integer_sum(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *in) {
-    tfx_integer_task task = unary_task(tfx_recipe_sum, out, in, tfhex_batch_type(in));
-    task.whole = true;
-    return tfx_integer_task_run(stream, task);
-}

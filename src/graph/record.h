@@ -8,6 +8,7 @@
 #ifndef TFX_GRAPH_RECORD_H
 #define TFX_GRAPH_RECORD_H
 
+#include "base/integers.h"
 #include "base/memory.h"
 #include "program/pool.h"
 #include "tfhex/graph.h"
@@ -69,20 +70,39 @@ struct tfhex_graph {
     TFX_ARRAY(tfx_named_value) inputs, outputs;
     size_t elements, output_elements;
 
-    TFX_ARRAY(void *) blocks;            /* the arrays and strings that nodes and outputs point to */
-    TFX_ARRAY(tfhex_circuit *) circuits; /* that the graph owns */
-    tfx_pool names;                      /* those that are taken */
+    TFX_ARRAY(void *) blocks;                 /* the arrays and strings that nodes and outputs point to */
+    TFX_ARRAY(tfhex_circuit *) circuits;      /* that the graph owns */
+    tfhex_circuit *gates[TFHEX_GATE_MUX + 1]; /* each gate as a circuit, once a node has used it */
+    tfx_pool names;                           /* those that are taken */
 };
 
 static inline const tfx_typed_node *node_of(const tfhex_graph *graph, tfhex_value value) {
     return &graph->nodes.at[value - 1];
 }
 
+static inline const tfx_typed_node *operand_of(const tfhex_graph *graph, const tfx_typed_node *node, size_t i) {
+    return node_of(graph, node->operands[i]);
+}
+
+enum { TFX_TERM_WORDS = 3 };
+
+/* Term i of a linear map. */
+static inline tfhex_graph_term term_of(const tfx_typed_node *node, size_t i) {
+    const uint64_t *words = node->words + TFX_TERM_WORDS * i;
+    return (tfhex_graph_term){words[0], (int64_t)words[1], node->operands[i], words[2]};
+}
+
+/* Fails unless the graph has that value. */
+tfhex_status tfx_check_value(const tfhex_graph *graph, tfhex_value value);
+
 /*
  * Checks a node, which may be anything, and appends a copy of it and of its arrays. `out` gets its value, and its
  * further results are the values after that. A failure leaves the graph as it was.
  */
 tfhex_status tfx_record_add(tfhex_graph *graph, tfhex_value *out, tfx_typed_node node);
+
+/* tfx_record_add for a node whose operands exist, and whose `circuit` is given and outlasts the graph. */
+tfhex_status tfx_record_circuit(tfhex_graph *graph, tfhex_value *out, tfx_typed_node node);
 
 /*
  * Appends a node that is known to be sound and has all its fields, with a copy of its arrays. It has `node.results`

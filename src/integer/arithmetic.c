@@ -25,11 +25,10 @@ tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b) {
 }
 
 /* Schoolbook: each digit of b gives a row of the products' low digits, and a row of their high ones. */
-tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b) {
+tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b, size_t *count) {
     tfx_number *rows = NULL;
-    if (!tfx_graph_note(on->graph, ALLOCATE(rows, 2 * b.count)))
-        return (tfx_number){0};
-    for (size_t j = 0; j < b.count; j++) {
+    *count = tfx_graph_note(on->graph, ALLOCATE(rows, 2 * b.count)) ? 2 * b.count : 0;
+    for (size_t j = 0; j < *count / 2; j++) {
         const tfx_number low = rows[2 * j] = number_new(on, a.count), high = rows[2 * j + 1] = number_new(on, a.count);
         for (size_t i = j; i < high.count; i++) {
             const tfx_pair pair = tfx_pack(on, a.digits[i - j], b.digits[j]);
@@ -40,7 +39,13 @@ tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b) {
                     GRAPH_LOOKUP(on->graph, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) / on->base);
         }
     }
-    const tfx_number product = tfx_add_all(on, rows, 2 * b.count, a.count);
+    return rows;
+}
+
+tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b) {
+    size_t count = 0;
+    tfx_number *rows = tfx_partial_products(on, a, b, &count);
+    const tfx_number product = tfx_add_all(on, rows, count, a.count);
     free(rows);
     return product;
 }

@@ -126,6 +126,9 @@ tfx_number tfx_add(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b);
 
+/* `count` numbers whose sum is a * b, in an array for free(). */
+tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b, size_t *count);
+
 /* 1 if a != b, or if a < b, and 0 otherwise. */
 tfx_value tfx_differ(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_value tfx_less(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);

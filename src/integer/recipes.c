@@ -1,10 +1,6 @@
 /* The graph of each public operation on integers, in terms of the arithmetic of number.h. */
 #include "integer/recipes.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 /* A number of one digit, for a result that is a single bit. */
 static tfx_number wire(const tfx_radix *on, tfx_value bit) {
     const tfx_number number = number_new(on, 1);
@@ -113,16 +109,4 @@ void tfx_recipe_cast(tfx_builder *builder) {
     const tfx_radix to = tfx_radix_for(builder, type);
     builder->results[0] =
         tfx_convert(&to, &builder->on, builder->operands[0], type.bits / to.digit_bits, builder->is_signed);
-}
-
-void tfx_recipe_sum(tfx_builder *builder) {
-    const size_t width = builder->result_types[0].bits / builder->on.digit_bits,
-                 count = builder->operands[0].count / width;
-    tfx_number *values = NULL;
-    if (!tfx_graph_note(builder->on.graph, ALLOCATE(values, count)))
-        return;
-    for (size_t i = 0; i < count; i++)
-        values[i] = (tfx_number){builder->operands[0].digits + i * width, width};
-    builder->results[0] = tfx_add_all(&builder->on, values, count, width);
-    free(values);
 }

@@ -10,7 +10,6 @@ void tfx_recipe_overflowing(tfx_builder *builder);
 void tfx_recipe_divide(tfx_builder *builder);
 void tfx_recipe_select(tfx_builder *builder); /* the condition is the last operand */
 void tfx_recipe_cast(tfx_builder *builder);
-void tfx_recipe_sum(tfx_builder *builder);
 
 static inline bool is_comparison(tfhex_operation op) { return op >= TFHEX_EQUAL && op <= TFHEX_GREATER_EQUAL; }
 

@@ -58,6 +58,11 @@ tfhex_status tfx_count_digits(size_t *rows, const tfhex_params *params, tfhex_ty
 
 static uint64_t bit_of(const uint64_t *value, size_t bit) { return value[bit / 64] >> bit % 64 & 1; }
 
+uint64_t tfx_stray_bits(tfhex_type type, const uint64_t *value) {
+    const uint64_t fill = type.encoding == TFHEX_SIGNED ? 0 - bit_of(value, type.bits - 1) : 0;
+    return type.bits % 64 ? (value[type.bits / 64] ^ fill) >> type.bits % 64 : 0;
+}
+
 bool tfx_split_values(uint64_t *digits, const tfhex_params *params, tfhex_type type, const uint64_t *words,
                       size_t count) {
     const unsigned width = tfx_digit_bits(params, type);
@@ -69,9 +74,7 @@ bool tfx_split_values(uint64_t *digits, const tfhex_params *params, tfhex_type t
             for (unsigned bit = 0; bit < width; bit++)
                 *digits |= bit_of(value, low + bit) << bit;
         }
-        const uint64_t fill = type.encoding == TFHEX_SIGNED ? 0 - bit_of(value, type.bits - 1) : 0;
-        if (type.bits % 64)
-            stray |= (value[type.bits / 64] ^ fill) >> type.bits % 64;
+        stray |= tfx_stray_bits(type, value);
     }
     return stray == 0;
 }

@@ -28,6 +28,9 @@ tfhex_status tfx_check_type(const tfhex_params *params, tfhex_type type, tfhex_k
 /* Checks a type and the number of words, and gives the number of rows that their values take. */
 tfhex_status tfx_count_digits(size_t *rows, const tfhex_params *params, tfhex_type type, size_t count);
 
+/* 0 if one clear value lies within the type's range. It has no branch on the value. */
+uint64_t tfx_stray_bits(tfhex_type type, const uint64_t *value);
+
 /*
  * Cuts `count` words of values into their digits, with no branch on them. Returns false if one is out of the type's
  * range.

@@ -43,6 +43,8 @@ bool tfx_graph_note(tfx_graph *graph, tfhex_status status) {
     return status == TFHEX_OK;
 }
 
+size_t tfx_graph_size(const tfx_graph *graph) { return graph->nodes.count; }
+
 tfx_value *tfx_graph_array(tfx_graph *graph, size_t count) {
     tfx_value *array = NULL;
     if (!graph->status && tfx_graph_note(graph, RESERVE(graph->arrays, graph->arrays.count + 1)) &&

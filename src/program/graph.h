@@ -32,6 +32,9 @@ typedef uint32_t tfx_value;
 
 enum { TFX_ZERO = 0 };
 
+/* Weights and ranges stay within this, so that a product of two, or a sum of a few products, fits int64_t. */
+#define TFX_REACH (INT64_C(1) << 30)
+
 /* Makes an empty graph for the noise and message space of a parameter set. */
 tfhex_status tfx_graph_new(tfx_graph **graph, const tfhex_params *params);
 
@@ -43,6 +46,9 @@ tfhex_status tfx_graph_status(const tfx_graph *graph);
 
 /* Makes a failure the graph's, unless it has had one. Says whether `status` is TFHEX_OK. */
 bool tfx_graph_note(tfx_graph *graph, tfhex_status status);
+
+/* The number of nodes so far. */
+size_t tfx_graph_size(const tfx_graph *graph);
 
 /* `count` zeros that last as long as the graph, or null after an error. */
 tfx_value *tfx_graph_array(tfx_graph *graph, size_t count);

@@ -38,8 +38,7 @@ typedef struct tfx_variant {
 struct tfx_schedule {
     tfx_figures figures;
     TFX_ARRAY(tfx_variant) variants;
-    const uint32_t *variant_of; /* each instance's, or null if all run the first */
-    tfx_pool tables;            /* of all variants, each with a word for every box */
+    tfx_pool tables; /* of all variants, each with a word for every box */
     size_t slots;
     size_t most_reads; /* in a level, or for the outputs */
 
@@ -47,8 +46,9 @@ struct tfx_schedule {
     TFX_ARRAY(size_t) result_rows; /* in an instance of each result */
 };
 
-static inline const tfx_variant *instance_variant(const tfx_schedule *schedule, size_t instance) {
-    return &schedule->variants.at[schedule->variant_of ? schedule->variant_of[instance] : 0];
+static inline const tfx_variant *instance_variant(const tfx_schedule *schedule, const uint32_t *variant_of,
+                                                  size_t instance) {
+    return &schedule->variants.at[variant_of ? variant_of[instance] : 0];
 }
 
 typedef struct tfx_items {

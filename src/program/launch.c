@@ -16,6 +16,7 @@
 typedef struct launch {
     tfx_call *call;
     const tfx_schedule *schedule;
+    const uint32_t *variant_of;
     const tfx_input *operands;
     size_t width;
     tfx_workspace work;
@@ -46,7 +47,7 @@ static const uint64_t *source_of(const launch *job, size_t instance, tfx_read re
 }
 
 static const tfx_variant *variant_of(const launch *job, size_t instance) {
-    return instance_variant(job->schedule, job->first + instance);
+    return instance_variant(job->schedule, job->variant_of, job->first + instance);
 }
 
 static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
@@ -125,8 +126,8 @@ static tfhex_status queue_all(launch *job, const tfx_call *results, size_t insta
 }
 
 tfhex_status tfx_launch(tfx_call *call, const tfx_call *results, const tfx_schedule *schedule,
-                        const tfx_input *operands, size_t instances) {
-    launch job = {call, schedule, operands, .width = tfhex_params_row_words(call->params, TFHEX_LWE)};
+                        const uint32_t *variant_of, const tfx_input *operands, size_t instances) {
+    launch job = {call, schedule, variant_of, operands, .width = tfhex_params_row_words(call->params, TFHEX_LWE)};
     const tfhex_status status = instances ? queue_all(&job, results, instances) : TFHEX_OK;
     free((void *)job.results);
     return status;

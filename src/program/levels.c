@@ -17,6 +17,8 @@
  */
 #include "program/levels.h"
 
+#include "program/schedule.h"
+
 #include <stdlib.h>
 
 static void mark_needed(tfx_levels *levels, tfx_terms terms) {
@@ -160,17 +162,37 @@ static tfhex_status fill_levels(agenda *work, const tfx_graph *graph, const tfhe
     return TFHEX_OK;
 }
 
-tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
-                             size_t instances) {
+static tfhex_status begin_levels(tfx_levels *levels, const tfx_graph *graph) {
     uint32_t *latest = NULL;
     TRY(ALLOCATE(levels->origins, graph->nodes.count));
     TRY(ALLOCATE(levels->rotations, graph->nodes.count));
     TRY(ALLOCATE(levels->order, graph->nodes.count));
     TRY(ALLOCATE(latest, graph->bounds.count));
     find_rotations(levels, graph, latest);
+    free(latest);
+    return TFHEX_OK;
+}
+
+tfhex_status tfx_count_bootstraps(uint32_t *sizes, size_t count, const tfx_graph *graph) {
+    tfx_levels levels = {0};
+    const tfhex_status status = begin_levels(&levels, graph);
+    for (size_t i = 0, node = 0; status == TFHEX_OK && i < count; i++) {
+        uint32_t bootstraps = 0;
+        for (; node < sizes[i]; node++)
+            bootstraps +=
+                levels.origins[node].needed && graph->nodes.at[node].bounds.level && !levels.origins[node].function;
+        sizes[i] = bootstraps;
+    }
+    tfx_levels_free(&levels);
+    return status;
+}
+
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
+                             size_t instances) {
+    TRY(begin_levels(levels, graph));
     agenda work = {.levels = levels};
     const tfhex_status status = fill_levels(&work, graph, context, instances ? instances : 1);
-    FREE_ALL(latest, work.ends, work.readers, work.waits, work.heap);
+    FREE_ALL(work.ends, work.readers, work.waits, work.heap);
     return status;
 }
 

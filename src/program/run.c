@@ -11,7 +11,7 @@ tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, s
     for (const tfx_input *operand = operands; count && operand < operands + count; operand++) {
         REQUIRE(operand->batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", operand->name);
         TRY(tfx_check_kind(operand->batch->kind, TFX_LWE, operand->name));
-        const size_t rows = operand->batch->rows;
+        const size_t rows = input_rows(*operand);
         if (rows == operand->rows)
             continue;
         REQUIRE(operand->rows && rows % operand->rows == 0, TFHEX_ERROR_ARGUMENT,
@@ -55,6 +55,7 @@ typedef struct request {
     const tfx_output *results;
     size_t result_count;
     const tfx_schedule *schedule;
+    const uint32_t *variant_of;
     const tfx_input *operands;
     size_t operand_count;
 
@@ -69,7 +70,7 @@ static tfhex_status read_operands(tfx_call *call, request *ask) {
         TRY(tfx_call_read(call, ask->operands[i].batch, TFX_LWE, ask->operands[i].name));
     ask->unit = sqrt(tfx_bootstrap_variance(call->params));
     for (size_t instance = 0; instance < larger(ask->instances, 1); instance++) { /* a shared value is always checked */
-        const tfx_variant *variant = instance_variant(ask->schedule, instance);
+        const tfx_variant *variant = instance_variant(ask->schedule, ask->variant_of, instance);
         for (size_t i = 0; i < variant->input_count; i++)
             TRY(check_input(call->params, ask->operands[variant->inputs[i].batch], instance, variant->inputs[i],
                             ask->unit));
@@ -95,7 +96,7 @@ static tfhex_status shape_results(tfx_call *call, tfx_call *results, const reque
     const uint64_t space = tfhex_params_space(call->params);
     for (size_t instance = 0; instance < ask->instances; instance++)
         for (size_t i = 0; i < schedule->output_count; i++) {
-            const tfx_port port = instance_variant(schedule, instance)->outputs[i];
+            const tfx_port port = instance_variant(schedule, ask->variant_of, instance)->outputs[i];
             results[port.batch].bounds[instance * schedule->result_rows.at[port.batch] + port.row] =
                 (tfhex_bounds){.min = port.bounds.min,
                                .max = port.bounds.max,
@@ -111,7 +112,7 @@ static tfhex_status run(tfx_call *call, request *ask) {
     TRY(ALLOCATE(results, ask->result_count));
     tfhex_status status = shape_results(call, results, ask);
     if (status == TFHEX_OK)
-        status = tfx_launch(call, results, ask->schedule, ask->operands, ask->instances);
+        status = tfx_launch(call, results, ask->schedule, ask->variant_of, ask->operands, ask->instances);
     for (size_t i = 0; i < ask->result_count && results[i].stream; i++)
         status = tfx_call_end(&results[i], status);
     free(results);
@@ -119,8 +120,9 @@ static tfhex_status run(tfx_call *call, request *ask) {
 }
 
 tfhex_status tfx_schedule_run(tfhex_stream *stream, const tfx_output *results, size_t result_count,
-                              const tfx_schedule *schedule, const tfx_input *operands, size_t operand_count) {
-    request ask = {results, result_count, schedule, operands, .operand_count = operand_count};
+                              const tfx_schedule *schedule, const uint32_t *variant_of, const tfx_input *operands,
+                              size_t operand_count) {
+    request ask = {results, result_count, schedule, variant_of, operands, .operand_count = operand_count};
     tfx_call call = {.stream = stream};
     return CALL_RUN(&call, run(&call, &ask));
 }

@@ -195,8 +195,6 @@ tfhex_status tfx_schedule_add(tfx_schedule *schedule, const tfx_graph *graph, co
     return status;
 }
 
-void tfx_schedule_assign(tfx_schedule *schedule, const uint32_t *variant_of) { schedule->variant_of = variant_of; }
-
 tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances) {
     tfx_schedule *made = NULL;
@@ -223,3 +221,13 @@ void tfx_schedule_free(tfx_schedule *schedule) {
 }
 
 tfx_figures tfx_schedule_figures(const tfx_schedule *schedule) { return schedule->figures; }
+
+size_t tfx_schedule_host_bytes(const tfx_schedule *schedule) {
+    size_t bytes = schedule->tables.words.capacity * sizeof(int64_t);
+    for (size_t i = 0; i < schedule->variants.count; i++) {
+        const tfx_variant *variant = &schedule->variants.at[i];
+        bytes += variant->reads.capacity * sizeof(tfx_read) + variant->levels[variant->depth + 1] * sizeof(tfx_item) +
+                 (variant->input_count + schedule->output_count) * sizeof(tfx_port);
+    }
+    return bytes;
+}

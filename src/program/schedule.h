@@ -14,6 +14,9 @@
 
 typedef struct tfx_schedule tfx_schedule;
 
+/* Takes `count` rising sizes of a graph, and replaces each by the bootstraps of the nodes since the size before it. */
+tfhex_status tfx_count_bootstraps(uint32_t *sizes, size_t count, const tfx_graph *graph);
+
 /* Schedules a graph, or reports its error. The schedule is tuned for that many instances, and runs any number. */
 tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);
@@ -24,9 +27,6 @@ tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, c
  */
 tfhex_status tfx_schedule_add(tfx_schedule *schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);
-
-/* Has instance i run variant `variant_of[i]`, rather than the first. The array must outlast the schedule's runs. */
-void tfx_schedule_assign(tfx_schedule *schedule, const uint32_t *variant_of);
 
 /* Takes null too. */
 void tfx_schedule_free(tfx_schedule *schedule);
@@ -42,6 +42,9 @@ typedef struct tfx_figures {
 
 tfx_figures tfx_schedule_figures(const tfx_schedule *schedule);
 
+/* About how much host memory a schedule takes. */
+size_t tfx_schedule_host_bytes(const tfx_schedule *schedule);
+
 /* The most that a run on a new stream, into empty batches, adds to tfhex_context_memory. */
 size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances);
 
@@ -53,11 +56,15 @@ typedef struct tfx_input {
     const tfhex_batch *batch;
     size_t rows;
     const char *name;
+    size_t before, after; /* rows at the two ends of the batch that are not part of the operand */
 } tfx_input;
+
+/* The rows of all instances. */
+static inline size_t input_rows(tfx_input operand) { return operand.batch->rows - operand.before - operand.after; }
 
 /* The first row of an operand that an instance reads. */
 static inline size_t instance_row(tfx_input operand, size_t instance) {
-    return operand.batch->rows == operand.rows ? 0 : instance * operand.rows;
+    return operand.before + (input_rows(operand) == operand.rows ? 0 : instance * operand.rows);
 }
 
 /* A result: the batch, which may also be an operand, and the type that it gets, which may be none. */
@@ -71,9 +78,10 @@ tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, s
 
 /*
  * Queues the whole schedule, with the guarantees of any operation on a stream. Instances go through in chunks if
- * their rows would take much memory.
+ * their rows would take much memory. Instance i runs variant `variant_of[i]`, or the first if that is null.
  */
 tfhex_status tfx_schedule_run(tfhex_stream *stream, const tfx_output *results, size_t result_count,
-                              const tfx_schedule *schedule, const tfx_input *operands, size_t operand_count);
+                              const tfx_schedule *schedule, const uint32_t *variant_of, const tfx_input *operands,
+                              size_t operand_count);
 
 #endif

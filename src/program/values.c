@@ -21,15 +21,12 @@
 
 #include <stdlib.h>
 
-/* Weights and ranges stay within this, so that a product of two, or a sum of a few products, fits int64_t. */
-static const int64_t REACH = INT64_C(1) << 30;
-
 typedef struct range {
     int64_t min, max;
 } range;
 
 static tfhex_status check_reach(int64_t x) {
-    REQUIRE(x >= -REACH && x <= REACH, TFHEX_ERROR_RANGE,
+    REQUIRE(x >= -TFX_REACH && x <= TFX_REACH, TFHEX_ERROR_RANGE,
             "a row's range or weight passes 2^30; narrow it with a lookup, or with tfhex_batch_assume_range");
     return TFHEX_OK;
 }
@@ -135,7 +132,7 @@ static tfx_value sum_within(tfx_graph *graph, int64_t constant, const tfx_part *
 }
 
 tfx_value tfx_graph_sum(tfx_graph *graph, int64_t constant, const tfx_part *parts, size_t count) {
-    return sum_within(graph, constant, parts, count, (range){-REACH, REACH});
+    return sum_within(graph, constant, parts, count, (range){-TFX_REACH, TFX_REACH});
 }
 
 tfx_value tfx_graph_assume(tfx_graph *graph, tfx_value value, int64_t min, int64_t max) {
@@ -149,7 +146,7 @@ tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_no
     graph->list.at[graph->list.count++] = (int64_t)graph->nodes.count;
     graph->list.at[graph->list.count++] = 1;
     TRY(APPEND(graph->nodes, node));
-    return settle(value, graph, (range){-REACH, REACH});
+    return settle(value, graph, (range){-TFX_REACH, TFX_REACH});
 }
 
 tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value) { return graph->bounds.at[value]; }

@@ -23,6 +23,7 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
         made->keys[role] = key->keys[role].spec;
     made->carries = chosen.carries;
     atomic_init(&made->references, 1);
+    made->programs.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     const tfhex_status status = tfx_devices_open(&made->list, key, device, chosen);
     made->device = made->list.at[0].device;
     if (status == TFHEX_OK)
@@ -45,6 +46,7 @@ tfhex_context *tfx_context_share(const tfhex_context *context) {
 void tfhex_context_free(tfhex_context *context) {
     if (!context || atomic_fetch_sub(&context->references, 1) > 1)
         return;
+    tfx_cache_clear(&context->programs);
     tfx_devices_close(&context->list);
     free(context);
 }

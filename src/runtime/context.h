@@ -5,6 +5,7 @@
 #ifndef TFX_RUNTIME_CONTEXT_H
 #define TFX_RUNTIME_CONTEXT_H
 
+#include "runtime/cache.h"
 #include "runtime/multi/devices.h"
 #include "tfhex/server.h"
 
@@ -19,6 +20,7 @@ struct tfhex_context {
     tfx_carries carries;
     tfx_device *device; /* the first of the list, which holds every batch and table */
     tfx_devices list;
+    tfx_cache programs; /* of eager calls */
 };
 
 /*

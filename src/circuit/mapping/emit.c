@@ -137,14 +137,13 @@ static tfhex_status write_parity(writer *w, uint32_t node) {
     return TFHEX_OK;
 }
 
-static tfhex_status write_all(writer *w, const tfhex_circuit *circuit) {
+static tfhex_status write_all(tfx_value *out, writer *w, const tfx_value *in) {
     const tfx_logic *logic = &w->mapping->logic;
     TRY(ALLOCATE(w->bits, logic->nodes.count));
     TRY(ALLOCATE(w->parities, logic->nodes.count));
     TRY(ALLOCATE(w->rows.at, w->rows.capacity = MOST_ROWS));
-    for (size_t value = 0, node = 1; value < circuit->inputs.ports.count; value++)
-        for (size_t bit = 0; bit < circuit->inputs.ports.at[value].bits; bit++)
-            w->bits[node++] = tfx_graph_input(w->graph, value, bit, 0, 1, 1);
+    for (uint32_t node = 1; node < logic->first_gate; node++)
+        w->bits[node] = in[node - 1];
     for (uint32_t node = 1; node < logic->nodes.count; node++) {
         if (node >= logic->first_gate && w->mapping->uses[bit_term(node)])
             TRY(write_bit(w, node));
@@ -152,17 +151,16 @@ static tfhex_status write_all(writer *w, const tfhex_circuit *circuit) {
             TRY(write_parity(w, node));
         TRY(tfx_graph_status(w->graph));
     }
-    const tfx_literal *output = logic->outputs;
-    for (size_t value = 0; value < circuit->outputs.ports.count; value++)
-        for (size_t bit = 0; bit < circuit->outputs.ports.at[value].bits; bit++, output++)
-            tfx_graph_output(w->graph, value,
-                             GRAPH_SUM(w->graph, *output & 1, {*output & 1 ? -1 : 1, w->bits[*output / 2]}));
+    for (size_t bit = 0; bit < w->mapping->output_bits; bit++) {
+        const tfx_literal output = logic->outputs[bit];
+        out[bit] = GRAPH_SUM(w->graph, output & 1, {output & 1 ? -1 : 1, w->bits[output / 2]});
+    }
     return tfx_graph_status(w->graph);
 }
 
-tfhex_status tfx_emit_cover(tfx_graph *graph, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space) {
-    writer w = {.graph = graph, .mapping = mapping, .space = space};
-    const tfhex_status status = write_all(&w, circuit);
+tfhex_status tfx_emit_cover(tfx_value *out, tfx_graph *graph, const tfx_mapping *mapping, const tfx_value *in) {
+    writer w = {.graph = graph, .mapping = mapping, .space = mapping->space};
+    const tfhex_status status = write_all(out, &w, in);
     FREE_ALL(w.bits, w.parities, w.rows.at);
     return status;
 }

@@ -12,7 +12,7 @@ static tfhex_status check_set(tfx_forms *forms, const tfhex_params *params) {
 }
 
 static tfhex_status find_options(tfx_mapping *mapping, const tfx_graph *graph, const tfhex_params *params) {
-    tfx_forms forms = {.graph = graph, .space = (int64_t)tfhex_params_space(params)};
+    tfx_forms forms = {.graph = graph, .space = mapping->space};
     tfx_cuts cuts = {0};
     mapping->terms = bit_term((uint32_t)mapping->logic.nodes.count);
     tfhex_status status = check_set(&forms, params);
@@ -25,19 +25,16 @@ static tfhex_status find_options(tfx_mapping *mapping, const tfx_graph *graph, c
     return status;
 }
 
-static tfhex_status map(tfx_mapping *mapping, tfx_graph *graph, const tfhex_params *params,
-                        const tfhex_circuit *circuit, double level_cost) {
+tfhex_status tfx_map_circuit(tfx_mapping *mapping, const tfx_graph *graph, const tfhex_params *params,
+                             const tfhex_circuit *circuit, double level_cost) {
+    mapping->space = (int64_t)tfhex_params_space(params);
+    mapping->output_bits = circuit->outputs.pins.count;
     TRY(tfx_logic_from(&mapping->logic, circuit));
     TRY(find_options(mapping, graph, params));
-    TRY(tfx_choose_cover(mapping, level_cost));
-    return tfx_emit_cover(graph, mapping, circuit, (int64_t)tfhex_params_space(params));
+    return tfx_choose_cover(mapping, level_cost);
 }
 
-tfhex_status tfx_map_circuit(tfx_graph *graph, const tfhex_params *params, const tfhex_circuit *circuit,
-                             double level_cost) {
-    tfx_mapping mapping = {0};
-    const tfhex_status status = map(&mapping, graph, params, circuit, level_cost);
-    logic_free(&mapping.logic);
-    FREE_ALL(mapping.recipes.at, mapping.options.at, mapping.first, mapping.best, mapping.uses);
-    return status;
+void tfx_mapping_free(tfx_mapping *mapping) {
+    logic_free(&mapping->logic);
+    FREE_ALL(mapping->recipes.at, mapping->options.at, mapping->first, mapping->best, mapping->uses);
 }

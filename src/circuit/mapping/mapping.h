@@ -57,6 +57,8 @@ typedef struct tfx_option {
 /* What the passes hand on to each other. It starts zeroed. */
 typedef struct tfx_mapping {
     tfx_logic logic;
+    int64_t space; /* the message space */
+    size_t output_bits;
     uint32_t terms; /* two for each node */
     TFX_ARRAY(tfx_recipe) recipes;
     TFX_ARRAY(tfx_option) options;
@@ -84,14 +86,16 @@ tfhex_status tfx_list_options(tfx_mapping *mapping, const tfx_cuts *cuts);
 /* Fills in `best` and `uses`, aiming at the least bootstraps + `level_cost` * levels. */
 tfhex_status tfx_choose_cover(tfx_mapping *mapping, double level_cost);
 
-/* Adds the chosen cover to an empty graph. `circuit` groups the bits into values, and `space` is the message space. */
-tfhex_status tfx_emit_cover(tfx_graph *graph, const tfx_mapping *mapping, const tfhex_circuit *circuit, int64_t space);
-
 /*
- * Runs all the passes, into an empty graph. Operand i and result i are the circuit's input and output value i.
- * `level_cost` is the fixed time of a level, in bootstraps of every instance.
+ * Runs the passes up to the choice of a cover. `mapping` is to be freed even if this fails. `graph` is only asked for
+ * its budgets, and `level_cost` is the fixed time of a level, in bootstraps of every instance.
  */
-tfhex_status tfx_map_circuit(tfx_graph *graph, const tfhex_params *params, const tfhex_circuit *circuit,
-                             double level_cost);
+tfhex_status tfx_map_circuit(tfx_mapping *mapping, const tfx_graph *graph, const tfhex_params *params,
+                             const tfhex_circuit *circuit, double level_cost);
+
+/* Adds the cover to a graph once. `in` has a clean value for each input bit, and `out` gets one for each output bit. */
+tfhex_status tfx_emit_cover(tfx_value *out, tfx_graph *graph, const tfx_mapping *mapping, const tfx_value *in);
+
+void tfx_mapping_free(tfx_mapping *mapping);
 
 #endif

@@ -1,7 +1,7 @@
 /* What the tests of circuits share: parsing, compiling and running one, and its inputs and outputs as bits. */
 #include "circuits.h"
 
-#include "circuit/program.h"
+#include "eager/circuits.h"
 
 enum { MOST_KEPT = 64 };
 

@@ -79,7 +79,7 @@ void a_graph_takes_its_memory_first(void **state) {
         backend_of(i)->release = counted_release;
     }
     releases = 0;
-    OK(tfx_schedule_run(us.stream, &out, 1, schedule, &(tfx_input){in, 1, "in"}, 1));
+    OK(tfx_schedule_run(us.stream, &out, 1, schedule, NULL, &(tfx_input){in, 1, .name = "in"}, 1));
     assert_non_null(us.stream->split);
     assert_int_equal(releases, 0);
     assert_in_range(tfhex_context_memory(us.context) - before, said * 9 / 10, said);

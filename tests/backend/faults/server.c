@@ -59,9 +59,18 @@ static void finish(void) {
     tfhex_stream_free(stream);
 }
 
+static void (*inner_script)(void);
+
+/* What the context keeps for later calls is no leak, and would spare the next run its allocations. */
+static void run_and_forget(void) {
+    inner_script();
+    tfx_cache_clear(&us.context->programs);
+}
+
 void run_on_context(const char *name, void (*script)(void)) {
     const size_t before = tfhex_context_memory(us.context);
-    fail_each_allocation(name, script);
+    inner_script = script;
+    fail_each_allocation(name, run_and_forget);
     assert_int_equal(tfhex_context_memory(us.context), before);
 }
 

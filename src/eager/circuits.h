@@ -1,6 +1,6 @@
 /* Compiling with a stated cost of a level, so that tests can make the covers of any device. */
-#ifndef TFX_CIRCUIT_PROGRAM_H
-#define TFX_CIRCUIT_PROGRAM_H
+#ifndef TFX_EAGER_CIRCUITS_H
+#define TFX_EAGER_CIRCUITS_H
 
 #include "tfhex/circuit.h"
 

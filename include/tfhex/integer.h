@@ -10,8 +10,6 @@
 #include "client.h"
 #include "server.h"
 
-#include <stdbool.h>
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -153,16 +151,17 @@ TFHEX_API tfhex_status tfhex_integer_apply_plain(tfhex_stream *stream, tfhex_bat
  * - `overflow`: null, or as in tfhex_integer_overflowing.
  * - `operation`: one that takes two operands.
  * - `in`: the encrypted operand.
- * - `clear_first`: whether the clear values are the left operand, rather than the right.
+ * - `clear_first`: 0 if the clear values are the right operand, and otherwise they are the left.
  * - `type`: that of the clear values, of any width. They are converted to the type of `in`, but where they are shifted
  *   or rotated, the result has `type`.
  * - `words`, `count`: one value for all, or one for each, and the number of words in all of them.
  *
  * Returns TFHEX_ERROR_RANGE if a value lies outside `type`, or outside the type of `in`. A comparison takes any value
- * beyond the latter, and an amount any that is not negative.
+ * beyond the latter, and an amount any that is not negative. A negative amount is read as the bits that it has in the
+ * type of `in`.
  */
 TFHEX_API tfhex_status tfhex_integer_apply_clear(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
-                                                 tfhex_operation operation, const tfhex_batch *in, bool clear_first,
+                                                 tfhex_operation operation, const tfhex_batch *in, int clear_first,
                                                  tfhex_type type, const uint64_t *words, size_t count);
 
 /**
@@ -218,7 +217,7 @@ TFHEX_API tfhex_status tfhex_integer_sum(tfhex_stream *stream, tfhex_batch *out,
  * Says whether a vector holds a value, and where.
  *
  * - `place`: gets one value of `type`: the first place of `in`, from 0, that equals `value`. If there is none, every
- * bit is set.
+ *   bit is set.
  * - `found`: another batch. It gets one wire, which is 1 if there is such a place.
  * - `in`, `value`: the vector and what is sought, as TFHEX_EQUAL takes them.
  * - `type`: its width is a multiple of the set's digit.

@@ -20,12 +20,20 @@ tfhex_status tfhex_integer_trivial(tfhex_stream *stream, tfhex_batch *out, tfhex
     return TFHEX_OK;
 }
 
+/* Whether every row is trivial, as those of tfhex_integer_trivial are. */
+static bool is_public(const tfhex_batch *batch) {
+    for (size_t row = 0; row < batch->rows; row++)
+        if (batch->bounds[row].noise > 0 || batch->bounds[row].min != batch->bounds[row].max)
+            return false;
+    return batch->rows > 0;
+}
+
 /* Runs a recipe for an operation on a and b. `second` is null unless the recipe has two results. */
 static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_builder *), tfhex_batch *out, const tfx_output *second,
                         tfhex_operation op, const tfhex_batch *a, const tfhex_batch *b) {
     tfhex_type type;
     REQUIRE_GIVEN(a);
-    TRY(tfx_operation_type(&type, op, a->type, b ? &b->type : NULL));
+    TRY(tfx_operation_type(&type, op, a->type, b ? &b->type : NULL, b && (is_public(a) || is_public(b))));
     const tfx_integer_task task = {.recipe = recipe,
                                    .operation = op,
                                    .operand_count = b ? 2 : 1,
@@ -40,14 +48,6 @@ tfhex_status tfhex_integer_apply(tfhex_stream *stream, tfhex_batch *out, tfhex_o
     return run(stream, tfx_recipe_apply, out, NULL, operation, a, b);
 }
 
-tfhex_status tfhex_integer_apply_plain(tfhex_stream *stream, tfhex_batch *out, tfhex_operation operation,
-                                       const tfhex_batch *a, const uint64_t *b, size_t count) {
-    REQUIRE_GIVEN(stream);
-    TRY(tfx_check_operand(a, "a"));
-    TRY(tfhex_integer_trivial(stream, stream->temporary, a->type, b, count));
-    return tfhex_integer_apply(stream, out, operation, a, stream->temporary);
-}
-
 tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_batch *out, tfhex_batch *overflow,
                                        tfhex_operation operation, const tfhex_batch *a, const tfhex_batch *b) {
     TRY(tfx_check_overflowing(operation));
@@ -57,6 +57,22 @@ tfhex_status tfhex_integer_overflowing(tfhex_stream *stream, tfhex_batch *out, t
 tfhex_status tfhex_integer_divide(tfhex_stream *stream, tfhex_batch *quotient, tfhex_batch *remainder,
                                   const tfhex_batch *a, const tfhex_batch *b) {
     return run(stream, tfx_recipe_divide, quotient, &(tfx_output){remainder, tfhex_batch_type(a)}, TFHEX_DIVIDE, a, b);
+}
+
+tfhex_status tfhex_integer_multiply_divide(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *a,
+                                           const tfhex_batch *b, const tfhex_batch *c) {
+    REQUIRE_GIVEN(a);
+    REQUIRE_GIVEN(b);
+    REQUIRE_GIVEN(c);
+    TRY(tfx_check_alike(a->type, "a", b->type, "b"));
+    TRY(tfx_check_alike(a->type, "a", c->type, "c"));
+    const tfx_integer_task task = {
+        .recipe = tfx_recipe_multiply_divide,
+        .operand_count = 3,
+        .result_count = 1,
+        .operands = {{.batch = a, .name = "a"}, {.batch = b, .name = "b"}, {.batch = c, .name = "c"}},
+        .results = {{out, a->type}}};
+    return tfx_integer_task_run(stream, task);
 }
 
 tfhex_status tfhex_integer_select(tfhex_stream *stream, tfhex_batch *out, const tfhex_batch *condition,

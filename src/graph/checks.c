@@ -101,8 +101,10 @@ static tfhex_status check_integers(const tfx_typed_node *node, const tfhex_graph
 static tfhex_status check_operation(tfx_typed_node *node, const tfhex_graph *graph) {
     TRY(check_counts(node, node->operand_count > 1 ? 2 : 1, 0));
     TRY(check_integers(node, graph));
+    const bool constant = operand_of(graph, node, 0)->kind == TFX_NODE_CONSTANT ||
+                          operand_of(graph, node, node->operand_count - 1)->kind == TFX_NODE_CONSTANT;
     TRY(tfx_operation_type(&node->type, (tfhex_operation)node->code, operand_of(graph, node, 0)->type,
-                           node->operand_count > 1 ? &operand_of(graph, node, 1)->type : NULL));
+                           node->operand_count > 1 ? &operand_of(graph, node, 1)->type : NULL, constant));
     if (node->kind == TFX_NODE_OVERFLOWING) {
         TRY(tfx_check_overflowing((tfhex_operation)node->code));
         node->results = 2;

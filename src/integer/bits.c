@@ -1,5 +1,5 @@
 /*
- * Moving bits by public amounts: single bits, casts, changes of base and shifts.
+ * Moving bits by public amounts: single bits, casts, changes of base, reversal and shifts.
  *
  * Moving by whole digits only renames values, and takes no lookup. Otherwise a digit of the result straddles two digits
  * of the operand, and is one lookup of that pair. A change of base goes through single bits.
@@ -27,6 +27,13 @@ tfx_number tfx_resize(const tfx_radix *on, tfx_number x, size_t count, bool is_s
     return resized;
 }
 
+/* Equal values of a graph have one number, so a digit that a resize made is recognised by making it again. */
+tfx_number tfx_trim(const tfx_radix *on, tfx_number x, bool is_signed) {
+    while (x.count > 1 && top_digit(x) == extension(on, (tfx_number){x.digits, x.count - 1}, is_signed))
+        x.count--;
+    return x;
+}
+
 tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x, size_t count, bool is_signed) {
     x = tfx_resize(from, x, divide_up(count * to->digit_bits, from->digit_bits), is_signed);
     if (to->base == from->base)
@@ -46,6 +53,20 @@ tfx_number tfx_invert(const tfx_radix *on, tfx_number x) {
     for (size_t i = 0; i < inverted.count; i++)
         inverted.digits[i] = GRAPH_SUM(on->graph, on->base - 1, {-1, x.digits[i]});
     return inverted;
+}
+
+static int64_t reversed(int64_t digit, unsigned bits) {
+    int64_t result = 0;
+    for (unsigned bit = 0; bit < bits; bit++)
+        result = 2 * result + (digit >> bit & 1);
+    return result;
+}
+
+tfx_number tfx_reverse(const tfx_radix *on, tfx_number x) {
+    const tfx_number result = number_new(on, x.count);
+    for (size_t i = 0; i < result.count; i++)
+        result.digits[i] = GRAPH_LOOKUP(on->graph, digit, x.digits[x.count - 1 - i], reversed(digit, on->digit_bits));
+    return result;
 }
 
 static int64_t floor_modulo(int64_t x, int64_t modulus) { return (x % modulus + modulus) % modulus; }

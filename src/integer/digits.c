@@ -9,6 +9,13 @@
  */
 #include "integer/number.h"
 
+tfx_number tfx_public(const tfx_radix *on, int64_t value, size_t count) {
+    const tfx_number number = number_new(on, count);
+    for (size_t i = 0; i < number.count; i++, value >>= on->digit_bits)
+        number.digits[i] = graph_constant(on->graph, value & (on->base - 1));
+    return number;
+}
+
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x) { return GRAPH_LOOKUP(on->graph, v, x, v); }
 
 tfx_value tfx_append_bit(const tfx_radix *on, tfx_value digit, tfx_value bit) {

@@ -7,10 +7,11 @@
  * choices, one after another.
  *
  * After k digits have been brought down, r < B^k. So each subtraction works on those k digits only, and of the rest of
- * 2^j b it only asks whether any is nonzero. That about halves the lookups.
+ * 2^j b it only asks whether any is nonzero. That about halves the lookups. And r < b, so where the top digits of b
+ * are public zeros, r is kept as short. Its digits above those are 0, or those of a if b is 0.
  *
  * Signed division divides the magnitudes. The quotient is negated if the signs differ, and the remainder takes the sign
- * of a.
+ * of a. Most public divisors go to reciprocal.c instead.
  */
 #include "integer/number.h"
 
@@ -34,12 +35,13 @@ static tfx_value take_away(const tfx_radix *on, tfx_number *remainder, tfx_numbe
 
 /* A divisor of zero always fits, which sets every bit of the quotient and leaves a as the remainder. */
 static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_number b) {
+    b = tfx_trim(on, b, false);
     tfx_number multiples[MAX_DIGIT_BITS], remainder = {0};
     for (size_t bit = 0; bit < on->digit_bits; bit++)
-        multiples[bit] = tfx_slide(on, tfx_resize(on, b, a.count + 1, false), -(int64_t)bit, TFX_ZEROS);
+        multiples[bit] = tfx_slide(on, tfx_resize(on, b, b.count + 1, false), -(int64_t)bit, TFX_ZEROS);
     const tfx_number quotient = number_new(on, a.count);
-    for (size_t place = quotient.count; place-- > 0;) {
-        const tfx_number longer = number_new(on, remainder.count + 1);
+    for (size_t place = quotient.count; place-- > 0 && !tfx_graph_status(on->graph);) {
+        const tfx_number longer = number_new(on, smaller(remainder.count, b.count) + 1);
         for (size_t i = 0; i < longer.count; i++)
             longer.digits[i] = i ? remainder.digits[i - 1] : a.digits[place];
         remainder = longer;
@@ -48,24 +50,23 @@ static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_numbe
             digit = tfx_append_bit(on, digit, take_away(on, &remainder, multiples[bit]));
         quotient.digits[place] = tfx_clean(on, digit);
     }
-    return (tfx_division){quotient, remainder};
-}
-
-/* -x = ~x + 1 if `condition` is 1, and x if it is 0. */
-static tfx_number negate_if(const tfx_radix *on, tfx_value condition, tfx_number x) {
-    const tfx_number flipped = number_new(on, x.count);
-    for (size_t i = 0; i < flipped.count; i++)
-        flipped.digits[i] = PAIR_LOOKUP(on, c, condition, digit, x.digits[i], c ? on->base - 1 - digit : digit);
-    return tfx_add(on, flipped, (tfx_number){&condition, 1});
+    const tfx_number whole = tfx_choose(on, tfx_any(on, b.digits, b.count), (tfx_number){0}, a);
+    for (size_t i = 0; i < smaller(whole.count, b.count); i++)
+        whole.digits[i] = digit_of(remainder, i);
+    return (tfx_division){quotient, whole};
 }
 
 /* A quotient by zero is not negated, so that it is -1 whatever the sign of a. */
 tfx_division tfx_divide(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed) {
+    tfx_division by_public;
+    if (tfx_divide_by_public(&by_public, on, a, b, is_signed))
+        return by_public;
     if (!is_signed)
         return divide_unsigned(on, a, b);
+    b = tfx_trim(on, b, true);
     const tfx_value a_sign = tfx_sign(on, a), b_sign = tfx_sign(on, b), b_nonzero = tfx_any(on, b.digits, b.count);
-    const tfx_division whole = divide_unsigned(on, negate_if(on, a_sign, a), negate_if(on, b_sign, b));
+    const tfx_division whole = divide_unsigned(on, tfx_negate_if(on, a_sign, a), tfx_negate_if(on, b_sign, b));
     const tfx_value opposite = PAIR_LOOKUP(on, x, a_sign, y, b_sign, x != y);
     const tfx_value negative = PAIR_LOOKUP(on, x, opposite, y, b_nonzero, x && y);
-    return (tfx_division){negate_if(on, negative, whole.quotient), negate_if(on, a_sign, whole.remainder)};
+    return (tfx_division){tfx_negate_if(on, negative, whole.quotient), tfx_negate_if(on, a_sign, whole.remainder)};
 }

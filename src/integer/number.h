@@ -43,6 +43,9 @@ static inline tfx_value top_digit(tfx_number x) { return digit_of(x, x.count - 1
 
 /* ---- digits.c ---- */
 
+/* A public number of `count` digits, in two's complement. */
+tfx_number tfx_public(const tfx_radix *on, int64_t value, size_t count);
+
 /* x with a weight of at most 1. It takes a lookup unless x is clean already. */
 tfx_value tfx_clean(const tfx_radix *on, tfx_value x);
 
@@ -94,11 +97,17 @@ tfx_value tfx_sign(const tfx_radix *on, tfx_number x);
 /* Cuts x to `count` digits, or extends it by zeros or by its sign. */
 tfx_number tfx_resize(const tfx_radix *on, tfx_number x, size_t count, bool is_signed);
 
+/* The fewest low digits of x, but at least one, from which tfx_resize is known to give x again. */
+tfx_number tfx_trim(const tfx_radix *on, tfx_number x, bool is_signed);
+
 /* x in the base of `to`, cut or extended to `count` of those digits as tfx_resize does. */
 tfx_number tfx_convert(const tfx_radix *to, const tfx_radix *from, tfx_number x, size_t count, bool is_signed);
 
 /* The complement of every bit. It takes no lookup. */
 tfx_number tfx_invert(const tfx_radix *on, tfx_number x);
+
+/* The bits of x in the opposite order. */
+tfx_number tfx_reverse(const tfx_radix *on, tfx_number x);
 
 /* What enters a number whose bits are moved: zeros, copies of the sign, or the bits that leave at the other end. */
 typedef enum tfx_fill { TFX_ZEROS, TFX_SIGN, TFX_WRAP } tfx_fill;
@@ -108,6 +117,24 @@ tfx_number tfx_slide(const tfx_radix *on, tfx_number x, int64_t offset, tfx_fill
 
 /* tfx_slide by an encrypted offset: `direction`, which is 1 or -1, times `amount` modulo the width of x. */
 tfx_number tfx_shift(const tfx_radix *on, tfx_number x, tfx_number amount, int64_t direction, tfx_fill fill);
+
+/* tfx_shift by all of `amount`, so that from the width of x on only the fill is left. It does not take TFX_WRAP. */
+tfx_number tfx_shift_unbounded(const tfx_radix *on, tfx_number x, tfx_number amount, int64_t direction, tfx_fill fill);
+
+/* ---- counts.c: a count of bits has as many digits as x ---- */
+
+/* `start` plus each digit of `parts`, which are all units and may be negative. It has the digits of `start`. */
+tfx_number tfx_tally(const tfx_radix *on, tfx_number start, tfx_number parts);
+
+/* Parts for tfx_tally that add up to the number of zero bits at the top or the bottom of x, or to 0 if `ended` is 1. */
+tfx_number tfx_zero_runs(const tfx_radix *on, tfx_value ended, tfx_number x, bool from_top);
+
+/* The number of set bits, and that of the zero bits at the top or the bottom. */
+tfx_number tfx_count_ones(const tfx_radix *on, tfx_number x);
+tfx_number tfx_count_run(const tfx_radix *on, tfx_number x, bool from_top);
+
+/* The place of the highest set bit, or -1 if x is zero or negative. */
+tfx_number tfx_ilog2(const tfx_radix *on, tfx_number x, bool is_signed);
 
 /* ---- columns.c and carries.c ---- */
 
@@ -121,19 +148,33 @@ void tfx_carry_tree(const tfx_radix *on, tfx_number columns);
 
 /* ---- arithmetic.c: a result has as many digits as the first operand ---- */
 
-/* a + b, a - b and a * b, modulo B^(the digits of a). */
+/* a + b and a - b, modulo B^(the digits of a). */
 tfx_number tfx_add(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_number tfx_subtract(const tfx_radix *on, tfx_number a, tfx_number b);
-tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b);
 
-/* `count` numbers whose sum is a * b, in an array for free(). */
-tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b, size_t *count);
+/* -x, and the same only if `condition` is 1 rather than 0. */
+tfx_number tfx_negate(const tfx_radix *on, tfx_number x);
+tfx_number tfx_negate_if(const tfx_radix *on, tfx_value condition, tfx_number x);
 
 /* 1 if a != b, or if a < b, and 0 otherwise. */
 tfx_value tfx_differ(const tfx_radix *on, tfx_number a, tfx_number b);
 tfx_value tfx_less(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
 
-/* ---- division.c ---- */
+/* ---- products.c: the factors have equally many digits ---- */
+
+/* a * b, modulo B^(the digits of a). */
+tfx_number tfx_multiply(const tfx_radix *on, tfx_number a, tfx_number b);
+
+/* `count` terms for tfx_add_all whose sum is that product, in an array for free(). */
+tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b, size_t *count);
+
+/*
+ * 1 if the top digits of a and b alone show that their product overflows. If they do not, its magnitude is below
+ * B^(n + 1), where each has n digits, or for signed numbers at most that.
+ */
+tfx_value tfx_product_is_long(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
+
+/* ---- division.c and reciprocal.c ---- */
 
 typedef struct tfx_division {
     tfx_number quotient, remainder;
@@ -141,5 +182,8 @@ typedef struct tfx_division {
 
 /* Divides towards zero. Dividing by zero sets every bit of the quotient, and leaves a as the remainder. */
 tfx_division tfx_divide(const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
+
+/* tfx_divide through a reciprocal. It returns false instead if b is no constant, or long division costs less. */
+bool tfx_divide_by_public(tfx_division *division, const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed);
 
 #endif

@@ -11,7 +11,7 @@ tfhex_status tfx_check_integer(tfhex_type type, const char *name) {
     return TFHEX_OK;
 }
 
-static tfhex_status check_alike(tfhex_type a, const char *a_name, tfhex_type b, const char *b_name) {
+tfhex_status tfx_check_alike(tfhex_type a, const char *a_name, tfhex_type b, const char *b_name) {
     TRY(tfx_check_integer(a, a_name));
     TRY(tfx_check_integer(b, b_name));
     REQUIRE(type_equal(a, b), TFHEX_ERROR_ARGUMENT, "`%s` is %s and `%s` is %s; convert one with tfhex_integer_cast",
@@ -19,28 +19,30 @@ static tfhex_status check_alike(tfhex_type a, const char *a_name, tfhex_type b, 
     return TFHEX_OK;
 }
 
-tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, tfhex_type a, const tfhex_type *b) {
-    REQUIRE((unsigned)operation <= TFHEX_BIT_NOT, TFHEX_ERROR_ARGUMENT,
+tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, tfhex_type a, const tfhex_type *b,
+                                bool either_public) {
+    REQUIRE((unsigned)operation <= TFHEX_UNBOUNDED_SHIFT_RIGHT, TFHEX_ERROR_ARGUMENT,
             "there is no operation %d; use a tfhex_operation", (int)operation);
     *result = is_comparison(operation) ? TFX_TRUTH : a;
     TRY(tfx_check_integer(a, "a"));
-    if (operation == TFHEX_NEGATE || operation == TFHEX_BIT_NOT) {
+    if (is_unary(operation)) {
         REQUIRE(!b, TFHEX_ERROR_ARGUMENT, "this operation takes one operand; give no `b`");
         return TFHEX_OK;
     }
     REQUIRE_GIVEN(b);
-    return is_shift(operation) ? tfx_check_integer(*b, "b") : check_alike(a, "a", *b, "b");
+    const bool any_type = is_shift(operation) || (is_comparison(operation) && either_public);
+    return any_type ? tfx_check_integer(*b, "b") : tfx_check_alike(a, "a", *b, "b");
 }
 
 tfhex_status tfx_check_overflowing(tfhex_operation operation) {
-    REQUIRE(operation == TFHEX_ADD || operation == TFHEX_SUBTRACT || operation == TFHEX_NEGATE, TFHEX_ERROR_ARGUMENT,
-            "only TFHEX_ADD, TFHEX_SUBTRACT and TFHEX_NEGATE have an overflow flag; for a product, cast to twice the "
-            "width");
+    REQUIRE((unsigned)operation <= TFHEX_MULTIPLY || operation == TFHEX_NEGATE || operation == TFHEX_ABS,
+            TFHEX_ERROR_ARGUMENT,
+            "only TFHEX_ADD, TFHEX_SUBTRACT, TFHEX_MULTIPLY, TFHEX_NEGATE and TFHEX_ABS have an overflow flag");
     return TFHEX_OK;
 }
 
 tfhex_status tfx_check_select(tfhex_type condition, tfhex_type if_true, tfhex_type if_false) {
-    TRY(check_alike(if_true, "if_true", if_false, "if_false"));
+    TRY(tfx_check_alike(if_true, "if_true", if_false, "if_false"));
     TRY(tfx_check_integer(condition, "condition"));
     REQUIRE(type_equal(condition, TFX_TRUTH), TFHEX_ERROR_ARGUMENT,
             "`condition` is %s, but must be 1 wire; make it with a comparison", tfx_name_type(condition).text);

@@ -11,8 +11,15 @@
 /* Fails unless these operations take the type of the argument `name`. */
 tfhex_status tfx_check_integer(tfhex_type type, const char *name);
 
-/* Checks the operands of an operation, and gives the type of its result. `b` is null if none was given. */
-tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, tfhex_type a, const tfhex_type *b);
+/* The same for two arguments, which must have one type. */
+tfhex_status tfx_check_alike(tfhex_type a, const char *a_name, tfhex_type b, const char *b_name);
+
+/*
+ * Checks the operands of an operation, and gives the type of its result. `b` is null if none was given. If either
+ * operand is public, those of a comparison may differ in type.
+ */
+tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, tfhex_type a, const tfhex_type *b,
+                                bool either_public);
 
 /* Fails unless the operation has an overflow flag. */
 tfhex_status tfx_check_overflowing(tfhex_operation operation);

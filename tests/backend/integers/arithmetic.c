@@ -3,7 +3,7 @@
 
 #include "params/params.h"
 
-static void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type)) {
+void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type)) {
     for (size_t strategy = 0; strategy < COUNT(strategies); strategy++) {
         use_oracle(set, strategies[strategy]);
         for (size_t i = 0; i < count; i++)
@@ -22,23 +22,9 @@ static void check_pairs(clear values) {
     check_every_call(present(a, LOOKED_UP), present(b, LOOKED_UP));
 }
 
-static clear every_value(tfhex_type type) {
-    int64_t *numbers = scratch((size_t)1 << type.bits, sizeof *numbers);
-    for (int64_t i = 0; i >> type.bits == 0; i++)
-        numbers[i] = i;
-    return clear_of(type, numbers, (size_t)1 << type.bits);
-}
-
-static void check_all(tfhex_type type) { check_pairs(every_value(type)); }
+static void check_all(tfhex_type type) { check_pairs(clear_every(type)); }
 
 void all_small_values(void **state) { for_each_type("4bit", (uint32_t[]){1, 2, 3, 4}, 4, check_all); }
-
-static clear joined(clear a, clear b) {
-    const clear both = clear_zeros(a.type, a.count + b.count);
-    memcpy(both.words, a.words, all_words(a) * sizeof *a.words);
-    memcpy(both.words + all_words(a), b.words, all_words(b) * sizeof *b.words);
-    return both;
-}
 
 /* Unless the run is to be large, a wide type takes the pairs of half the edges, and wires stop at 64. */
 static void check_samples(tfhex_type type) {
@@ -48,7 +34,8 @@ static void check_samples(tfhex_type type) {
     clear a, b;
     clear_pairs(&a, &b, slice(clear_edges(type), 0, brief && type.bits > 32 ? EDGES / 2 : EDGES));
     const clear more = clear_random(type, 4 + (brief ? 1024 : 16384) / type.bits);
-    check_every_call(present(joined(a, more), LOOKED_UP), present(joined(b, clear_partners(more)), LOOKED_UP));
+    check_every_call(present(clear_joined(a, more), LOOKED_UP),
+                     present(clear_joined(b, clear_partners(more)), LOOKED_UP));
 }
 
 void edge_and_random_values(void **state) {
@@ -89,7 +76,9 @@ static void check_clear(tfhex_type type) {
     const vector a = present(clear_random(type, 6), LOOKED_UP), edges = fresh(clear_edges(type));
     const clear each = clear_partners(a.values), small = CLEAR(type, 3, 4, 10, -8);
     vector out = blank();
-    for (tfhex_operation operation = 0; !is_unary(operation); operation++) {
+    for (tfhex_operation operation = 0; operation < OPERATIONS; operation++) {
+        if (is_unary(operation))
+            continue;
         check_plain(&out, operation, a, each);
         for (size_t i = 0; i < EDGES; i++)
             if (type.bits <= 8 || at_full_size() || random_below(type.bits / 2) < 2) {
@@ -105,7 +94,9 @@ static void check_shifts(tfhex_type type) {
     const tfhex_type amounts[] = {WIRES(1), WIRES(7), SIGNED(2), SIGNED(4), UNSIGNED(8), SIGNED(16), UNSIGNED(72)};
     const vector a = fresh(clear_random(type, EDGES)), one = fresh(clear_random(type, 1));
     vector out = blank();
-    for (tfhex_operation operation = TFHEX_SHIFT_LEFT; is_shift(operation); operation++) {
+    for (tfhex_operation operation = TFHEX_SHIFT_LEFT; operation < OPERATIONS; operation++) {
+        if (!is_shift(operation))
+            continue;
         for (size_t i = 0; i < COUNT(amounts); i++)
             check_apply(&out, operation, a, fresh(i % 2 ? clear_edges(amounts[i]) : clear_random(amounts[i], EDGES)));
         for (int64_t by = 0; by <= type.bits; by++) {

@@ -6,10 +6,39 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static const char *const names[OPERATIONS] = {
-    "add",        "subtract",    "multiply",    "divide",       "remainder", "min",        "max",     "and",
-    "or",         "xor",         "equal",       "not equal",    "less",      "less equal", "greater", "greater equal",
-    "shift left", "shift right", "rotate left", "rotate right", "negate",    "not"};
+static const char *const names[OPERATIONS] = {"add",
+                                              "subtract",
+                                              "multiply",
+                                              "divide",
+                                              "remainder",
+                                              "min",
+                                              "max",
+                                              "and",
+                                              "or",
+                                              "xor",
+                                              "equal",
+                                              "not equal",
+                                              "less",
+                                              "less equal",
+                                              "greater",
+                                              "greater equal",
+                                              "shift left",
+                                              "shift right",
+                                              "rotate left",
+                                              "rotate right",
+                                              "negate",
+                                              "not",
+                                              "abs",
+                                              "count ones",
+                                              "count zeros",
+                                              "leading zeros",
+                                              "trailing zeros",
+                                              "leading ones",
+                                              "trailing ones",
+                                              "ilog2",
+                                              "reverse bits",
+                                              "unbounded shift left",
+                                              "unbounded shift right"};
 
 static char description[200];
 
@@ -127,6 +156,19 @@ void check_plain(vector *out, tfhex_operation operation, vector a, clear b) {
     check_result(out, clear_apply(operation, a.values, b), "the result with a clear b");
 }
 
+void check_with_clear(vector *out, vector *overflow, tfhex_operation operation, vector in, bool clear_first,
+                      clear values) {
+    const bool as_they_are = is_comparison(operation) || is_shift(operation);
+    const clear other = as_they_are ? values : clear_cast(values, in.values.type);
+    const clear a = clear_first ? other : in.values, b = clear_first ? in.values : other;
+    call = (struct call){names[operation], {a, b}};
+    succeeds(tfhex_integer_apply_clear(us.stream, out->batch, overflow ? overflow->batch : NULL, operation, in.batch,
+                                       clear_first, values.type, values.words, all_words(values)));
+    check_result(out, clear_apply(operation, a, b), clear_first ? "the result with a clear a" : "that with a clear b");
+    if (overflow)
+        check_result(overflow, clear_overflow(operation, a, b), "the overflow with a clear operand");
+}
+
 void check_overflowing(vector *out, vector *overflow, tfhex_operation operation, vector a, vector b) {
     b = is_unary(operation) ? (vector){a.values, NULL} : b;
     call = (struct call){names[operation], {a.values, b.values}};
@@ -140,6 +182,23 @@ void check_divide(vector *quotient, vector *remainder, vector a, vector b) {
     succeeds(tfhex_integer_divide(us.stream, quotient->batch, remainder->batch, a.batch, b.batch));
     check_result(quotient, clear_apply(TFHEX_DIVIDE, a.values, b.values), "the quotient");
     check_result(remainder, clear_apply(TFHEX_REMAINDER, a.values, b.values), "the remainder");
+}
+
+void check_multiply_divide(vector *out, vector a, vector b, vector c) {
+    call = (struct call){"a product's quotient", {a.values, b.values, c.values}};
+    succeeds(tfhex_integer_multiply_divide(us.stream, out->batch, a.batch, b.batch, c.batch));
+    check_result(out, clear_multiply_divide(a.values, b.values, c.values), "the result");
+}
+
+void check_find(vector *place, vector *found, vector in, vector value, tfhex_type type) {
+    const clear equal = clear_apply(TFHEX_EQUAL, in.values, value.values);
+    int64_t first = -1;
+    for (size_t i = equal.count; i-- > 0;)
+        first = equal.words[i] ? (int64_t)i : first;
+    call = (struct call){"a search", {value.values}};
+    succeeds(tfhex_integer_find(us.stream, place->batch, found->batch, in.batch, value.batch, type));
+    check_result(place, CLEAR(type, first), "the place");
+    check_result(found, CLEAR(WIRES(1), first >= 0), "the flag");
 }
 
 void check_select(vector *out, vector condition, vector if_true, vector if_false) {
@@ -166,7 +225,7 @@ void check_every_call(vector a, vector b) {
         const bool repeats_division = operation == TFHEX_DIVIDE || operation == TFHEX_REMAINDER;
         if (!repeats_division || (a.values.type.bits <= 16 && !engine->gpu))
             check_apply(&out, operation, a, b);
-        if (operation == TFHEX_ADD || operation == TFHEX_SUBTRACT || operation == TFHEX_NEGATE)
+        if (has_overflow(operation))
             check_overflowing(&out, &second, operation, a, b);
     }
     check_divide(&out, &second, a, b);

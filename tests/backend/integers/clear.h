@@ -8,12 +8,23 @@
 #define SIGNED(bits) ((tfhex_type){TFHEX_SIGNED, bits})
 #define WIRES(bits) ((tfhex_type){TFHEX_WIRES, bits})
 
-#define OPERATIONS (TFHEX_BIT_NOT + 1)
+#define OPERATIONS (TFHEX_UNBOUNDED_SHIFT_RIGHT + 1)
 
-static inline bool is_unary(tfhex_operation operation) { return operation >= TFHEX_NEGATE; }
+static inline bool is_unary(tfhex_operation operation) {
+    return operation >= TFHEX_NEGATE && operation <= TFHEX_REVERSE_BITS;
+}
+
+static inline bool is_comparison(tfhex_operation operation) {
+    return operation >= TFHEX_EQUAL && operation <= TFHEX_GREATER_EQUAL;
+}
+
+static inline bool has_overflow(tfhex_operation operation) {
+    return operation <= TFHEX_MULTIPLY || operation == TFHEX_NEGATE || operation == TFHEX_ABS;
+}
 
 static inline bool is_shift(tfhex_operation operation) {
-    return operation >= TFHEX_SHIFT_LEFT && operation <= TFHEX_ROTATE_RIGHT;
+    return (operation >= TFHEX_SHIFT_LEFT && operation <= TFHEX_ROTATE_RIGHT) ||
+           operation >= TFHEX_UNBOUNDED_SHIFT_LEFT;
 }
 
 /* It lasts until the test ends. */
@@ -46,6 +57,7 @@ clear clear_of(tfhex_type type, const int64_t *numbers, size_t count);
 /* A unary operation is given `a` twice. */
 clear clear_apply(tfhex_operation operation, clear a, clear b);
 clear clear_overflow(tfhex_operation operation, clear a, clear b);
+clear clear_multiply_divide(clear a, clear b, clear c);
 clear clear_select(clear condition, clear if_true, clear if_false);
 clear clear_cast(clear x, tfhex_type type);
 clear clear_sum(clear x);
@@ -59,6 +71,12 @@ clear clear_edges(tfhex_type type);
 
 /* Of any length, and with long runs of equal bits, which carries must cross. */
 clear clear_random(tfhex_type type, size_t count);
+
+/* Every value of a narrow type. */
+clear clear_every(tfhex_type type);
+
+/* The values of `a`, and then those of `b`. */
+clear clear_joined(clear a, clear b);
 
 /* Random right operands, of which many are close to `a`, to its negative or to its complement. */
 clear clear_partners(clear a);

@@ -73,7 +73,32 @@ void the_strategy_suits_the_instances(void **state) {
     assert_int_equal(count_add("threads=1 carries=auto", 1).bootstraps, ripple.bootstraps);
 }
 
-typedef enum special { NONE, CLEAR_B, OVERFLOWING, SELECT, SUM } special;
+static oracle_counts count_clear(tfhex_operation operation, vector a, clear b) {
+    vector out = blank();
+    oracle_count(&us);
+    check_with_clear(&out, NULL, operation, a, false, b);
+    return oracle_count(&us);
+}
+
+void clear_operands_cost_less(void **state) {
+    use_oracle("4bit-turbo", "carries=tree");
+    for (tfhex_encoding encoding = TFHEX_UNSIGNED; encoding <= TFHEX_SIGNED; encoding++) {
+        const tfhex_type type = {encoding, 64};
+        const vector a = some(type, 1), many = some(type, 20);
+        const oracle_counts equal = count_apply(TFHEX_EQUAL, type, 1), less = count_apply(TFHEX_LESS, type, 1);
+        for (size_t i = 0; i < 20; i++)
+            assert_true(3 * count_clear(TFHEX_EQUAL, a, clear_random(type, 1)).bootstraps < 2 * equal.bootstraps);
+        assert_true(count_clear(TFHEX_EQUAL, many, clear_random(type, 20)).bootstraps < 20 * equal.bootstraps);
+        assert_true(count_clear(TFHEX_LESS, a, CLEAR(SIGNED(300), 1001)).bootstraps <= less.bootstraps);
+        assert_int_equal(count_clear(TFHEX_LESS, a, (clear){UNSIGNED(65), 1, (uint64_t[]){0, 1}}).bootstraps, 0);
+        for (tfhex_operation operation = TFHEX_DIVIDE; operation <= TFHEX_REMAINDER; operation++) {
+            const oracle_counts counts = count_clear(operation, a, CLEAR(type, 1001));
+            assert_true(counts.levels <= 24 && counts.bootstraps < 600);
+        }
+    }
+}
+
+typedef enum special { NONE, CLEAR_B, OVERFLOWING, SELECT, SUM, SCALED, FIND } special;
 
 static const struct manual_row {
     const char *name;
@@ -85,6 +110,7 @@ static const struct manual_row {
     {"subtract", TFHEX_SUBTRACT, NONE},
     {"negate", TFHEX_NEGATE, NONE},
     {"multiply", TFHEX_MULTIPLY, NONE},
+    {"multiply, with overflow", TFHEX_MULTIPLY, OVERFLOWING},
     {"divide", TFHEX_DIVIDE, NONE},
     {"equal", TFHEX_EQUAL, NONE},
     {"less", TFHEX_LESS, NONE},
@@ -93,16 +119,26 @@ static const struct manual_row {
     {"and", TFHEX_BIT_AND, NONE},
     {"not", TFHEX_BIT_NOT, NONE},
     {"shift left", TFHEX_SHIFT_LEFT, NONE},
+    {"unbounded shift left", TFHEX_UNBOUNDED_SHIFT_LEFT, NONE},
+    {"count ones", TFHEX_COUNT_ONES, NONE},
+    {"leading zeros", TFHEX_LEADING_ZEROS, NONE},
+    {"ilog2", TFHEX_ILOG2, NONE},
+    {"reverse bits", TFHEX_REVERSE_BITS, NONE},
     {"sum of 100", 0, SUM},
+    {"find among 100", 0, FIND},
     {"add a clear 1001", TFHEX_ADD, CLEAR_B},
     {"multiply by a clear 1001", TFHEX_MULTIPLY, CLEAR_B},
     {"divide by a clear 1001", TFHEX_DIVIDE, CLEAR_B},
+    {"remainder by a clear 1001", TFHEX_REMAINDER, CLEAR_B},
+    {"multiply, and divide by a clear 1001", 0, SCALED},
+    {"equal to a clear 1001", TFHEX_EQUAL, CLEAR_B},
     {"shift left by a clear 1001", TFHEX_SHIFT_LEFT, CLEAR_B},
 };
 
 static oracle_counts count_row(struct manual_row row) {
     const tfhex_type u64 = UNSIGNED(64);
-    const vector a = some(u64, row.special == SUM ? 100 : 1), b = some(u64, 1), condition = some(WIRES(1), 1);
+    const vector a = some(u64, row.special == SUM || row.special == FIND ? 100 : 1), b = some(u64, 1),
+                 condition = some(WIRES(1), 1);
     vector out = blank(), overflow = blank();
     oracle_count(&us);
     if (row.special == CLEAR_B)
@@ -113,6 +149,10 @@ static oracle_counts count_row(struct manual_row row) {
         check_select(&out, condition, a, b);
     else if (row.special == SUM)
         check_sum(&out, a);
+    else if (row.special == SCALED)
+        check_multiply_divide(&out, a, b, present(CLEAR(u64, 1001), TRIVIAL));
+    else if (row.special == FIND)
+        check_find(&out, &overflow, a, b, u64);
     else
         check_apply(&out, row.operation, a, b);
     return oracle_count(&us);

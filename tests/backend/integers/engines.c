@@ -52,6 +52,17 @@ static void check_transfers(tfhex_type type, size_t count) {
     check_sum(&to, to);
 }
 
+/* A fee of 3%, which is then compared with a value beyond its type, and sought. */
+static void check_fees(tfhex_type type, size_t count) {
+    const vector amounts = fresh(clear_random(type, count));
+    vector fees = blank(), out = blank(), flag = blank();
+    check_multiply_divide(&fees, amounts, present(CLEAR(type, 3), TRIVIAL), present(CLEAR(type, 100), TRIVIAL));
+    check_plain(&out, TFHEX_REMAINDER, amounts, CLEAR(type, 7));
+    check_with_clear(&out, NULL, TFHEX_LESS, fees, true,
+                     clear_joined(CLEAR(SIGNED(128), -1000), clear_random(SIGNED(128), count - 1)));
+    check_find(&out, &flag, fees, present(slice(fees.values, count - 1, 1), TRIVIAL), UNSIGNED(8));
+}
+
 /* A rippling division of 64 bits has thousands of levels, so that takes 16. */
 static void check_wide(bool tree) {
     const vector a = fresh(clear_random(SIGNED(64), 3)), b = present(clear_partners(a.values), CARRYING);
@@ -87,6 +98,8 @@ static void check_engine(bool tree) {
     if (!engine->exact) /* which is slow, and shares all but its products with the others */
         check_bytes(tree);
     check_dedicated_key();
+    if (!engine->exact)
+        check_fees(tree ? SIGNED(engine->fused ? 64 : 8) : UNSIGNED(engine->fused ? 64 : 8), engine->fused ? 20 : 1);
     if (engine->fused && getenv("TFHEX_TEST_LARGE"))
         check_each_width();
     if (engine->fused)

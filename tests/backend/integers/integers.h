@@ -41,6 +41,10 @@ void check_vector(vector x, const char *what);
 void check_apply(vector *out, tfhex_operation operation, vector a, vector b);
 void check_plain(vector *out, tfhex_operation operation, vector a, clear b);
 void check_overflowing(vector *out, vector *overflow, tfhex_operation operation, vector a, vector b);
+void check_with_clear(vector *out, vector *overflow, tfhex_operation operation, vector in, bool clear_first,
+                      clear values);
+void check_multiply_divide(vector *out, vector a, vector b, vector c);
+void check_find(vector *place, vector *found, vector in, vector value, tfhex_type type);
 void check_divide(vector *quotient, vector *remainder, vector a, vector b);
 void check_select(vector *out, vector condition, vector if_true, vector if_false);
 void check_cast(vector *out, vector in, tfhex_type type);
@@ -48,6 +52,11 @@ void check_sum(vector *out, vector in);
 
 /* Every call that takes two vectors of one type. */
 void check_every_call(vector a, vector b);
+
+/* ---- arithmetic.c ---- */
+
+/* Runs the check with each way to carry, on every type of these widths that the set has. */
+void for_each_type(const char *set, const uint32_t *bits, size_t count, void (*check)(tfhex_type type));
 
 /* ---- suite.c ---- */
 
@@ -70,6 +79,14 @@ int end_party(void **state);
     X(custom_sets)                                                                                                     \
     X(weak_sets_take_the_blame)                                                                                        \
     X(clear_operands)                                                                                                  \
+    X(clear_divisors)                                                                                                  \
+    X(clear_operands_on_either_side)                                                                                   \
+    X(clear_values_beyond_the_type)                                                                                    \
+    X(bit_counts)                                                                                                      \
+    X(products_at_the_brink)                                                                                           \
+    X(recoded_products)                                                                                                \
+    X(divided_products)                                                                                                \
+    X(searches)                                                                                                        \
     X(shift_amounts)                                                                                                   \
     X(casts)                                                                                                           \
     X(sums)                                                                                                            \
@@ -83,7 +100,8 @@ int end_party(void **state);
     X(doubtful_rows_are_never_misread)                                                                                 \
     X(levels_do_not_wait)                                                                                              \
     X(instances_share_launches)                                                                                        \
-    X(caps_give_the_answer_or_a_refusal) X(the_strategy_suits_the_instances) X(the_manual_has_the_costs)
+    X(caps_give_the_answer_or_a_refusal)                                                                               \
+    X(the_strategy_suits_the_instances) X(clear_operands_cost_less) X(the_manual_has_the_costs)
 
 #define DECLARE(name) void name(void **state);
 ORACLE_CASES(DECLARE) DECLARE(real_bootstraps)

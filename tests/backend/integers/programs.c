@@ -29,8 +29,8 @@ static void take_step(vector registers[REGISTERS], tfhex_type type, size_t count
     const vector any = registers[random_below(REGISTERS)], a = operand(registers[random_below(REGISTERS)], type, count);
     const vector b = operand(any, type, count);
     const tfhex_operation operation = (tfhex_operation)random_below(OPERATIONS);
-    const tfhex_operation flagged[] = {TFHEX_ADD, TFHEX_SUBTRACT, TFHEX_NEGATE};
-    switch (random_below(12)) {
+    const tfhex_operation flagged[] = {TFHEX_ADD, TFHEX_SUBTRACT, TFHEX_MULTIPLY, TFHEX_NEGATE, TFHEX_ABS};
+    switch (random_below(14)) {
     case 0:
         check_overflowing(out, second, flagged[random_below(COUNT(flagged))], a, b);
         break;
@@ -50,6 +50,12 @@ static void take_step(vector registers[REGISTERS], tfhex_type type, size_t count
     case 5:
     case 6:
         check_plain(out, (tfhex_operation)random_below(TFHEX_NEGATE), a, b.values);
+        break;
+    case 7:
+        check_multiply_divide(out, a, b, operand(*second, type, count));
+        break;
+    case 8:
+        check_find(out, second, a, b, (tfhex_type){TFHEX_SIGNED, 12});
         break;
     default:
         check_apply(out, operation, a, is_shift(operation) ? any : b);

@@ -62,9 +62,13 @@ static bool result_bit(tfhex_operation operation, tfhex_type type, const BIGNUM 
         return BN_is_bit_set(a, i) || BN_is_bit_set(b, i);
     case TFHEX_BIT_XOR:
         return BN_is_bit_set(a, i) != BN_is_bit_set(b, i);
+    case TFHEX_REVERSE_BITS:
+        return BN_is_bit_set(a, bits - 1 - i);
     case TFHEX_SHIFT_LEFT:
+    case TFHEX_UNBOUNDED_SHIFT_LEFT:
         return i >= by && BN_is_bit_set(a, i - by);
     case TFHEX_SHIFT_RIGHT:
+    case TFHEX_UNBOUNDED_SHIFT_RIGHT:
         return i + by < bits ? BN_is_bit_set(a, i + by) : type.encoding == TFHEX_SIGNED && BN_is_bit_set(a, bits - 1);
     case TFHEX_ROTATE_LEFT:
         return BN_is_bit_set(a, (i + bits - by) % bits);
@@ -77,14 +81,30 @@ static bool result_bit(tfhex_operation operation, tfhex_type type, const BIGNUM 
 
 static const BIGNUM *bit_by_bit(tfhex_operation operation, tfhex_type type, const BIGNUM *a, const BIGNUM *b) {
     BIGNUM *result = number();
-    const int by = (int)BN_mod_word(b, type.bits);
+    const bool too_far = operation >= TFHEX_UNBOUNDED_SHIFT_LEFT && BN_cmp(b, small(type.bits)) >= 0;
+    const int by = (int)(too_far ? type.bits : BN_mod_word(b, type.bits));
     for (int i = 0; i < (int)type.bits; i++)
         assert_true(!result_bit(operation, type, a, b, by, i) || BN_set_bit(result, i));
     return result;
 }
 
-static bool is_comparison(tfhex_operation operation) {
-    return operation >= TFHEX_EQUAL && operation <= TFHEX_GREATER_EQUAL;
+/* Any of the six counts, of a pattern with that many bits. */
+static int count_bits(tfhex_operation operation, const BIGNUM *x, int bits) {
+    const bool ones = operation == TFHEX_COUNT_ONES || operation >= TFHEX_LEADING_ONES;
+    const bool leading = operation == TFHEX_LEADING_ZEROS || operation == TFHEX_LEADING_ONES;
+    int count = 0;
+    for (int i = 0; i < bits; i++) {
+        if (BN_is_bit_set(x, leading ? bits - 1 - i : i) == ones)
+            count++;
+        else if (operation >= TFHEX_LEADING_ZEROS)
+            break;
+    }
+    return count;
+}
+
+static const BIGNUM *quotient(const BIGNUM *a, const BIGNUM *b) {
+    BIGNUM *result = number();
+    return !BN_is_zero(b) && BN_div(result, NULL, a, b, pool) ? result : small(-1);
 }
 
 static const BIGNUM *exact(tfhex_operation operation, clear left, clear right, size_t i) {
@@ -94,6 +114,8 @@ static const BIGNUM *exact(tfhex_operation operation, clear left, clear right, s
     BIGNUM *result = number();
     if (is_comparison(operation))
         return small(truths[operation - TFHEX_EQUAL]);
+    if (operation >= TFHEX_COUNT_ONES && operation <= TFHEX_TRAILING_ONES)
+        return small(count_bits(operation, pattern(a, left.type.bits), (int)left.type.bits));
     switch (operation) {
     case TFHEX_ADD:
         return BN_add(result, a, b) ? result : NULL;
@@ -104,7 +126,11 @@ static const BIGNUM *exact(tfhex_operation operation, clear left, clear right, s
     case TFHEX_MULTIPLY:
         return BN_mul(result, a, b, pool) ? result : NULL;
     case TFHEX_DIVIDE:
-        return !BN_is_zero(b) && BN_div(result, NULL, a, b, pool) ? result : small(-1);
+        return quotient(a, b);
+    case TFHEX_ABS:
+        return BN_is_negative(a) && BN_sub(result, small(0), a) ? result : a;
+    case TFHEX_ILOG2:
+        return small(BN_is_negative(a) ? -1 : BN_num_bits(a) - 1);
     case TFHEX_REMAINDER:
         return !BN_is_zero(b) && BN_div(NULL, result, a, b, pool) ? result : a;
     case TFHEX_MIN:
@@ -144,6 +170,15 @@ clear clear_overflow(tfhex_operation operation, clear a, clear b) {
         flags.words[i] = BN_cmp(result, wrapped(result, a.type)) != 0;
     }
     return flags;
+}
+
+clear clear_multiply_divide(clear a, clear b, clear c) {
+    const clear result = clear_zeros(a.type, broadcast(a.count, broadcast(b.count, c.count)));
+    for (size_t i = 0; i < result.count; i++) {
+        begin();
+        put(result, i, quotient(exact(TFHEX_MULTIPLY, a, b, i), get(c, i)));
+    }
+    return result;
 }
 
 clear clear_select(clear condition, clear if_true, clear if_false) {

@@ -53,3 +53,17 @@ void clear_pairs(clear *a, clear *b, clear x) {
         copy_value(*b, i, x, i % x.count);
     }
 }
+
+clear clear_every(tfhex_type type) {
+    int64_t *numbers = scratch((size_t)1 << type.bits, sizeof *numbers);
+    for (int64_t i = 0; i >> type.bits == 0; i++)
+        numbers[i] = i;
+    return clear_of(type, numbers, (size_t)1 << type.bits);
+}
+
+clear clear_joined(clear a, clear b) {
+    const clear both = clear_zeros(a.type, a.count + b.count);
+    memcpy(both.words, a.words, all_words(a) * sizeof *a.words);
+    memcpy(both.words + all_words(a), b.words, all_words(b) * sizeof *b.words);
+    return both;
+}

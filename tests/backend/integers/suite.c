@@ -22,6 +22,10 @@ void the_reference_agrees_with_c(void **state) {
     for (size_t i = 0; i < x.count; i++) {
         const int64_t a = (int64_t)x.words[i], b = (int64_t)y.words[i];
         const uint64_t by = (uint64_t)b % 32, twice = (uint32_t)a * UINT64_C(0x100000001);
+        const uint32_t bits = (uint32_t)a;
+        uint32_t reversed = 0;
+        for (unsigned bit = 0; bit < 32; bit++)
+            reversed = 2 * reversed + (bits >> bit & 1);
         const int64_t wanted[OPERATIONS] = {a + b,
                                             a - b,
                                             a * b,
@@ -43,7 +47,18 @@ void the_reference_agrees_with_c(void **state) {
                                             (int64_t)(twice >> (32 - by)),
                                             (int64_t)(twice >> by),
                                             -a,
-                                            ~a};
+                                            ~a,
+                                            a < 0 ? -a : a,
+                                            __builtin_popcount(bits),
+                                            __builtin_popcount(~bits),
+                                            bits ? __builtin_clz(bits) : 32,
+                                            bits ? __builtin_ctz(bits) : 32,
+                                            ~bits ? __builtin_clz(~bits) : 32,
+                                            ~bits ? __builtin_ctz(~bits) : 32,
+                                            a > 0 ? 31 - __builtin_clz(bits) : -1,
+                                            reversed,
+                                            (uint32_t)b < 32 ? bits << b : 0,
+                                            a >> ((uint32_t)b < 32 ? b : 31)};
         for (tfhex_operation operation = 0; operation < OPERATIONS; operation++)
             assert_int_equal(*clear_apply(operation, slice(x, i, 1), slice(y, i, 1)).words, (int32_t)wanted[operation]);
         assert_int_equal(*clear_overflow(TFHEX_ADD, slice(x, i, 1), slice(y, i, 1)).words, a + b != (int32_t)(a + b));

@@ -23,6 +23,9 @@ void empty_vectors(void **state) {
     check_plain(&out, TFHEX_ADD, none, none.values);
     check_plain(&out, TFHEX_MULTIPLY, none, one.values);
     check_sum(&out, none);
+    check_multiply_divide(&out, none, one, one);
+    vector found = blank();
+    check_find(&out, &found, none, one, UNSIGNED(2));
     assert_int_equal(oracle_count(&us).bootstraps, 0);
     check_every_call(one, none);
 }
@@ -45,6 +48,11 @@ void outputs_may_be_operands(void **state) {
         check_overflowing(&b, &a, TFHEX_SUBTRACT, a, b);
         check_select(&a, a, b, fresh(x));
         check_plain(&a, TFHEX_ROTATE_LEFT, a, CLEAR(SIGNED(12), 4));
+        check_multiply_divide(&a, a, a, a);
+        check_find(&b, &a, a, b, SIGNED(12));
+        a = fresh(x);
+        check_with_clear(&b, &a, TFHEX_MULTIPLY, a, true, y);
+        check_cast(&a, b, SIGNED(12));
         check_cast(&a, a, SIGNED(64));
         check_cast(&a, a, WIRES(9));
         check_sum(&a, a);
@@ -72,6 +80,8 @@ static void refuse_operands(tfhex_batch *out, tfhex_batch *second, const tfhex_b
             assert_int_not_equal(tfhex_integer_apply(us.stream, out, operation, a, b), TFHEX_OK);
         assert_int_not_equal(tfhex_integer_overflowing(us.stream, out, second, TFHEX_ADD, a, b), TFHEX_OK);
         assert_int_not_equal(tfhex_integer_divide(us.stream, out, second, a, b), TFHEX_OK);
+        assert_int_not_equal(tfhex_integer_multiply_divide(us.stream, out, a, a, b), TFHEX_OK);
+        assert_int_not_equal(tfhex_integer_find(us.stream, out, second, a, b, UNSIGNED(8)), TFHEX_OK);
         assert_int_not_equal(tfhex_integer_select(us.stream, out, condition, a, b), TFHEX_OK);
     }
 }
@@ -109,7 +119,24 @@ static void refuse_arguments(tfhex_batch *out, tfhex_batch *second, const tfhex_
     REFUSED(ARGUMENT, "", tfhex_integer_apply_plain(stream, out, TFHEX_ADD, a, words, 2));
     REFUSED(RANGE, "", tfhex_integer_apply_plain(stream, out, TFHEX_ADD, a, words + 1, 3));
     REFUSED(ARGUMENT, "", tfhex_integer_apply_plain(stream, out, TFHEX_ADD, some(UNSIGNED(128), 1), words, 1));
-    REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, second, TFHEX_MULTIPLY, a, a));
+    REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, second, TFHEX_DIVIDE, a, a));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply(stream, out, TFHEX_ABS, a, a));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_ILOG2, a, 1, UNSIGNED(8), words, 1));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, second, TFHEX_MIN, a, 0, UNSIGNED(8), words, 1));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, out, TFHEX_ADD, a, 0, UNSIGNED(8), words, 1));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_ADD, a, 0, UNSIGNED(0), words, 1));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_LESS, a, 0, UNSIGNED(65), words, 3));
+    REFUSED(ARGUMENT, "", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_SHIFT_LEFT, a, 1, UNSIGNED(7), words, 1));
+    REFUSED(RANGE, "of u8", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_ADD, a, 1, SIGNED(64), words + 3, 1));
+    REFUSED(RANGE, "of u1", tfhex_integer_apply_clear(stream, out, NULL, TFHEX_LESS, a, 0, UNSIGNED(1), words, 3));
+    REFUSED(
+        RANGE, "of u8",
+        tfhex_integer_apply_clear(stream, out, NULL, TFHEX_SHIFT_LEFT, a, 0, SIGNED(8), &(uint64_t){UINT64_MAX}, 1));
+    REFUSED(ARGUMENT, "`c` is i8", tfhex_integer_multiply_divide(stream, out, a, a, some(SIGNED(8), 1)));
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, out, a, a, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, NULL, a, a, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, second, a, a, UNSIGNED(7)));
+    REFUSED(RANGE, "cannot count 3", tfhex_integer_find(stream, out, second, a, a, SIGNED(2)));
     REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, out, TFHEX_ADD, a, a));
     REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, NULL, TFHEX_ADD, a, a));
     REFUSED(ARGUMENT, "", tfhex_integer_divide(stream, out, out, a, a));

@@ -4,7 +4,8 @@
  * If the set cannot look up a pair of its digits, the graph is lowered again with digits of one bit.
  *
  * Unless the option `carries` decides, the graph is scheduled with trees throughout, with ripples throughout, and with
- * the mixture that carries.h makes of those two. The cheapest on the context's devices is kept.
+ * the mixture that carries.h makes of those two. The cheapest on the context's devices is kept. The likelier way is
+ * tried first, and the others are left out if they cannot gain much, or would take long to plan.
  */
 #include "graph/compile.h"
 
@@ -20,6 +21,12 @@
  */
 enum { RIPPLE_SHARE = 32 };
 
+/* A graph that takes this many steps to lower, which is about a second's work, is lowered only once if possible. */
+enum { MANY_STEPS = 1 << 25 };
+
+/* Estimates leave out some of a level's fixed time, so more levels are taken only to save this part of the cost. */
+static const double DOUBT = 0.05;
+
 typedef struct compiler {
     tfx_compilation request;
     const tfhex_params *params;
@@ -27,10 +34,17 @@ typedef struct compiler {
     bool *ripples;       /* of each value */
     tfx_trial trials[2]; /* with trees, and with ripples */
     tfhex_value failed;  /* the node that could not be lowered, if any */
+    size_t steps;        /* of the latest lowering */
 } compiler;
 
 static bool is_arithmetic(const tfx_typed_node *node) {
     return (node->kind >= TFX_NODE_APPLY && node->kind <= TFX_NODE_REDUCE) || node->kind == TFX_NODE_RECIPE;
+}
+
+/* What a row adds to the time of a wide lookup. */
+static double row_cost(const tfhex_context *context) {
+    const size_t wide = 8 * context_wave(context);
+    return context_cost(context, wide) / (double)wide;
 }
 
 /* Lowers the graph with one size of digit. It begins `*schedule` if that is null, and otherwise becomes a variant. */
@@ -46,7 +60,10 @@ static tfhex_status schedule_digits(tfx_schedule **schedule, compiler *with, con
                         .traces = trial.traces};
     with->failed = TFHEX_NO_VALUE;
     TRY(tfx_graph_new(&job.rows, with->params));
+    if (request->names_nodes)
+        tfx_graph_limit(job.rows);
     tfhex_status status = tfx_lower(&job);
+    with->steps = tfx_graph_steps(job.rows);
     with->failed = status == TFHEX_OK ? TFHEX_NO_VALUE : job.value;
     const size_t values = request->graph->nodes.count;
     if (status == TFHEX_OK && trial.bootstraps) {
@@ -83,6 +100,13 @@ static tfhex_status schedule_variant(tfx_schedule **schedule, compiler *with, co
                                                            : status;
 }
 
+static bool beats(tfx_figures challenger, tfx_figures best) {
+    const double handicap = challenger.levels > best.levels   ? 1 + DOUBT
+                            : challenger.levels < best.levels ? 1 / (1 + DOUBT)
+                                                              : 1;
+    return challenger.cost * handicap <= best.cost;
+}
+
 /* Schedules the graph with the carries in `with->ripples`, and makes that the program's if it is the cheapest so far.
  */
 static tfhex_status try_carries(tfhex_program *program, compiler *with, tfx_trial trial) {
@@ -95,8 +119,7 @@ static tfhex_status try_carries(tfhex_program *program, compiler *with, tfx_tria
     for (size_t i = 1; status == TFHEX_OK && i < with->request.variants; i++)
         status = schedule_variant(&made, with, bounds + i * rows, trial);
     tfx_schedule *best = program->schedule;
-    const bool better =
-        status == TFHEX_OK && (!best || tfx_schedule_figures(made).cost <= tfx_schedule_figures(best).cost);
+    const bool better = status == TFHEX_OK && (!best || beats(tfx_schedule_figures(made), tfx_schedule_figures(best)));
     program->schedule = better ? made : best;
     tfx_schedule_free(better ? best : made);
     return status;
@@ -108,6 +131,22 @@ static tfhex_status try_throughout(tfhex_program *program, compiler *with, bool 
     return try_carries(program, with, with->trials[ripple]);
 }
 
+/* Whether the first trial is good enough. Trees take more bootstraps than ripples, and at most about twice as many. */
+static bool settles(const tfhex_program *program, const compiler *with, bool ripple) {
+    const tfx_figures figures = tfx_schedule_figures(program->schedule);
+    const double least = row_cost(with->request.context) * (double)figures.bootstraps * (double)with->request.instances;
+    if (with->steps > MANY_STEPS)
+        return !ripple || figures.cost <= 2 * least;
+    return ripple && figures.cost <= least * (1 + DOUBT / 2);
+}
+
+static tfhex_status try_mixture(tfhex_program *program, compiler *with) {
+    bool mixed = false;
+    TRY(tfx_choose_carries(with->ripples, &mixed, with->request.graph, with->trials[0], with->trials[1],
+                           with->request.level_cost));
+    return mixed ? try_carries(program, with, (tfx_trial){.traces = with->trials[0].traces}) : TFHEX_OK;
+}
+
 static tfhex_status schedule_graph(tfhex_program *program, compiler *with) {
     const tfx_compilation *request = &with->request;
     const tfhex_graph *graph = request->graph;
@@ -116,9 +155,11 @@ static tfhex_status schedule_graph(tfhex_program *program, compiler *with) {
         nodes += is_arithmetic(node);
         elements += is_arithmetic(node) ? node->length : 0;
     }
-    const bool choose =
-        request->context->carries == TFX_CARRIES_AUTO &&
+    const bool wide =
         size_product(elements, request->instances) >= divide_up(context_wave(request->context), RIPPLE_SHARE);
+    const bool choose = request->context->carries == TFX_CARRIES_AUTO && (nodes > 1 || wide);
+    const bool ripple =
+        choose ? request->level_cost < 2 * (double)elements : request->context->carries == TFX_CARRIES_RIPPLE;
     TRY(tfx_elements_find(&with->elements, graph));
     TRY(ALLOCATE(with->ripples, graph->nodes.count + 1));
     for (size_t i = 0; i < 2; i++) {
@@ -126,14 +167,13 @@ static tfhex_status schedule_graph(tfhex_program *program, compiler *with) {
         if (choose && nodes > 1)
             TRY(ALLOCATE(with->trials[i].bootstraps, graph->nodes.count + 1));
     }
-    TRY(try_throughout(program, with, request->context->carries == TFX_CARRIES_RIPPLE));
-    if (!choose)
+    TRY(try_throughout(program, with, ripple));
+    if (!choose || settles(program, with, ripple))
         return TFHEX_OK;
-    TRY(try_throughout(program, with, true));
-    bool mixed = false;
-    if (nodes > 1)
-        TRY(tfx_choose_carries(with->ripples, &mixed, graph, with->trials[0], with->trials[1], request->level_cost));
-    return mixed ? try_carries(program, with, (tfx_trial){.traces = with->trials[0].traces}) : TFHEX_OK;
+    tfhex_status status = try_throughout(program, with, !ripple);
+    if (status == TFHEX_OK && nodes > 1)
+        status = try_mixture(program, with);
+    return status == TFHEX_ERROR_LIMIT ? TFHEX_OK : status; /* the first way was within the limit */
 }
 
 static tfhex_status describe_ports(tfx_program_port **ports, compiler *with, const tfx_named_value *values,
@@ -202,9 +242,7 @@ double tfx_level_cost(const tfhex_context *context, size_t instances) {
     if (context->device
             ->reproducible) /* a circuit's mapping changes the bytes, so it is that of one instance anywhere */
         return TFX_TYPICAL_WAVE;
-    /* A level of r rows takes about fixed + r * row, where `row` is what one takes in a wide batch. */
-    const size_t wide = 8 * context_wave(context);
-    const double row = context_cost(context, wide) / (double)wide, fixed = fmax(context_cost(context, 1) - row, 0);
+    const double row = row_cost(context), fixed = fmax(context_cost(context, 1) - row, 0);
     return fixed / (row * (double)larger(instances, 1));
 }
 

@@ -37,8 +37,23 @@ static void mark_operands(tfx_elements *elements, tfhex_value value) {
                 mark(elements, node->operands[operand], i * segment + j, is_sum(node));
 }
 
+/* Nodes may read one long vector many times over, so a graph's size does not bound the time that marking takes. */
+static tfhex_status check_reads(const tfhex_graph *graph) {
+    enum { MOST_READS_LOG = 26 };
+    size_t reads = 0;
+    for (const tfx_typed_node *node = graph->nodes.at; node < graph->nodes.at + graph->nodes.count; node++)
+        for (size_t i = 0; i < node->operand_count && !is_move(node) && node->kind != TFX_NODE_LINEAR; i++)
+            reads = size_sum(reads, node->length * segment_of(graph, node, i));
+    REQUIRE(reads <= (size_t)1 << MOST_READS_LOG, TFHEX_ERROR_LIMIT,
+            "the graph's nodes read over the limit of 2^%d elements; run it on more instances with shorter vectors, or "
+            "split it",
+            MOST_READS_LOG);
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_elements_find(tfx_elements *elements, const tfhex_graph *graph) {
     elements->graph = graph;
+    TRY(check_reads(graph));
     TRY(ALLOCATE(elements->first, graph->nodes.count + 1));
     TRY(ALLOCATE(elements->origins, graph->elements));
     TRY(ALLOCATE(elements->values, graph->elements));

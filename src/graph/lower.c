@@ -28,13 +28,14 @@ static tfx_number tidy(const tfx_radix *on, tfx_number x) {
     return fit ? x : tfx_add_all(on, &x, 1, x.count);
 }
 
-static void lower_input(tfx_lowering *job) {
+static tfhex_status lower_input(tfx_lowering *job) {
     const tfx_typed_node *node = current_node(job);
     const tfx_radix stored = stored_radix(&job->builder, node->type), on = tfx_radix_for(&job->builder, node->type);
     const bool typed = node->type.encoding != TFHEX_UNTYPED;
     const size_t each = typed ? node->type.bits / stored.digit_bits : 1;
     const double unit = sqrt(tfx_bootstrap_variance(job->params));
-    for (size_t i = 0; i < node->length && !tfx_graph_status(job->rows); i++) {
+    for (size_t i = 0; i < node->length; i++) {
+        TRY(look_ahead(job, i));
         tfx_number x = number_new(&stored, each);
         for (size_t j = 0; j < x.count; j++)
             x.digits[j] = read_row(job, i * each + j, stored.base - 1, unit);
@@ -44,6 +45,7 @@ static void lower_input(tfx_lowering *job) {
         *result_number(job, 0, i) = x;
     }
     job->inputs++;
+    return TFHEX_OK;
 }
 
 static void lower_constant(tfx_lowering *job, size_t i) {
@@ -71,11 +73,10 @@ static tfhex_status lower_node(tfx_lowering *job) {
         return tfx_lower_linear(job);
     if (node->circuit)
         return tfx_lower_wires(job);
-    if (node->kind == TFX_NODE_INPUT) {
-        lower_input(job);
-        return TFHEX_OK;
-    }
-    for (size_t i = 0; i < node->length && !tfx_graph_status(job->rows); i++) {
+    if (node->kind == TFX_NODE_INPUT)
+        return lower_input(job);
+    for (size_t i = 0; i < node->length; i++) {
+        TRY(look_ahead(job, i));
         if (!is_live(job->elements, job->value, i))
             continue;
         if (node->kind == TFX_NODE_CONSTANT)
@@ -88,13 +89,16 @@ static tfhex_status lower_node(tfx_lowering *job) {
     return TFHEX_OK;
 }
 
+/* A move has the level of its operands, which spares reading elements that it only repeats. */
 static tfx_node_trace trace(const tfx_lowering *job) {
+    const tfx_typed_node *node = current_node(job);
     tfx_node_trace own = {.end = (uint32_t)tfx_graph_size(job->rows)};
-    for (size_t i = 0; i < current_node(job)->length; i++) {
-        const tfx_number x = job->numbers[element_at(job->elements, job->value, i)];
-        if (x.count) /* carries run upwards, so the top digit stands for all */
-            own.level = (uint32_t)larger(own.level, tfx_graph_bounds(job->rows, top_digit(x)).level);
-    }
+    for (size_t i = 0; is_move(node) && i < node->operand_count; i++)
+        own.level = (uint32_t)larger(own.level, job->traces[node->operands[i]].level);
+    for (size_t i = 0; !is_move(node) && i < node->length; i++)
+        for (size_t j = 0; j < result_number(job, 0, i)->count; j++)
+            own.level =
+                (uint32_t)larger(own.level, tfx_graph_bounds(job->rows, result_number(job, 0, i)->digits[j]).level);
     return own;
 }
 
@@ -120,6 +124,7 @@ static tfhex_status lower_all(tfx_lowering *job) {
     TRY(ALLOCATE(job->numbers, graph->elements));
     for (job->value = 1; job->value <= graph->nodes.count; job->value++) {
         job->builder.on.tree = !job->ripples[job->value];
+        job->steps_before = tfx_graph_steps(job->rows);
         TRY(lower_node(job));
         TRY(tfx_graph_status(job->rows));
         job->traces[job->value] = trace(job);

@@ -38,6 +38,7 @@ typedef struct tfx_lowering {
     tfhex_value value;   /* the node that is being lowered, or that failed */
     tfx_builder builder; /* with that node's way to carry */
     tfx_number *numbers; /* of each element. One that is left to the sum that reads it has none */
+    size_t steps_before; /* those of the graph of rows, when the node began */
     size_t inputs;       /* that have been read */
     tfx_mapping gates[TFHEX_GATE_MUX + 1];
 } tfx_lowering;
@@ -58,6 +59,18 @@ static inline tfx_number operand_number(const tfx_lowering *job, size_t operand,
 /* Where element i of a result of the current node goes. */
 static inline tfx_number *result_number(const tfx_lowering *job, size_t result, size_t i) {
     return &job->numbers[job->elements->first[job->value + result] + i];
+}
+
+/*
+ * Fails if the graph of rows has, or if the current node's first i elements show that it will far pass its limit. A
+ * graph that is much too large is thus refused after a small part of the work.
+ */
+static inline tfhex_status look_ahead(const tfx_lowering *job, size_t i) {
+    enum { SAMPLE_LOG = TFX_STEPS_LOG - 6 };
+    const size_t steps = tfx_graph_steps(job->rows) - job->steps_before;
+    const size_t ahead = i && steps >> SAMPLE_LOG ? steps / i * (current_node(job)->length - i) : 0;
+    TRY(tfx_graph_status(job->rows));
+    return ahead >> (TFX_STEPS_LOG + 1) ? tfx_graph_spend(job->rows, ahead) : TFHEX_OK;
 }
 
 /* Lowers element i of the current node, which is an operation on integers or a reduction. */

@@ -33,10 +33,12 @@ static tfhex_status write_circuit(tfx_lowering *job, const tfx_mapping *mapping,
 static tfhex_status write_elements(tfx_lowering *job, tfx_mapping *mapping, double level_cost) {
     const tfx_typed_node *node = current_node(job);
     for (size_t i = 0; i < node->length; i++) {
+        TRY(look_ahead(job, i));
         if (!is_live(job->elements, job->value, i))
             continue;
         if (!mapping->uses)
             TRY(tfx_map_circuit(mapping, job->rows, job->params, node->circuit, level_cost));
+        TRY(tfx_graph_spend(job->rows, mapping->terms));
         TRY(node->kind == TFX_NODE_GATE ? write_gate(job, mapping, i) : write_circuit(job, mapping, i));
     }
     return TFHEX_OK;

@@ -138,23 +138,28 @@ static void fill(const tfx_radix *on, column *here, int64_t *constant, const tfx
     }
 }
 
+/* An empty queue for that many terms, in the memory of an old one if that is large enough. */
+static queue renew(const tfx_radix *on, queue old, size_t room) {
+    return (queue){room <= old.terms.count ? old.terms : number_new(on, 2 * room), 0, 0};
+}
+
 tfx_number tfx_add_all(const tfx_radix *on, const tfx_number *terms, size_t count, size_t width) {
     const tfx_number sum = number_new(on, width);
-    queue carries = {0};
+    column here = {0};
     int64_t constant = 0;
-    for (size_t place = 0; place < sum.count; place++) {
+    for (size_t place = 0; place < sum.count && tfx_graph_note(on->graph, tfx_graph_spend(on->graph, count)); place++) {
         /* A term is split alone at most once, and every later split but the last leaves fewer terms. */
-        const size_t splits = 2 * count + carries.end + 1;
-        column here = {.queues = {[GIVEN] = {number_new(on, count + 1), 0, 0},
-                                  [CARRIED] = carries,
-                                  [DIGITS] = {number_new(on, splits), 0, 0}},
-                       .carries = {number_new(on, splits), 0, 0}};
-        for (size_t i = 0; i < carries.end; i++)
-            tally(on, &here, carries.terms.digits[i], 1);
+        const column below = here;
+        const size_t splits = 2 * count + below.carries.end + 1;
+        here = (column){.queues = {[GIVEN] = renew(on, below.queues[GIVEN], count + 1),
+                                   [CARRIED] = below.carries,
+                                   [DIGITS] = renew(on, below.queues[DIGITS], splits)},
+                        .carries = renew(on, below.queues[CARRIED], splits)};
+        for (size_t i = 0; i < below.carries.end; i++)
+            tally(on, &here, below.carries.terms.digits[i], 1);
         fill(on, &here, &constant, terms, count, place);
         const goal for_tree = {2 * on->base - (place ? 2 : 1), on->budget}, digit = {on->base - 1, 1};
         sum.digits[place] = reduce(on, &here, on->tree ? for_tree : digit);
-        carries = here.carries;
     }
     if (on->tree)
         tfx_carry_tree(on, sum);

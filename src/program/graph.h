@@ -47,6 +47,18 @@ tfhex_status tfx_graph_status(const tfx_graph *graph);
 /* Makes a failure the graph's, unless it has had one. Says whether `status` is TFHEX_OK. */
 bool tfx_graph_note(tfx_graph *graph, tfhex_status status);
 
+/*
+ * Building a graph is counted in *steps*, each about one word of a sum, a table or an array. They bound its time and
+ * memory, even where the work folds away. After tfx_graph_limit, a graph fails once it has taken 2^TFX_STEPS_LOG.
+ */
+enum { TFX_STEPS_LOG = 28 };
+
+void tfx_graph_limit(tfx_graph *graph);
+size_t tfx_graph_steps(const tfx_graph *graph);
+
+/* Counts steps, and fails with TFHEX_ERROR_LIMIT past the limit. The calls below count their own. */
+tfhex_status tfx_graph_spend(tfx_graph *graph, size_t steps);
+
 /* The number of nodes so far. */
 size_t tfx_graph_size(const tfx_graph *graph);
 

@@ -34,14 +34,14 @@ static void find_rotations(tfx_levels *levels, const tfx_graph *graph, uint32_t 
     for (size_t i = 0; i < graph->outputs.count; i++)
         mark_needed(levels, graph_terms(graph, graph->outputs.at[i].value));
     for (size_t node = graph->nodes.count; node-- > 0;)
-        if (levels->origins[node].needed)
+        if (levels->origins[node].needed && node_level(graph, node))
             mark_needed(levels, graph_terms(graph, graph->nodes.at[node].in));
 
     for (uint32_t number = 0; number < graph->nodes.count; number++) {
         const tfx_graph_node node = graph->nodes.at[number];
-        if (!levels->origins[number].needed || node.bounds.level == 0)
+        if (!levels->origins[number].needed || node_level(graph, number) == 0)
             continue;
-        const tfx_value_bounds in = graph->bounds.at[node.in];
+        const tfx_value_bounds in = value_bounds(graph, node.in);
         if (!latest[node.in] ||
             (levels->rotations[latest[node.in] - 1].functions + 1) * table_entries(in) > table_cells(graph, in))
             latest[node.in] = ++levels->count;
@@ -49,7 +49,7 @@ static void find_rotations(tfx_levels *levels, const tfx_graph *graph, uint32_t 
         levels->origins[number] = (tfx_origin){true, latest[node.in] - 1, rotation->functions++, rotation->last};
         rotation->in = node.in;
         rotation->last = number;
-        levels->depth = node.bounds.level > levels->depth ? node.bounds.level : levels->depth;
+        levels->depth = (uint32_t)larger(levels->depth, node_level(graph, number));
     }
 }
 
@@ -167,7 +167,7 @@ static tfhex_status begin_levels(tfx_levels *levels, const tfx_graph *graph) {
     TRY(ALLOCATE(levels->origins, graph->nodes.count));
     TRY(ALLOCATE(levels->rotations, graph->nodes.count));
     TRY(ALLOCATE(levels->order, graph->nodes.count));
-    TRY(ALLOCATE(latest, graph->bounds.count));
+    TRY(ALLOCATE(latest, graph->records.count));
     find_rotations(levels, graph, latest);
     free(latest);
     return TFHEX_OK;
@@ -179,8 +179,7 @@ tfhex_status tfx_count_bootstraps(uint32_t *sizes, size_t count, const tfx_graph
     for (size_t i = 0, node = 0; status == TFHEX_OK && i < count; i++) {
         uint32_t bootstraps = 0;
         for (; node < sizes[i]; node++)
-            bootstraps +=
-                levels.origins[node].needed && graph->nodes.at[node].bounds.level && !levels.origins[node].function;
+            bootstraps += levels.origins[node].needed && node_level(graph, node) && !levels.origins[node].function;
         sizes[i] = bootstraps;
     }
     tfx_levels_free(&levels);

@@ -38,7 +38,7 @@ enum { TFX_NO_ROTATION = INT32_MAX };
 /* The rotation that makes term i, or TFX_NO_ROTATION if that term is an input. */
 static inline uint32_t term_rotation(const tfx_levels *levels, const tfx_graph *graph, tfx_terms terms, size_t i) {
     const size_t node = term_node(terms, i);
-    return graph->nodes.at[node].bounds.level ? levels->origins[node].rotation : TFX_NO_ROTATION;
+    return node_level(graph, node) ? levels->origins[node].rotation : TFX_NO_ROTATION;
 }
 
 #endif

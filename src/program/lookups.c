@@ -19,7 +19,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_ENTRIES = 1 << 20 };
+enum {
+    MAX_ENTRIES = 1 << 20,
+    MAX_SEARCH = 1 << 10 /* how many of a value's latest lookups are searched for an equal one */
+};
 
 typedef struct table {
     const int64_t *entries;
@@ -30,12 +33,13 @@ typedef struct table {
 static tfhex_status make_room(tfx_graph *graph, tfx_value_bounds in) {
     REQUIRE(table_entries(in) <= MAX_ENTRIES, TFHEX_ERROR_RANGE,
             "a row ranges from %" PRId64 " to %" PRId64 ", which no table covers; narrow it first", in.min, in.max);
+    TRY(tfx_graph_spend(graph, table_entries(in)));
     return RESERVE(graph->entries, table_entries(in));
 }
 
 int64_t *tfx_graph_entries(tfx_graph *graph, tfx_value value) {
-    return !graph->status && tfx_graph_note(graph, make_room(graph, graph->bounds.at[value])) ? graph->entries.at
-                                                                                              : NULL;
+    return !graph->status && tfx_graph_note(graph, make_room(graph, value_bounds(graph, value))) ? graph->entries.at
+                                                                                                 : NULL;
 }
 
 /* Whether the table is a line whose slope, times the value, is no noisier than a lookup's result. A constant is one. */
@@ -62,9 +66,10 @@ static bool folds(int64_t *fold, const tfx_graph *graph, table f) {
 static tfhex_status compose(table *f, tfx_graph *graph) {
     const tfx_terms terms = graph_terms(graph, f->in);
     const tfx_graph_node *g = terms.count == 1 ? &graph->nodes.at[term_node(terms, 0)] : NULL;
-    if (!g || g->bounds.level == 0)
+    if (!g || node_level(graph, term_node(terms, 0)) == 0)
         return TFHEX_OK;
-    const tfx_value_bounds in = graph->bounds.at[g->in];
+    const tfx_value_bounds in = value_bounds(graph, g->in);
+    TRY(tfx_graph_spend(graph, table_entries(in)));
     TRY(RESERVE(graph->composed, table_entries(in)));
     for (size_t i = 0; i < table_entries(in); i++) {
         int64_t y = terms.constant + term_weight(terms, 0) * pool_list(&graph->tables, g->table)[i];
@@ -88,7 +93,7 @@ static tfx_value_bounds result_bounds(const tfx_graph *graph, table f) {
 }
 
 static tfhex_status bootstrap(tfx_value *result, tfx_graph *graph, table f) {
-    tfx_graph_node node = {.bounds = result_bounds(graph, f), .in = f.in};
+    tfx_graph_node node = {.in = f.in, .previous = graph->records.at[f.in].latest};
     REQUIRE(folds(&node.fold, graph, f), TFHEX_ERROR_RANGE,
             "this needs a lookup of values from %" PRId64 " to %" PRId64 ", but %s tells apart only %" PRId64
             "; keep the operands' ranges narrower, or use a set with more bits",
@@ -97,14 +102,16 @@ static tfhex_status bootstrap(tfx_value *result, tfx_graph *graph, table f) {
             "this needs a lookup of weight %.3g, but %s bears only %.3g; refresh the operands with a lookup sooner, or "
             "use a set with a greater weight budget",
             f.bounds.weight, graph->params.name, tfx_graph_budget(graph, f.bounds.spacing));
-    uint32_t number = 0;
     TRY(tfx_pool_add(&node.table, &graph->tables, f.entries, table_entries(f.bounds)));
-    TRY(tfx_pool_add(&number, &graph->lookups, (int64_t[]){node.in, node.table}, 2));
-    if (number == graph->results.count) {
-        TRY(tfx_graph_add_node(result, graph, node));
-        TRY(APPEND(graph->results, *result));
+    for (uint32_t other = node.previous, tried = 0; other && tried < MAX_SEARCH; tried++, graph->steps++) {
+        if (graph->nodes.at[other - 1].table == node.table) {
+            *result = graph->nodes.at[other - 1].own;
+            return TFHEX_OK;
+        }
+        other = graph->nodes.at[other - 1].previous;
     }
-    *result = graph->results.at[number];
+    TRY(tfx_graph_add_node(result, graph, node, result_bounds(graph, f)));
+    graph->records.at[f.in].latest = (uint32_t)graph->nodes.count;
     return TFHEX_OK;
 }
 
@@ -120,6 +127,6 @@ static tfhex_status look_up(tfx_value *result, tfx_graph *graph, table f) {
 }
 
 tfx_value tfx_graph_lookup(tfx_graph *graph, tfx_value value) {
-    const table f = {graph->entries.at, value, graph->bounds.at[value]};
+    const table f = {graph->entries.at, value, value_bounds(graph, value)};
     return !graph->status && tfx_graph_note(graph, look_up(&value, graph, f)) ? value : TFX_ZERO;
 }

@@ -8,12 +8,15 @@
 typedef struct tfx_pool {
     TFX_ARRAY(int64_t) words;
     TFX_ARRAY(size_t) ends;
-    uint32_t *slots; /* a hash table of numbers plus one, at most half full */
-    size_t slot_count;
+    uint64_t *slots; /* a hash table: the high half of a list's hash, over its number plus one */
+    size_t slot_count, used_slots;
 } tfx_pool;
 
 /* Gives the number of a list, and adds the list if it is new. `words` may not lie in the pool itself. */
 tfhex_status tfx_pool_add(uint32_t *number, tfx_pool *pool, const int64_t *words, size_t count);
+
+/* Adds a list that tfx_pool_add will never be asked for, which saves its place in the hash table. */
+tfhex_status tfx_pool_append(uint32_t *number, tfx_pool *pool, const int64_t *words, size_t count);
 
 /* Where a list begins among the pool's words. */
 static inline size_t pool_first(const tfx_pool *pool, uint32_t number) {

@@ -58,7 +58,7 @@ static tfhex_status write_sum(tfx_item *item, builder *with, tfx_value value, in
         const tfx_origin origin = with->levels.origins[term_node(terms, i)];
         tfx_read read = {node.operand, node.row, (uint64_t)term_weight(terms, i)};
         halves += read.weight * (uint64_t)node.fold;
-        if (node.bounds.level) {
+        if (node_level(with->graph, term_node(terms, i))) {
             block *source = &with->blocks[origin.rotation];
             read = (tfx_read){TFX_SLOTS, source->slot + origin.function, read.weight};
             if (source->last_level == level) {
@@ -76,7 +76,7 @@ static tfhex_status write_sum(tfx_item *item, builder *with, tfx_value value, in
 /* Lays the rotation's functions side by side. Each entry spans as many boxes as the spacing of the input. */
 static tfhex_status write_table(tfx_item *item, builder *with, tfx_shared_rotation rotation) {
     const tfx_graph *graph = with->graph;
-    const tfx_value_bounds in = graph->bounds.at[rotation.in];
+    const tfx_value_bounds in = value_bounds(graph, rotation.in);
     const size_t span = (size_t)in.spacing, count = smaller(table_entries(in), table_cells(graph, in));
     const tfx_layout layout = {(size_t)graph->space, rotation.functions, count * span, span};
     memset(with->boxes, 0, layout.space * sizeof *with->boxes);
@@ -108,7 +108,7 @@ static tfhex_status write_lookups(builder *with) {
     for (uint32_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
         for (; end < levels->count && levels->rotations[levels->order[end]].level == level; end++) {
             const tfx_shared_rotation rotation = levels->rotations[levels->order[end]];
-            TRY(write_sum(&variant->items[end], with, rotation.in, with->graph->bounds.at[rotation.in].min, level));
+            TRY(write_sum(&variant->items[end], with, rotation.in, value_bounds(with->graph, rotation.in).min, level));
             TRY(write_table(&variant->items[end], with, rotation));
         }
         variant->levels[level] = end;
@@ -141,6 +141,15 @@ static tfhex_status write_ports(builder *with) {
     return TFHEX_OK;
 }
 
+static size_t count_reads(const builder *with) {
+    size_t count = 0;
+    for (size_t i = 0; i < with->levels.count; i++)
+        count += graph_terms(with->graph, with->levels.rotations[i].in).count;
+    for (size_t i = 0; i < with->graph->outputs.count; i++)
+        count += graph_terms(with->graph, with->graph->outputs.at[i].value).count;
+    return count;
+}
+
 static tfhex_status write_items(builder *with) {
     const tfx_graph *graph = with->graph;
     const tfx_levels *levels = &with->levels;
@@ -148,6 +157,7 @@ static tfhex_status write_items(builder *with) {
     TRY(ALLOCATE(with->spare, (size_t)graph->space + 1));
     TRY(ALLOCATE(with->boxes, (size_t)graph->space));
     TRY(ALLOCATE(with->variant->items, levels->count + graph->outputs.count));
+    TRY(ALLOCATE(with->variant->reads.at, with->variant->reads.capacity = count_reads(with)));
     TRY(ALLOCATE(with->variant->levels, levels->depth + 2));
     for (size_t i = 0; i < levels->count; i++)
         note_reads(with, levels->rotations[levels->order[i]].in, levels->rotations[levels->order[i]].level);

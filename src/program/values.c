@@ -39,14 +39,31 @@ static tfhex_status add_range(range *sum, int64_t weight, tfx_value_bounds of) {
     return check_reach(sum->max);
 }
 
+/* Gives the value in the graph's `list` its number. One that is `fresh` can be equal to no other. */
+static tfhex_status number_value(tfx_value *value, tfx_graph *graph, tfx_value_bounds bounds, bool fresh) {
+    int64_t *list = graph->list.at;
+    if (bounds.min == bounds.max) {
+        bounds = (tfx_value_bounds){.min = bounds.min, .max = bounds.max, .spacing = graph->space};
+        list[TFX_CONSTANT] = bounds.min;
+        graph->list.count = TFX_TERMS;
+        fresh = false;
+    }
+    list[TFX_RANGE] = pair_word(bounds.min, bounds.max);
+    TRY((fresh ? tfx_pool_append : tfx_pool_add)(value, &graph->values, list, graph->list.count));
+    if (*value < graph->records.count)
+        return TFHEX_OK;
+    graph->steps += TFX_ENTRY_STEPS;
+    return APPEND(graph->records, (tfx_value_record){bounds.weight, (int32_t)bounds.min, (int32_t)bounds.max,
+                                                     (int32_t)bounds.spacing, .level = bounds.level});
+}
+
 /* Finds the bounds of the value in the graph's `list`, narrowed to `known`, and gives it its number. */
 static tfhex_status settle(tfx_value *value, tfx_graph *graph, range known) {
-    int64_t *list = graph->list.at;
-    const tfx_terms terms = {list + TFX_TERMS, (graph->list.count - TFX_TERMS) / 2, list[TFX_CONSTANT]};
+    const tfx_terms terms = {graph->list.at + TFX_TERMS, graph->list.count - TFX_TERMS, graph->list.at[TFX_CONSTANT]};
     range own = {terms.constant, terms.constant};
     tfx_value_bounds bounds = {.spacing = graph->space};
     for (size_t i = 0; i < terms.count; i++) {
-        const tfx_value_bounds node = graph->nodes.at[term_node(terms, i)].bounds;
+        const tfx_value_bounds node = value_bounds(graph, graph->nodes.at[term_node(terms, i)].own);
         TRY(add_range(&own, term_weight(terms, i), node));
         bounds.spacing = graph_spacing(graph, bounds.spacing | term_weight(terms, i) * node.spacing);
         bounds.weight += (double)llabs(term_weight(terms, i)) * node.weight;
@@ -59,21 +76,18 @@ static tfhex_status settle(tfx_value *value, tfx_graph *graph, range known) {
         own.max -
         (known.max < own.max ? (own.max - known.max + bounds.spacing - 1) / bounds.spacing * bounds.spacing : 0);
     REQUIRE(bounds.min <= bounds.max, TFHEX_ERROR_RANGE, "a graph assumes a range that its value cannot have");
-    if (bounds.min == bounds.max) {
-        bounds = (tfx_value_bounds){.min = bounds.min, .max = bounds.max, .spacing = graph->space};
-        list[TFX_CONSTANT] = bounds.min;
-        graph->list.count = TFX_TERMS;
-    }
-    list[TFX_MIN] = bounds.min;
-    list[TFX_MAX] = bounds.max;
-    TRY(tfx_pool_add(value, &graph->values, list, graph->list.count));
-    return *value < graph->bounds.count ? TFHEX_OK : APPEND(graph->bounds, bounds);
+    if (terms.count != 1 || terms.constant || term_weight(terms, 0) != 1 || bounds.min != own.min ||
+        bounds.max != own.max)
+        return number_value(value, graph, bounds, false);
+    *value = graph->nodes.at[term_node(terms, 0)].own;
+    return TFHEX_OK;
 }
 
 /* Starts a value in the graph's `list`, with room for that many terms. */
 static tfhex_status begin_list(tfx_graph *graph, int64_t constant, size_t terms) {
     TRY(check_reach(constant));
-    TRY(RESERVE(graph->list, TFX_TERMS + 2 * terms));
+    TRY(tfx_graph_spend(graph, 1 + terms));
+    TRY(RESERVE(graph->list, TFX_TERMS + terms));
     graph->list.count = TFX_TERMS;
     graph->list.at[TFX_CONSTANT] = constant;
     return TFHEX_OK;
@@ -86,17 +100,18 @@ static int by_node(const void *a, const void *b) {
 /* Sorts the terms in `list`, and leaves one for each node whose weights do not cancel. */
 static tfhex_status merge_terms(tfx_graph *graph) {
     int64_t *kept = graph->list.at + TFX_TERMS;
-    const int64_t *end = graph->list.at + graph->list.count;
-    qsort(kept, (size_t)(end - kept) / 2, 2 * sizeof *kept, by_node);
-    for (const int64_t *pair = kept; pair < end;) {
-        const int64_t node = pair[0];
+    const tfx_terms terms = {kept, .count = graph->list.count - TFX_TERMS};
+    for (size_t i = 1; i < terms.count; i++)
+        if (kept[i] < kept[i - 1])
+            qsort(kept, terms.count, sizeof *kept, by_node);
+    for (size_t i = 0; i < terms.count;) {
+        const size_t node = term_node(terms, i);
         int64_t weight = 0;
-        for (; pair < end && pair[0] == node; pair += 2)
-            TRY(check_reach(weight += pair[1]));
-        if (weight) {
-            *kept++ = node;
-            *kept++ = weight;
-        }
+        for (; i < terms.count && term_node(terms, i) == node; i++)
+            weight += term_weight(terms, i);
+        TRY(check_reach(weight));
+        if (weight)
+            *kept++ = pair_word((int64_t)node, weight);
     }
     graph->list.count = (size_t)(kept - graph->list.at);
     return TFHEX_OK;
@@ -104,18 +119,19 @@ static tfhex_status merge_terms(tfx_graph *graph) {
 
 static tfhex_status sum(tfx_value *value, tfx_graph *graph, int64_t constant, const tfx_part *parts, size_t count,
                         range assumed) {
-    size_t most = 0;
+    size_t most = count;
     for (size_t i = 0; i < count; i++)
         most += graph_terms(graph, parts[i].value).count;
     TRY(begin_list(graph, constant, most));
     range known = {constant, constant}; /* this keeps what was assumed of the parts */
     for (const tfx_part *part = parts; count && part < parts + count; part++) {
         const tfx_terms terms = graph_terms(graph, part->value);
-        TRY(add_range(&known, part->weight, graph->bounds.at[part->value]));
+        TRY(add_range(&known, part->weight, value_bounds(graph, part->value)));
         TRY(check_reach(graph->list.at[TFX_CONSTANT] += part->weight * terms.constant));
         for (size_t i = 0; i < terms.count; i++) {
-            graph->list.at[graph->list.count++] = (int64_t)term_node(terms, i);
-            graph->list.at[graph->list.count++] = part->weight * term_weight(terms, i);
+            const int64_t weight = part->weight * term_weight(terms, i);
+            TRY(check_reach(weight));
+            graph->list.at[graph->list.count++] = pair_word((int64_t)term_node(terms, i), weight);
         }
     }
     TRY(merge_terms(graph));
@@ -139,17 +155,18 @@ tfx_value tfx_graph_assume(tfx_graph *graph, tfx_value value, int64_t min, int64
     return sum_within(graph, 0, &(tfx_part){1, value}, 1, (range){min, max});
 }
 
-tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_node node) {
-    TRY(check_reach(node.bounds.min));
-    TRY(check_reach(node.bounds.max));
-    TRY(begin_list(graph, 0, 1));
-    graph->list.at[graph->list.count++] = (int64_t)graph->nodes.count;
-    graph->list.at[graph->list.count++] = 1;
-    TRY(APPEND(graph->nodes, node));
-    return settle(value, graph, (range){-TFX_REACH, TFX_REACH});
+tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_node node, tfx_value_bounds bounds) {
+    TRY(check_reach(bounds.min));
+    TRY(check_reach(bounds.max));
+    REQUIRE(bounds.min <= bounds.max, TFHEX_ERROR_RANGE, "a graph assumes a range that its value cannot have");
+    TRY(begin_list(graph, 0, TFX_ENTRY_STEPS));
+    graph->list.at[graph->list.count++] = pair_word((int64_t)graph->nodes.count, 1);
+    TRY(number_value(value, graph, bounds, true));
+    node.own = *value;
+    return APPEND(graph->nodes, node);
 }
 
-tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value) { return graph->bounds.at[value]; }
+tfx_value_bounds tfx_graph_bounds(const tfx_graph *graph, tfx_value value) { return value_bounds(graph, value); }
 
 double tfx_graph_budget(const tfx_graph *graph, int64_t spacing) {
     const double spare = tfx_variance_limit(&graph->params, (uint64_t)(graph->space / spacing)) - graph->stage_variance;
@@ -157,8 +174,8 @@ double tfx_graph_budget(const tfx_graph *graph, int64_t spacing) {
 }
 
 bool tfx_graph_fits(const tfx_graph *graph, tfx_value value) {
-    const tfx_value_bounds bounds = graph->bounds.at[value];
+    const tfx_value_bounds bounds = value_bounds(graph, value);
     return bounds.max - bounds.min < graph->space && bounds.weight <= tfx_graph_budget(graph, bounds.spacing);
 }
 
-bool tfx_graph_is_clean(const tfx_graph *graph, tfx_value value) { return graph->bounds.at[value].weight <= 1; }
+bool tfx_graph_is_clean(const tfx_graph *graph, tfx_value value) { return graph->records.at[value].weight <= 1; }

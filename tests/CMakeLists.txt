@@ -8,7 +8,7 @@ set(TFHEX_TEST_CIRCUITS ${PROJECT_SOURCE_DIR}/../shared/circuits CACHE PATH "Pub
 
 # It links the library's objects, so that it can reach what is internal too.
 tfhex_sources(test_sources . unit unit/files backend backend/circuits backend/conformance backend/devices backend/faults
-    backend/integers backend/reproducible backend/vectors)
+    backend/graphs backend/integers backend/reproducible backend/vectors)
 add_executable(tfhex-tests ${test_sources})
 target_include_directories(tfhex-tests PRIVATE .)
 set_property(SOURCE backend/integers/costs.c PROPERTY COMPILE_DEFINITIONS
@@ -59,6 +59,7 @@ file(GENERATE OUTPUT suites.cmake INPUT suites.cmake.in)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
 
 if(TFHEX_PROGRAMS)
+    add_test(NAME example.ledger COMMAND ledger auto insecure-test)
     add_test(NAME example.lookup COMMAND lookup)
     add_test(NAME example.private_choice COMMAND private_choice)
     add_test(NAME example.transfer COMMAND transfer auto insecure-test)
@@ -100,7 +101,10 @@ add_cases(lint/lint)
 if(TFHEX_PROGRAMS)
     add_executable(files-server cli/server.c)
     target_link_libraries(files-server PRIVATE tfhex::server ${CMAKE_DL_LIBS})
+    add_executable(save-graph cli/save_graph.c)
+    target_link_libraries(save-graph PRIVATE tfhex::server)
     add_cases(cli/command)
+    add_cases(cli/run)
     add_cases(cli/values)
     add_cases(cli/calc)
     add_cases(cli/cliffs)

@@ -88,6 +88,8 @@ static const struct suite {
     {"selftest", selftest_suite, ALL_ISAS | AND_LISTS},
     {"integers-oracle", integers_oracle_suite, NO_ENGINE},
     {"integers", integers_suite, ALL_ENGINES},
+    {"graphs-oracle", graphs_oracle_suite, NO_ENGINE},
+    {"graphs", graphs_suite, ALL_ENGINES | AND_LISTS},
     {"devices", devices_suite, ALL_ENGINES},
     {"reproducible", reproducible_suite, ALL_ISAS | AND_LISTS},
     {"lists", lists_suite, ONE_A_DEVICE},

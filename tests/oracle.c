@@ -33,13 +33,14 @@ static void sum_row(const tfx_linear *map, tfx_sum sum) {
     double weight = 0;
     for (const tfx_addend *addend = first; addend < end; addend++)
         weight += fabs((double)(int64_t)addend->weight) * (double)oracle_weight(addend->source);
-    for (size_t i = map->body; i < map->width; i++) {
+    const size_t body = map->body % map->width; /* a map with no body only moves rows, which go whole */
+    for (size_t i = body; i < map->width; i++) {
         uint64_t word = sum.constant;
         for (const tfx_addend *addend = first; addend < end; addend++)
             word += addend->weight * addend->source[i];
         sum.out[i] = word;
     }
-    if (map->body > 0)
+    if (body > 0)
         sum.out[0] = WEIGHED + (uint64_t)fmin(weight, UINT32_MAX);
 }
 
@@ -146,7 +147,7 @@ static void close_device(tfx_device *device) {
 }
 
 /* Opens a key of zeros that has one step, which costs little to prepare, and then restores the set. */
-static tfhex_context *open_without_key(const tfx_owner *owner, const char *options) {
+static tfhex_context *open_without_key(const tfx_owner *owner, const char *devices, const char *options) {
     char all[TFX_MESSAGE_SIZE];
     (void)snprintf(all, sizeof all, "threads=1 %s", options);
     tfx_owner shortened = *owner;
@@ -154,25 +155,17 @@ static tfhex_context *open_without_key(const tfx_owner *owner, const char *optio
     tfhex_evalkey *key = NULL;
     tfhex_context *context = NULL;
     OK(tfx_evalkey_new(&key, &shortened));
-    OK(tfhex_context_new_with(&context, key, "cpu", all));
+    OK(tfhex_context_new_with(&context, key, devices, all));
     tfhex_evalkey_free(key);
     context->owner = *owner;
-    context->device->params = owner->params;
     return context;
 }
 
-static party open_oracle(tfhex_params *params, const char *options) {
-    party who = {.params = params};
-    OK(tfx_secret_from_bits(&who.secret, who.params, scratch(key_bits(who.params), sizeof(uint64_t))));
-    memcpy(who.secret->owner.key_id, random_words(2), TFX_KEY_ID_SIZE); /* so that two oracles have two keys */
-    who.space = tfhex_params_space(who.params);
-    who.size = who.params->polynomial_size;
-    who.context = open_without_key(&who.secret->owner, options);
-
+static void become_oracle(tfx_device *device, const tfhex_params *params) {
     oracle *self = malloc(sizeof *self);
     if (!self)
         abort();
-    const tfx_backend *cpu = who.context->device->backend;
+    const tfx_backend *cpu = device->backend;
     *self = (oracle){.backend = *cpu,
                      .cpu = cpu,
                      .lookup_variance = tfx_bootstrap_variance(params),
@@ -188,15 +181,28 @@ static party open_oracle(tfhex_params *params, const char *options) {
     self->backend.keyswitch = keyswitch;
     self->backend.modulus_switch = modulus_switch;
     self->backend.blind_rotate = blind_rotate;
-    who.context->device->backend = &self->backend;
+    device->backend = &self->backend;
+    device->params = *params;
+}
+
+static party open_oracle(tfhex_params *params, const char *devices, const char *options) {
+    party who = {.params = params};
+    OK(tfx_secret_from_bits(&who.secret, who.params, scratch(key_bits(who.params), sizeof(uint64_t))));
+    memcpy(who.secret->owner.key_id, random_words(2), TFX_KEY_ID_SIZE); /* so that two oracles have two keys */
+    who.space = tfhex_params_space(who.params);
+    who.size = who.params->polynomial_size;
+    who.context = open_without_key(&who.secret->owner, devices, options);
+    split_eagerly(who.context);
+    for (size_t i = 0; i < who.context->list.count; i++)
+        become_oracle(who.context->list.at[i].device, params);
     OK(tfhex_stream_new(&who.stream, who.context));
     return who;
 }
 
-party oracle_new(const char *set, const char *options) { return open_oracle(params_from(set), options); }
+party oracle_new(const char *set, const char *options) { return open_oracle(params_from(set), "cpu", options); }
 
 /* The margin is set so that the limit on a lookup's variance leaves room for the same weight. */
-static party open_miniature(tfhex_params *params, double budget, const char *options) {
+static party open_miniature(tfhex_params *params, double budget, const char *devices, const char *options) {
     const uint64_t space = tfhex_params_space(params);
     params->polynomial_size = (unsigned)larger(64, 4 * space);
     params->insecure = true;
@@ -204,26 +210,33 @@ static party open_miniature(tfhex_params *params, double budget, const char *opt
     params->lwe_dimension = params->grouping;
     params->margin *= sqrt(tfx_variance_limit(params, space) /
                            (tfx_lookup_variance(params, 0) + budget * budget * tfx_bootstrap_variance(params)));
-    return open_oracle(params, options);
+    return open_oracle(params, devices, options);
 }
 
-party oracle_miniature(const char *set, const char *options) {
+party oracle_list(const char *set, const char *devices, const char *options) {
     tfhex_params *params = params_from(set);
     const double spare = tfx_variance_limit(params, tfhex_params_space(params)) - tfx_lookup_variance(params, 0);
-    return open_miniature(params, sqrt(spare / tfx_bootstrap_variance(params)), options);
+    return open_miniature(params, sqrt(spare / tfx_bootstrap_variance(params)), devices, options);
 }
+
+party oracle_miniature(const char *set, const char *options) { return oracle_list(set, "cpu", options); }
 
 party oracle_custom(unsigned message_modulus, unsigned carry_modulus, double budget, const char *options) {
     tfhex_params *params = params_from("4bit");
     params->message_modulus = message_modulus;
     params->carry_modulus = carry_modulus;
     (void)snprintf(params->name, sizeof params->name, "%ux%u-weight%g", message_modulus, carry_modulus, budget);
-    return open_miniature(params, budget, options);
+    return open_miniature(params, budget, "cpu", options);
 }
 
 oracle_counts oracle_count(const party *who) {
     oracle *self = oracle_of(who->context->device);
-    const oracle_counts counts = self->counts;
+    oracle_counts counts = self->counts;
     self->counts = (oracle_counts){0};
+    for (size_t i = 1; i < who->context->list.count; i++) {
+        oracle *peer = oracle_of(who->context->list.at[i].device);
+        counts.on_peers += peer->counts.bootstraps;
+        peer->counts = (oracle_counts){0};
+    }
     return counts;
 }

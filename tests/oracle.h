@@ -18,6 +18,9 @@ party oracle_new(const char *set, const char *options);
 /* The same with that set's digits and weight budget, but rows of a few dozen words, which are far quicker to move. */
 party oracle_miniature(const char *set, const char *options);
 
+/* A miniature on each of `devices`, such as "cpu,cpu", over which even small batches are split. */
+party oracle_list(const char *set, const char *devices, const char *options);
+
 /* A miniature of a set with these moduli and this weight budget. */
 party oracle_custom(unsigned message_modulus, unsigned carry_modulus, double budget, const char *options);
 
@@ -26,9 +29,10 @@ uint64_t oracle_weight(const uint64_t *row);
 
 typedef struct oracle_counts {
     size_t bootstraps;
-    size_t levels; /* calls of the blind rotation */
-    size_t widest; /* the most rows in one of them */
-    size_t stalls; /* levels after the first that came after a call for which a GPU would make the host wait */
+    size_t levels;   /* calls of the blind rotation */
+    size_t widest;   /* the most rows in one of them */
+    size_t stalls;   /* levels after the first that came after a call for which a GPU would make the host wait */
+    size_t on_peers; /* the bootstraps of a list's further devices. All else is of the first. */
 } oracle_counts;
 
 /* What the party's context has done since this was last asked. */

@@ -24,13 +24,15 @@ int skipped(const char *reason) {
     return SKIPPED;
 }
 
-/* An item in the list of what end_test frees. One of its four pointers is set. */
+/* An item in the list of what end_test frees. One of its other pointers is set. */
 typedef struct kept {
     struct kept *next;
     void *memory;
     tfhex_ciphertext *ciphertext;
     tfhex_batch *batch;
     tfhex_table *table;
+    tfhex_graph *graph;
+    tfhex_program *program;
 } kept;
 
 static kept *everything;
@@ -66,12 +68,24 @@ tfhex_table *keep_table(tfhex_table *table) {
     return table;
 }
 
+tfhex_graph *keep_graph(tfhex_graph *graph) {
+    keep((kept){.graph = graph});
+    return graph;
+}
+
+tfhex_program *keep_program(tfhex_program *program) {
+    keep((kept){.program = program});
+    return program;
+}
+
 int end_test(void **state) {
     (void)state;
     while (everything) {
         kept *item = everything;
         everything = item->next;
         free(item->memory);
+        tfhex_graph_free(item->graph);
+        tfhex_program_free(item->program);
         tfhex_ciphertext_free(item->ciphertext);
         tfhex_batch_free(item->batch);
         tfhex_table_free(item->table);

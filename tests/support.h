@@ -53,7 +53,7 @@ int host_faults_suite(void), faults_suite(void), counts_suite(void), narrow_suit
 int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(void), lists_suite(void);
 int files_suite(void), queues_suite(void), fused_step_suite(void), horner_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
-int circuits_suite(void), circuits_oracle_suite(void);
+int circuits_suite(void), circuits_oracle_suite(void), graphs_suite(void), graphs_oracle_suite(void);
 int devices_suite(void), kernels_suite(void), tfhe_rs_suite(void);
 int integers_suite(void), integers_oracle_suite(void), reproducible_suite(void);
 
@@ -66,6 +66,8 @@ void *scratch(size_t count, size_t size);
 tfhex_ciphertext *keep_ciphertext(tfhex_ciphertext *ciphertext);
 tfhex_batch *keep_batch(tfhex_batch *batch);
 tfhex_table *keep_table(tfhex_table *table);
+tfhex_graph *keep_graph(tfhex_graph *graph);
+tfhex_program *keep_program(tfhex_program *program);
 
 /* Frees all of the above. It is the teardown of each TEST. */
 int end_test(void **state);

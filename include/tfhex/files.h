@@ -75,6 +75,8 @@ typedef enum tfhex_object {
     TFHEX_OBJECT_EVALKEY = 2,
     TFHEX_OBJECT_CIPHERTEXT = 3,
     TFHEX_OBJECT_PUBLICKEY = 4,
+    /** graph.h reads and writes these. */
+    TFHEX_OBJECT_GRAPH = 5,
     /** Something that this release cannot read. */
     TFHEX_OBJECT_OTHER = 255
 } tfhex_object;

@@ -30,6 +30,7 @@
 #define TFHEX_GRAPH_H
 
 #include "circuit.h"
+#include "files.h"
 #include "integer.h"
 
 #ifdef __cplusplus
@@ -280,6 +281,26 @@ TFHEX_API tfhex_status tfhex_graph_broadcast(tfhex_graph *graph, tfhex_value *ou
  */
 TFHEX_API tfhex_status tfhex_graph_compile(tfhex_program **program, const tfhex_context *context,
                                            const tfhex_graph *graph, size_t instances);
+
+/* ---- Files. docs/format.md describes the bytes, and files.h the failures. ---- */
+
+/** The most bytes that a graph's nodes, constants, places and names may take in a file. */
+#define TFHEX_GRAPH_MAX_BYTES 268435456
+
+/**
+ * Writes `graph` to `sink`, with its circuits. Returns TFHEX_ERROR_LIMIT, and writes nothing, if it is over
+ * TFHEX_GRAPH_MAX_BYTES.
+ */
+TFHEX_API tfhex_status tfhex_graph_write(tfhex_sink *sink, const tfhex_graph *graph);
+
+/**
+ * Reads the next object of `source`, which may come from anyone, and checks each node as recording does.
+ *
+ * - `graph`: gets a new graph, for tfhex_graph_free. Its values have the numbers that they had, and more may be added.
+ *
+ * Returns what any read does, and TFHEX_ERROR_LIMIT also past one of this header's limits.
+ */
+TFHEX_API tfhex_status tfhex_graph_read(tfhex_graph **graph, tfhex_source *source);
 
 #ifdef __cplusplus
 }

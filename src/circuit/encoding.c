@@ -30,6 +30,11 @@ tfhex_status tfx_circuit_encode(tfx_words *words, const tfhex_circuit *circuit) 
     return TFHEX_OK;
 }
 
+/* The words of the statement that begins with these two. */
+static size_t statement_length(const uint64_t *words) {
+    return 2 + (words[0] == INPUT ? 0 : words[1]) + (words[0] == TABLE);
+}
+
 typedef TFX_ARRAY(tfhex_wire) wire_list;
 
 static tfhex_status replay(tfhex_circuit *circuit, wire_list *wires, const uint64_t *words, size_t count) {
@@ -37,7 +42,7 @@ static tfhex_status replay(tfhex_circuit *circuit, wire_list *wires, const uint6
         REQUIRE(count >= 2 && words[0] <= OUTPUT && words[1] <= TFHEX_TYPE_MAX_BITS, TFHEX_ERROR_ARGUMENT,
                 "a circuit has a malformed statement");
         const size_t tag = words[0], size = words[1], listed = tag == INPUT ? 0 : size;
-        const size_t length = 2 + listed + (tag == TABLE);
+        const size_t length = statement_length(words);
         REQUIRE(length <= count, TFHEX_ERROR_ARGUMENT, "a circuit's last statement is cut short");
         TRY(RESERVE(*wires, size + 1));
         for (size_t i = 0; i < listed; i++)
@@ -61,6 +66,16 @@ tfhex_status tfx_circuit_decode(tfhex_circuit **circuit, const uint64_t *words, 
         *circuit = NULL;
     }
     return status;
+}
+
+tfx_circuit_size tfx_circuit_measure(const uint64_t *words, size_t count) {
+    tfx_circuit_size size = {.wires = TFX_CONSTANT_WIRES};
+    for (size_t at = 0; at + 1 < count && words[at + 1] <= TFHEX_TYPE_MAX_BITS; at += statement_length(words + at)) {
+        size.wires += words[at] == INPUT ? words[at + 1] : (size_t)(words[at] == TABLE);
+        size.pins += words[at] == TABLE ? 0 : words[at + 1];
+        size.ports += words[at] != TABLE;
+    }
+    return size;
 }
 
 tfhex_status tfx_gate_circuit(tfhex_circuit **circuit, tfhex_gate gate) {

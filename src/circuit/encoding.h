@@ -21,6 +21,14 @@ tfhex_status tfx_circuit_encode(tfx_words *words, const tfhex_circuit *circuit);
 /* Builds a new circuit from words that may be anything. */
 tfhex_status tfx_circuit_decode(tfhex_circuit **circuit, const uint64_t *words, size_t count);
 
+/* No less than tfx_circuit_decode would build. */
+typedef struct tfx_circuit_size {
+    size_t wires, pins, ports;
+} tfx_circuit_size;
+
+/* Takes the same words, and no memory. */
+tfx_circuit_size tfx_circuit_measure(const uint64_t *words, size_t count);
+
 /* Builds a new circuit of that one gate, with an input of one bit for each operand. */
 tfhex_status tfx_gate_circuit(tfhex_circuit **circuit, tfhex_gate gate);
 

@@ -82,9 +82,10 @@ size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *con
     const size_t results = size_product(instances, schedule->output_count * row_bytes(params, TFHEX_LWE));
     tfx_needs needs = {0};
     add_levels(&needs, schedule, context, instances, chunk);
-    needs.buffers[0][TFX_SWITCHES] = 0; /* they are among an instance's bytes */
-    return size_sum(results,
-                    table_bytes(schedule, params) + chunk * instance_bytes(schedule, params) + tfx_needs_most(&needs));
+    needs.buffers[0][TFX_SWITCHES] = 0;                                 /* they are among an instance's bytes */
+    const size_t least = schedule->figures.rows ? 0 : sizeof(uint64_t); /* a workspace is never empty */
+    return size_sum(results, least + table_bytes(schedule, params) + chunk * instance_bytes(schedule, params) +
+                                 tfx_needs_most(&needs));
 }
 
 /* Takes the memory that the backend, or each device of a list, needs for the lookups themselves. */

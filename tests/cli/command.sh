@@ -4,6 +4,8 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../package/common.sh"
 
 squares=0,1,4,9,0,9,4,1,0,1,4,9,0,9,4,1
+# shellcheck disable=SC2034 # for the scripts that read this one
+every_graph=$root/tests/unit/files/format1/every.graph
 
 tfhex() { "$build/tfhex" "$@"; }
 

@@ -16,6 +16,9 @@ add_fuzzer(netlists)
 add_fuzzer(format figures.c objects.c ../unit/files/seal.c)
 target_compile_definitions(fuzz-format PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/unit/files/format1")
 
+add_fuzzer(graphs figures.c objects.c ../unit/files/seal.c)
+target_compile_definitions(fuzz-graphs PRIVATE FROZEN_FILES="${PROJECT_SOURCE_DIR}/tests/unit/files/format1")
+
 if(TFHEX_HAS_TFHE_RS)
     add_fuzzer(tfhe_rs figures.c objects.c)
     target_link_libraries(fuzz-tfhe_rs PRIVATE tfhex_tfhe_rs_server_objects tfhex_tfhe_rs_client_objects)

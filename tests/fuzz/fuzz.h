@@ -26,5 +26,6 @@ void use_evalkey(party *keys, const tfhex_evalkey *key);
 void use_secret(const tfhex_secret *secret);
 void use_publickey(const party *keys, const tfhex_publickey *key);
 void use_ciphertext(const party *keys, const tfhex_ciphertext *ciphertext);
+void use_graph(const party *keys, const tfhex_graph *graph);
 
 #endif

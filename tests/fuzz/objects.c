@@ -1,7 +1,9 @@
-/* Uses the keys and ciphertexts that a fuzzer's input has yielded, to see that whatever loads is safe to use. */
+/* Uses the keys, ciphertexts and graphs that a fuzzer's input has yielded, to see that whatever loads is safe to use.
+ */
 #include "fuzz.h"
 
 enum { LIMIT = 1 << 22, MOST_ROWS = 16, MOST_SIZE = 256, MOST_STEPS = 16 };
+enum { MOST_PAIRS = 1 << 13, MOST_PORTS = 32, MOST_BOOTSTRAPS = 200 };
 
 static struct {
     const uint8_t *bytes;
@@ -127,4 +129,43 @@ void use_ciphertext(const party *keys, const tfhex_ciphertext *ciphertext) {
     tfhex_ciphertext_free(made);
     if (keys->stream)
         compute(keys, ciphertext);
+}
+
+/* Compiling takes about a step for each pair of an element's bits. Only graphs that are quick are worth a run's time.
+ */
+static bool is_small(const tfhex_graph *graph) {
+    uint64_t steps = 0;
+    tfhex_value_info value;
+    for (tfhex_value i = 1; steps <= MOST_PAIRS && tfhex_graph_describe(&value, graph, i) == TFHEX_OK; i++)
+        steps += value.length * (1 + (uint64_t)value.type.bits * value.type.bits);
+    return steps <= MOST_PAIRS && tfhex_graph_inputs(graph) + tfhex_graph_outputs(graph) <= MOST_PORTS;
+}
+
+/* Each input is a constant within its range. */
+static void run_on_constants(const party *keys, const tfhex_graph *graph, const tfhex_program *program) {
+    const size_t inputs = tfhex_graph_inputs(graph), outputs = tfhex_graph_outputs(graph);
+    tfhex_batch *batches[MOST_PORTS] = {NULL};
+    for (size_t i = 0; i < inputs + outputs; i++) {
+        tfhex_value_info input = {0};
+        size_t rows = 1;
+        if (i < inputs)
+            MUST(tfhex_graph_describe_input(&input, graph, i));
+        if (input.type.bits)
+            (void)tfhex_type_rows(&rows, tfhex_context_params(keys->context), input.type);
+        MUST(tfhex_batch_new(keys->stream, &batches[i], TFHEX_LWE, rows * input.length));
+        (void)tfhex_add_plain(keys->stream, batches[i], batches[i], &input.max, 1);
+    }
+    (void)tfhex_program_run(keys->stream, batches + inputs, outputs, program, (const tfhex_batch *const *)batches,
+                            inputs);
+    for (size_t i = 0; i < inputs + outputs; i++)
+        tfhex_batch_free(batches[i]);
+}
+
+void use_graph(const party *keys, const tfhex_graph *graph) {
+    ROUND_TRIP(graph, graph);
+    tfhex_program *program = NULL;
+    if (is_small(graph) && tfhex_graph_compile(&program, keys->context, graph, 1) == TFHEX_OK &&
+        tfhex_program_bootstraps(program) <= MOST_BOOTSTRAPS)
+        run_on_constants(keys, graph, program);
+    tfhex_program_free(program);
 }

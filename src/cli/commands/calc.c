@@ -124,9 +124,9 @@ void calculate(const arguments *args, contents *key, const char *name, operands 
         misuse("a result for TFHE-rs needs its CompressedServerKey, and cannot be packed");
     if (work.for_tfhe_rs && work.instances != 1)
         fail("a file of TFHE-rs holds one value, not %zu; compute each to a file of its own", work.instances);
-    const destination results[] = {{OUT, op->form == COMPARISON ? TRUTH : work.task.type},
-                                   args->given[OVERFLOW] ? (destination){OVERFLOW, TRUTH}
-                                                         : (destination){REMAINDER, work.task.type}};
+    const destination results[] = {{OUT, .type = op->form == COMPARISON ? TRUTH : work.task.type},
+                                   args->given[OVERFLOW] ? (destination){OVERFLOW, .type = TRUTH}
+                                                         : (destination){REMAINDER, .type = work.task.type}};
     work.results = results;
     run_job(args, key, &work);
     free(clear.items);

@@ -119,7 +119,7 @@ void run_circuit(const arguments *args) {
 
     destination *results = allocate(work.task.result_count, sizeof *results);
     for (size_t i = 0; i < work.task.result_count; i++)
-        results[i] = (destination){OUT, {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
+        results[i] = (destination){OUT, .type = {TFHEX_WIRES, tfhex_circuit_output_bits(circuit, i)}};
     for (size_t i = 0; i < tfhex_circuit_inputs(circuit); i++)
         work.scratch_rows += tfhex_circuit_input_bits(circuit, i);
     work.scratch_rows += tfhex_circuit_output_bits(circuit, work.task.result_count); /* the next state, if any */

@@ -1,20 +1,17 @@
-/* tfhex info: reads a key or ciphertext in full, which checks it, and describes it. */
+/* tfhex info: reads a key, ciphertext or graph in full, which checks it, and describes it. */
 #include "cli/commands/commands.h"
 #include "cli/console/report.h"
 #include "cli/console/support.h"
 #include "cli/files/load.h"
 #include "cli/files/tfhe_rs.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 static void print_owner(const char *object, const tfhex_params *params, const uint8_t *key_id) {
-    printf("object: %s\nparams: ", object);
-    for (const char *at = tfhex_params_name(params); *at; at++)
-        putchar(iscntrl((unsigned char)*at) ? '?' : *at);
-    printf("%s\nkey id: ", figure(params, "insecure") != 0 ? " (insecure)" : "");
+    printf("object: %s\nparams: %s%s\nkey id: ", object, printable(tfhex_params_name(params)).text,
+           figure(params, "insecure") != 0 ? " (insecure)" : "");
     for (size_t i = 0; i < TFHEX_KEY_ID_SIZE; i++)
         printf("%02x", key_id[i]);
     puts(memcmp(key_id, "TFHE-rs", 7) == 0 ? " (shared by all keys from TFHE-rs with this set and tag)" : "");
@@ -50,6 +47,25 @@ static void print_parts(const tfhex_evalkey *key) {
             printf("part: %s\n", names[part]);
 }
 
+static void print_port(const char *side, size_t index, tfhex_value_info port) {
+    printf("%s %zu: %zu x %s", side, index + 1, port.length, name_type(port.type, false).text);
+    if (port.min || port.max)
+        printf(" from %" PRId64 " to %" PRId64, port.min, port.max);
+    printf(*port.name ? ", named %s\n" : "%s\n", printable(port.name).text);
+}
+
+static void print_graph(const tfhex_graph *graph) {
+    tfhex_value_info port;
+    tfhex_value values = 0;
+    while (tfhex_graph_describe(&port, graph, values + 1) == TFHEX_OK)
+        values++;
+    printf("object: graph\nnodes: %" PRIu32 "\n", values);
+    for (size_t i = 0; tfhex_graph_describe_input(&port, graph, i) == TFHEX_OK; i++)
+        print_port("input", i, port);
+    for (size_t i = 0; tfhex_graph_describe_output(&port, graph, i) == TFHEX_OK; i++)
+        print_port("output", i, port);
+}
+
 void run_info(const arguments *args) {
     contents file = load(args, args->operands[0], TFHEX_OBJECT_NONE);
     printf("format: %s\n", file.format == TFHEX_FORMAT_TFHEX ? "tfhex" : "TFHE-rs");
@@ -63,6 +79,8 @@ void run_info(const arguments *args) {
     }
     if (file.publickey)
         print_owner("public key", tfhex_publickey_params(file.publickey), tfhex_publickey_key_id(file.publickey));
+    if (file.graph)
+        print_graph(file.graph);
     for (const contents *part = &file; part && part->ciphertext; part = part->next) {
         print_owner("ciphertext", tfhex_ciphertext_params(part->ciphertext), tfhex_ciphertext_key_id(part->ciphertext));
         print_rows(part->ciphertext);

@@ -56,7 +56,7 @@ void run_lookup(const arguments *args) {
     const values table = typed ? table_for_values(args, in) : table_for_rows(args, &key, in);
     work.task.data = table.items;
     work.task.data_size = table.count * sizeof *table.items;
-    work.results = &(destination){OUT, in->shape.type};
+    work.results = &(destination){OUT, .type = in->shape.type};
     work.instances = in->shape.count;
     work.scratch_rows = typed ? table.count : 0;
     work.for_tfhe_rs = IS_TFHE_RS(in->file);

@@ -16,7 +16,7 @@ void run_pack(const arguments *args) {
     load_operands(&work.in, &packing, args->operands[0], &key, true);
     destination *results = allocate(work.in.count, sizeof *results);
     for (size_t i = 0; i < work.in.count; i++)
-        results[i] = (destination){OUT, work.in.items[i].shape.type};
+        results[i] = (destination){OUT, .type = work.in.items[i].shape.type};
     work.task.result_count = work.in.count;
     work.results = results;
     work.instances = count_instances(&work.in);

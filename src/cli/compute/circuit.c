@@ -16,14 +16,6 @@ void compile_circuit(workspace *self) {
     working_on(NULL);
 }
 
-void report_circuit(const workspace *self) {
-    const size_t instances = self->task->chunk_size;
-    const size_t bytes = tfhex_context_memory(self->context) + tfhex_program_memory(self->program, instances);
-    note("each instance takes %zu bootstraps%s, at a depth of %zu; with the key, %zu at a time take %.1f MB of memory",
-         tfhex_program_bootstraps(self->program), tfhex_circuit_initial_state(self->circuit) ? " a cycle" : "",
-         tfhex_program_depth(self->program), instances, (double)bytes * 1e-6);
-}
-
 /* A cast also cleans noisy rows. Wires that are too wide for one, and hold no carries, are cleaned one by one. */
 static tfhex_status to_wires(workspace *self, tfhex_batch *batch) {
     tfhex_type type = tfhex_batch_type(batch);

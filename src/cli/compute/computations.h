@@ -17,7 +17,7 @@
  * `out` has one for each result.
  */
 typedef tfhex_status computation(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count);
-computation compute_lookup, compute_calc, compute_circuit;
+computation compute_lookup, compute_calc, compute_circuit, compute_graph;
 
 /*
  * Two ways to look up typed values, in a table that has an entry for every bit pattern of their type. Both may
@@ -27,10 +27,8 @@ computation compute_lookup, compute_calc, compute_circuit;
 tfhex_status look_up_digits(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
 tfhex_status look_up_bits(workspace *self, tfhex_batch *out, tfhex_batch *in, const uint64_t *entries);
 
-/* Compiles the task's netlist into the workspace's program, or exits. */
+/* These compile the task's netlist, or its graph, into the workspace's program, or exit. */
 void compile_circuit(workspace *self);
-
-/* Notes what the workspace's program costs in bootstraps and memory. */
-void report_circuit(const workspace *self);
+void compile_graph(workspace *self);
 
 #endif

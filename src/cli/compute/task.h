@@ -13,7 +13,7 @@
  */
 enum { MOST_LOOKUP_BITS = 12 };
 
-typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT } task_kind;
+typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT, RUNNING_GRAPH } task_kind;
 
 /* What an operation of calc takes and gives. Those up to SHIFT go through tfhex_integer_apply. */
 typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, CAST, SUM } form;
@@ -30,7 +30,7 @@ typedef struct task {
     size_t chunk_size; /* the most instances in a chunk */
     size_t data_size;  /* the bytes of `data` */
     shape *shapes;     /* one for each operand */
-    void *data;        /* a table's entries, the words of clear values, or a netlist */
+    void *data;        /* a table's entries, the words of clear values, a netlist, or a graph's file */
     uint64_t cycles;   /* for a circuit with latches: how many clock cycles to run */
 } task;
 

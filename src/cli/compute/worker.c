@@ -12,6 +12,8 @@ workspace worker_open(const task *what, tfhex_context *context) {
     must(tfhex_stream_new(&self.stream, context));
     if (what->kind == RUNNING_CIRCUIT)
         compile_circuit(&self);
+    if (what->kind == RUNNING_GRAPH)
+        compile_graph(&self);
     return self;
 }
 
@@ -55,14 +57,16 @@ static tfhex_status upload(workspace *self, tfhex_batch *batch, const tfhex_ciph
     TRY(tfhex_batch_assign(self->stream, batch, slice));
     if (tfhex_batch_rows(batch) > rows)
         TRY(keep_last(self, batch, rows));
-    if (has_type(given.type) && tfhex_batch_kind(batch) != TFHEX_LWE)
+    if ((has_type(given.type) || self->task->kind == RUNNING_GRAPH) && tfhex_batch_kind(batch) != TFHEX_LWE)
         TRY(refresh(self, batch));
     return tfhex_batch_set_type(batch, given.type);
 }
 
 static tfhex_status compute(workspace *self, chunk *part, tfhex_batch **in, tfhex_batch **out) {
-    static computation *const computations[] = {
-        [LOOKING_UP] = compute_lookup, [CALCULATING] = compute_calc, [RUNNING_CIRCUIT] = compute_circuit};
+    static computation *const computations[] = {[LOOKING_UP] = compute_lookup,
+                                                [CALCULATING] = compute_calc,
+                                                [RUNNING_CIRCUIT] = compute_circuit,
+                                                [RUNNING_GRAPH] = compute_graph};
     const task *what = self->task;
     for (size_t i = 0; i < what->operand_count; i++)
         TRY(upload(self, in[i] = spare_batch(self), part->operands[i], what->shapes[i], part->count));

@@ -13,7 +13,7 @@ typedef struct workspace {
     tfhex_table *table;        /* for an untyped lookup, once it is made */
     tfhex_table *identity;     /* for rows under the small key, once it is made */
     tfhex_circuit *circuit;    /* for a circuit */
-    tfhex_program *program;    /* for a circuit, or for a typed lookup that goes bit by bit */
+    tfhex_program *program;    /* for a circuit, a graph, or a typed lookup that goes bit by bit */
 } workspace;
 
 /* A batch from the pool to write to, which is the caller's until the chunk is done. */
@@ -21,5 +21,8 @@ tfhex_batch *spare_batch(workspace *self);
 
 /* Empties the pool, which gives its memory back to the device. */
 void free_batches(workspace *self);
+
+/* Notes what the workspace's program costs in bootstraps and memory. */
+void report_program(const workspace *self);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/size.h"
 #include "cli/console/report.h"
+#include "cli/console/support.h"
 
 #include <ctype.h>
 #include <getopt.h>
@@ -105,7 +106,9 @@ arguments read_arguments(const command *which, int argc, char **argv) {
     for (option i = 0; i < OPTION_COUNT; i++)
         table[i] =
             (struct option){known[i].name, known[i].value ? required_argument : no_argument, NULL, FIRST_CODE + (int)i};
-    arguments args = {.operands = argv + 1};
+    static const char **outs;
+    outs = (const char **)reallocate((void *)outs, (size_t)argc, sizeof *outs);
+    arguments args = {.operands = argv + 1, .outs = outs};
     for (int found = 0; (found = next_option(&args, argc, argv, table)) != -1;) {
         if (found == '?' && isgraph(optopt))
             misuse("there is no option -%c", optopt);
@@ -119,11 +122,13 @@ arguments read_arguments(const command *which, int argc, char **argv) {
         }
         if (!((which->required | which->optional | COMMON) & BIT(i)))
             misuse("%s takes no --%s", which->name, known[i].name);
-        if (args.given[i])
+        if (args.given[i] && !(i == OUT && which->many_outs))
             misuse("--%s is given twice", known[i].name);
         if (known[i].value && (!*optarg || strncmp(optarg, "--", 2) == 0))
             misuse("--%s needs a value", known[i].name);
         args.given[i] = known[i].value ? optarg : "";
+        if (i == OUT)
+            args.outs[args.out_count++] = optarg;
     }
     check_complete(which, &args);
     return args;

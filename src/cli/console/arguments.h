@@ -48,6 +48,8 @@ typedef struct arguments {
     char **operands;                 /* the words that are not options, in their order */
     size_t count;                    /* the number of operands */
     bool has_negative;               /* whether an operand is a negative number */
+    const char **outs;               /* every value of --out. It lasts as long as the process. */
+    size_t out_count;
 } arguments;
 
 typedef struct command {
@@ -55,6 +57,7 @@ typedef struct command {
     void (*run)(const arguments *args);
     unsigned required, optional; /* sets of options. Every command also takes the common ones, such as --device. */
     size_t least, most;          /* the limits on the number of operands */
+    bool many_outs;              /* whether --out may be given more than once */
 } command;
 
 /* Reads and checks a command's arguments. `argv` begins with its name, and is reordered. Exits after --help. */

@@ -3,6 +3,7 @@
 
 #include "cli/console/report.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 void *allocate(size_t count, size_t size) {
@@ -17,6 +18,13 @@ void *reallocate(void *memory, size_t count, size_t size) {
     if (!moved)
         fail("there is not enough memory");
     return moved;
+}
+
+printable_name printable(const char *name) {
+    printable_name shown = {""};
+    for (size_t i = 0; name[i] && i + 1 < sizeof shown.text; i++)
+        shown.text[i] = (char)(iscntrl((unsigned char)name[i]) ? '?' : name[i]);
+    return shown;
 }
 
 double figure(const tfhex_params *params, const char *name) {

@@ -9,6 +9,7 @@ void contents_free(contents *file) {
     tfhex_secret_free(file->secret);
     tfhex_evalkey_free(file->evalkey);
     tfhex_publickey_free(file->publickey);
+    tfhex_graph_free(file->graph);
     tfhex_ciphertext_free(file->ciphertext);
     tfhex_slicer_free(file->slicer);
     for (contents *next = file->next, *after = NULL; next; next = after) {

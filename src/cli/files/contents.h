@@ -4,13 +4,14 @@
 
 #include <tfhex.h>
 
-/* Of the secret key, evaluation key, public key and ciphertext, at most one is not null. */
+/* Of the secret key, evaluation key, public key, graph and ciphertext, at most one is not null. */
 typedef struct contents {
     tfhex_format format;
     tfhex_object object;
     tfhex_secret *secret;
     tfhex_evalkey *evalkey;
     tfhex_publickey *publickey;
+    tfhex_graph *graph;
     tfhex_ciphertext *ciphertext;   /* null in a file from TFHE-rs that was loaded without its key */
     tfhex_tfhe_rs_label *label;     /* what a file from TFHE-rs says of itself */
     const tfhex_tfhe_rs_label *key; /* for a result in TFHE-rs's format: the label of its key, which is borrowed */

@@ -19,6 +19,8 @@ static tfhex_status read_object(contents *file, tfhex_source *source, bool slice
         return tfhex_evalkey_read(&file->evalkey, source);
     case TFHEX_OBJECT_PUBLICKEY:
         return tfhex_publickey_read(&file->publickey, source);
+    case TFHEX_OBJECT_GRAPH:
+        return tfhex_graph_read(&file->graph, source);
     default:
         return tfhex_ciphertext_read(&file->ciphertext, source);
     }
@@ -69,7 +71,8 @@ static contents load_with(const arguments *args, const char *path, tfhex_object 
     working_on("reading");
     if (file.format == TFHEX_FORMAT_TFHE_RS && !TFHEX_HAS_TFHE_RS)
         fail("%s: the file is from TFHE-rs; to read it, install libssl-dev and build tfhex again", path);
-    must(IS_TFHE_RS(file) ? tfhe_rs_read(args, &file, source, key) : read_object(&file, source, sliced));
+    const bool theirs = IS_TFHE_RS(file) && wanted != TFHEX_OBJECT_GRAPH;
+    must(theirs ? tfhe_rs_read(args, &file, source, key) : read_object(&file, source, sliced));
     read_the_rest(&file, source, path);
     working_on(NULL);
     tfhex_source_free(source);
@@ -94,7 +97,8 @@ static void warn_of_security(const char *path, const tfhex_params *params) {
 
 contents load(const arguments *args, const char *path, tfhex_object wanted) {
     const contents file = load_with(args, path, wanted, NULL, false);
-    if (args->given[PARAMS] && file.object != TFHEX_OBJECT_CIPHERTEXT && (!file.label || file.secret))
+    const bool is_key = file.object != TFHEX_OBJECT_CIPHERTEXT && file.object != TFHEX_OBJECT_GRAPH;
+    if (args->given[PARAMS] && is_key && (!file.label || file.secret))
         misuse("%s has its own parameters; --params is for a server key or a public key of TFHE-rs", path);
     if (file.evalkey)
         warn_of_noise(path, tfhex_evalkey_params(file.evalkey));

@@ -1,4 +1,4 @@
-/* Reading keys and ciphertexts, within --limit. A path of "-" is the standard input. */
+/* Reading keys, ciphertexts and graphs, within --limit. A path of "-" is the standard input. */
 #ifndef CLI_FILES_LOAD_H
 #define CLI_FILES_LOAD_H
 

@@ -31,7 +31,9 @@ void add_operands(operands *list, const char *path, contents file) {
 
 void require_one(const contents *file, const char *path) {
     if (file->next)
-        fail("%s: the file holds several outputs of a circuit, which only circuit, pack, decrypt and info take", path);
+        fail("%s: the file holds several outputs of a circuit or a graph, which only circuit, run, pack, decrypt and "
+             "info take",
+             path);
 }
 
 /* The library would refuse it too, but only once the key is prepared, and could not say which file it is. */
@@ -64,13 +66,14 @@ void operands_free(operands *list) {
 }
 
 size_t count_instances(const operands *list) {
+    const char *unit = list->of_vectors ? "instance" : "value";
     const operand *many = NULL;
     for (const operand *next = list->items; next < list->items + list->count; next++) {
         if (next->shape.count == 1)
             continue;
         if (many && many->shape.count != next->shape.count)
-            fail("%s holds %zu values, but %s holds %zu; give equal numbers, or one value for all", many->path,
-                 many->shape.count, next->path, next->shape.count);
+            fail("%s holds %zu %ss, but %s holds %zu; give equal numbers, or one %s for all", many->path,
+                 many->shape.count, unit, next->path, next->shape.count, unit);
         many = next;
     }
     return many ? many->shape.count : 1;

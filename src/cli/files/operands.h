@@ -26,6 +26,7 @@ typedef struct operand {
 typedef struct operands {
     operand *items;
     size_t count;
+    bool of_vectors; /* whether each "value" is all the elements that a graph's input has in one instance */
 } operands;
 
 /* Adds an operand for each ciphertext of `file`, which `list` takes over. */

@@ -28,7 +28,7 @@ static bool same_file(const char *a, const char *b) {
            stat(dirname(copies[1]), &second) == 0 && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-/* No command can make an evaluation or public key again for an old secret, so those are kept as well. */
+/* No command can make an evaluation or public key again for an old secret, or any graph, so those are kept too. */
 static bool holds_key(const char *path) {
     struct stat about;
     tfhex_source *source = NULL;
@@ -90,11 +90,14 @@ void check_apart(const char *path, const char *other) {
         refuse_twice_named(path);
 }
 
-void check_output(const arguments *args, option which, tfhex_object object) {
+static const char *path_of(const arguments *args, option which, size_t nth) {
+    return which == OUT && nth < args->out_count ? args->outs[nth] : args->given[which];
+}
+
+static void check_path(const arguments *args, option which, const char *path, tfhex_object object) {
     const unsigned keys = BIT(SECRET) | BIT(EVAL) | BIT(PUBLIC), results = BIT(OUT) | BIT(OVERFLOW) | BIT(REMAINDER);
     const unsigned files = keys | results | BIT(PARAMS) | BIT(SEED) | BIT(TABLE) | BIT(IN) | BIT(CLEAR);
     const unsigned written = keys & BIT(which) ? keys : results;
-    const char *path = args->given[which];
     for (option other = 0; other < OPTION_COUNT; other++) {
         if (other == which || !(files & BIT(other)) || !args->given[other])
             continue;
@@ -105,6 +108,17 @@ void check_output(const arguments *args, option which, tfhex_object object) {
     struct stat about;
     if (stat(path, &about) != 0 || !S_ISFIFO(about.st_mode)) /* whose reader would take the closing for the end */
         tfhex_sink_free(open_output(args, path, object));
+}
+
+void check_output(const arguments *args, option which, tfhex_object object) {
+    for (size_t nth = 0; nth < (which == OUT ? args->out_count : 1); nth++) {
+        const char *path = path_of(args, which, nth);
+        for (size_t earlier = 0; earlier < nth; earlier++)
+            if (same_file(path, args->outs[earlier]) ||
+                (is_standard_output(path) && is_standard_output(args->outs[earlier])))
+                refuse_twice_named(path);
+        check_path(args, which, path, object);
+    }
 }
 
 static tfhex_status write_object(tfhex_sink *sink, const contents *file) {
@@ -122,46 +136,41 @@ static tfhex_status write_object(tfhex_sink *sink, const contents *file) {
     }
 }
 
-static tfhex_sink *sinks[OPTION_COUNT];
+static tfhex_sink **sinks;
+static size_t sink_count;
 
 /* Also runs on exit, to remove what a failure left unfinished. */
 static void free_sinks(void) {
-    for (size_t i = 0; i < COUNT(sinks); i++) {
-        tfhex_sink_free(sinks[i]);
-        sinks[i] = NULL;
-    }
+    while (sink_count)
+        tfhex_sink_free(sinks[--sink_count]);
+    free((void *)sinks);
+    sinks = NULL;
 }
 
-static size_t count_sharing(const output *outputs, size_t count, option path) {
-    size_t sharing = 0;
-    for (size_t i = 0; i < count; i++)
-        sharing += outputs[i].path == path;
-    return sharing;
+/* Writes outputs that share a file. */
+static void write_file(const arguments *args, const output *outputs, size_t count) {
+    tfhex_sink *sink = open_output(args, path_of(args, outputs->path, outputs->nth), outputs->file.object);
+    sinks[sink_count++] = sink;
+    if (count > 1)
+        must(tfhex_sink_group(sink, count));
+    for (const output *next = outputs; next < outputs + count; next++)
+        if (next->write)
+            must(next->write(sink, next->job));
+        else
+            must(next->slices ? store_write(sink, next->slices, next->result) : write_object(sink, &next->file));
 }
 
 void save(const arguments *args, const output *outputs, size_t count) {
+    sinks = (tfhex_sink **)allocate(count, sizeof *sinks);
     (void)atexit(free_sinks);
     working_on("writing");
-    for (const output *next = outputs; next < outputs + count; next++)
-        if (args->given[next->path]) {
-            tfhex_sink **sink = &sinks[next->path];
-            if (!*sink) {
-                *sink = open_output(args, args->given[next->path], next->file.object);
-                const size_t sharing = count_sharing(outputs, count, next->path);
-                if (sharing > 1)
-                    must(tfhex_sink_group(*sink, sharing));
-            }
-            if (next->write)
-                must(next->write(*sink, next->job));
-            else
-                must(next->slices ? store_write(*sink, next->slices, next->result) : write_object(*sink, &next->file));
-        }
-    tfhex_sink *written[OPTION_COUNT];
-    size_t files = 0;
-    for (option path = 0; path < OPTION_COUNT; path++)
-        if (sinks[path])
-            written[files++] = sinks[path];
-    must(tfhex_sink_commit_all(written, files));
+    for (const output *first = outputs, *end = first; first < outputs + count; first = end) {
+        while (end < outputs + count && end->path == first->path && end->nth == first->nth)
+            end++;
+        if (args->given[first->path])
+            write_file(args, first, (size_t)(end - first));
+    }
+    must(tfhex_sink_commit_all(sinks, sink_count));
     if (release_byte() || fflush(stdout) != 0)
         fail("cannot write the output: %s", strerror(errno));
     free_sinks();

@@ -12,9 +12,10 @@ void check_apart(const char *path, const char *other);
 /* Fails before the work, rather than after it, if `object` cannot be saved at the path that option `which` gives. */
 void check_output(const arguments *args, option which, tfhex_object object);
 
-/* An object to write. Outputs with the same path follow one another in one file, as a group. */
+/* An object to write. Consecutive outputs with the same path share its file, as a group. */
 typedef struct output {
     option path;   /* the option that names its file */
+    size_t nth;    /* which value of --out, if that has several */
     contents file; /* the object, or only its kind if `slices` or `write` gives it */
     store *slices; /* if it is not null, it holds the ciphertext, in chunks */
     size_t result; /* which of the store's results that is */

@@ -22,11 +22,15 @@ enum {
     PACKED_BIN = 256     /* the packed rows that share a mask, with every key that tfhex_evalkey_extend makes */
 };
 
+static size_t result_rows(const tfhex_params *params, destination result) {
+    return value_rows(params, result.type) * (result.length ? result.length : 1);
+}
+
 /* The fewest instances whose packed results fill whole bins. Only such slices can be joined into one ciphertext. */
 static size_t granule_of(const job *work, const tfhex_params *params) {
     size_t granule = 1;
     for (size_t i = 0; work->task.pack && !work->task.total && i < work->task.result_count; i++)
-        while (granule < PACKED_BIN && granule * value_rows(params, work->results[i].type) % PACKED_BIN)
+        while (granule < PACKED_BIN && granule * result_rows(params, work->results[i]) % PACKED_BIN)
             granule *= 2;
     return granule;
 }
@@ -37,7 +41,7 @@ static size_t chunk_size_of(const job *work, const tfhex_params *params, size_t 
     for (size_t i = 0; i < work->in.count; i++)
         rows += work->in.items[i].shape.rows;
     for (size_t i = 0; i < work->task.result_count; i++)
-        rows += value_rows(params, work->results[i].type);
+        rows += result_rows(params, work->results[i]);
     const size_t fitting = budget / (rows * tfhex_params_row_words(params, TFHEX_LWE) * sizeof(uint64_t));
     const size_t parts = ranks > 1 ? 2 * ranks : 1;
     return least(fitting, (work->instances + parts - 1) / parts);
@@ -87,7 +91,8 @@ static void save_results(const arguments *args, const contents *key, const job *
     const size_t count = work->task.result_count;
     output *outputs = allocate(count, sizeof *outputs);
     for (size_t i = 0; i < count; i++) {
-        outputs[i] = (output){work->results[i].path, {.object = TFHEX_OBJECT_CIPHERTEXT}, .result = i};
+        outputs[i] = (output){work->results[i].path, .file = {.object = TFHEX_OBJECT_CIPHERTEXT}, .result = i,
+                              .nth = work->results[i].nth};
         if (work->task.total)
             outputs[i].file.ciphertext = add_up(shared->local, shared->results);
         else if (work->for_tfhe_rs)
@@ -107,7 +112,8 @@ void run_job(const arguments *args, contents *key, job *work) {
     static const char *const doings[] = {[LOOKING_UP] = "looking up",
                                          [PACKING] = "packing",
                                          [CALCULATING] = "computing",
-                                         [RUNNING_CIRCUIT] = "running the circuit"};
+                                         [RUNNING_CIRCUIT] = "running the circuit",
+                                         [RUNNING_GRAPH] = "running the graph"};
     const tfhex_params *params = tfhex_evalkey_params(key->evalkey);
     const size_t ranks = other_ranks ? other_ranks->ranks : 1;
     const size_t budget = least(size_given(args, LIMIT), size_given(args, MEMORY)) / PARTS_OF_LIMIT;
@@ -129,7 +135,7 @@ void run_job(const arguments *args, contents *key, job *work) {
     tfhex_evalkey_free(key->evalkey);
     key->evalkey = NULL;
     if (local.program && !args->given[QUIET])
-        report_circuit(&local);
+        report_program(&local);
     working_on(doings[what->kind]);
     hold_single_values(work, &local);
     deal(args, &shared);

@@ -8,6 +8,8 @@
 typedef struct destination {
     option path;
     tfhex_type type;
+    size_t nth;    /* which value of --out, if that has several */
+    size_t length; /* its elements in one instance, where 0 counts as 1 */
 } destination;
 
 typedef struct job {

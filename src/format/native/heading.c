@@ -12,10 +12,9 @@
 static const uint8_t MAGIC[8] = {0x89, 'T', 'F', 'H', 'E', 'X', '\r', '\n'};
 
 static const char *const object_names[] = {
-    [TFHEX_OBJECT_SECRET] = "a secret key",
-    [TFHEX_OBJECT_EVALKEY] = "an evaluation key",
-    [TFHEX_OBJECT_CIPHERTEXT] = "a ciphertext",
-    [TFHEX_OBJECT_PUBLICKEY] = "a public key",
+    [TFHEX_OBJECT_SECRET] = "a secret key",     [TFHEX_OBJECT_EVALKEY] = "an evaluation key",
+    [TFHEX_OBJECT_CIPHERTEXT] = "a ciphertext", [TFHEX_OBJECT_PUBLICKEY] = "a public key",
+    [TFHEX_OBJECT_GRAPH] = "a graph",
 };
 
 static bool is_known(uint32_t object) {

@@ -52,6 +52,9 @@ static tfx_checksum extend_by_data(tfx_checksum chain, const uint8_t *bytes, siz
     return chain;
 }
 
+/* A graph belongs to no set and no key. */
+static bool has_owner(tfhex_object type) { return type != TFHEX_OBJECT_GRAPH; }
+
 /* ---- Writing ---- */
 
 static tfhex_status write_heading(tfx_writer *writer, const char *tag, size_t size) {
@@ -96,18 +99,23 @@ tfhex_status tfx_long_part_end(tfx_long_part *part) {
     return WRITE_VALUE(part->writer->sink, part->writer->chain);
 }
 
+static tfhex_status write_owner(tfx_writer *writer, const tfx_owner *owner) {
+    char text[TFX_PARAMS_TEXT_SIZE];
+    TRY(tfx_params_print(text, &owner->params));
+    TRY(tfx_part_write(writer, "params", text, strlen(text)));
+    return WRITE_PART(writer, "key id", owner->key_id);
+}
+
 static tfhex_status write_object(tfhex_sink *sink, tfhex_object type, const tfx_owner *owner,
                                  tfx_parts_writer *write_parts, const void *object) {
     REQUIRE(sodium_init() >= 0, TFHEX_ERROR_UNAVAILABLE, "libsodium cannot start");
     if (type == TFHEX_OBJECT_SECRET)
         TRY(tfx_sink_protect(sink));
-    char text[TFX_PARAMS_TEXT_SIZE];
-    TRY(tfx_params_print(text, &owner->params));
     const tfx_heading heading = tfx_heading_for(type);
     tfx_writer writer = {sink, heading.checksum};
     TRY(WRITE_VALUE(sink, heading));
-    TRY(tfx_part_write(&writer, "params", text, strlen(text)));
-    TRY(WRITE_PART(&writer, "key id", owner->key_id));
+    if (has_owner(type))
+        TRY(write_owner(&writer, owner));
     const tfx_group member = tfx_sink_next_member(sink);
     if (member.size > 1)
         TRY(WRITE_PART(&writer, "group", member));
@@ -220,8 +228,10 @@ static tfhex_status read_object(tfhex_source *source, tfhex_object type, tfx_par
     TRY(READ_VALUE(source, heading));
     tfx_reader reader = {.source = source};
     TRY(read_heading(&reader, heading.checksum));
-    TRY(read_params(&reader));
-    TRY(READ_PART(&reader, "key id", reader.owner.key_id));
+    if (has_owner(type)) {
+        TRY(read_params(&reader));
+        TRY(READ_PART(&reader, "key id", reader.owner.key_id));
+    }
     TRY(read_group(&reader));
     TRY(read_parts(&reader, object));
     return expect(&reader, "end", 0);

@@ -31,7 +31,7 @@ typedef struct tfx_writer {
 /* Writes the parts that follow an object's owner. */
 typedef tfhex_status tfx_parts_writer(tfx_writer *writer, const void *object);
 
-/* Writes a whole object: its heading, its owner, what `write_parts` makes of `object`, and the end. */
+/* Writes a whole object: its heading, its owner (null for a graph), what `write_parts` makes of it, and the end. */
 tfhex_status tfx_object_write(tfhex_sink *sink, tfhex_object type, const tfx_owner *owner,
                               tfx_parts_writer *write_parts, const void *object);
 

@@ -8,7 +8,6 @@
 
 /* Each takes over an object until the test ends. */
 tfhex_circuit *keep_circuit(tfhex_circuit *circuit);
-tfhex_program *keep_program(tfhex_program *program);
 
 /* The teardown of a test. The second frees `us` too. */
 int end_circuits(void **state);

@@ -6,8 +6,7 @@
 enum { MOST_KEPT = 64 };
 
 static tfhex_circuit *circuits[MOST_KEPT];
-static tfhex_program *programs[MOST_KEPT];
-static size_t circuit_count, program_count;
+static size_t circuit_count;
 
 tfhex_circuit *keep_circuit(tfhex_circuit *circuit) {
     if (circuit_count >= MOST_KEPT)
@@ -15,17 +14,9 @@ tfhex_circuit *keep_circuit(tfhex_circuit *circuit) {
     return circuits[circuit_count++] = circuit;
 }
 
-tfhex_program *keep_program(tfhex_program *program) {
-    if (program_count >= MOST_KEPT)
-        abort();
-    return programs[program_count++] = program;
-}
-
 int end_circuits(void **state) {
     while (circuit_count)
         tfhex_circuit_free(circuits[--circuit_count]);
-    while (program_count)
-        tfhex_program_free(programs[--program_count]);
     return end_test(state);
 }
 

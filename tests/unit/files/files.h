@@ -13,12 +13,14 @@ typedef struct any {
         tfhex_evalkey *key;
         tfhex_ciphertext *ciphertext;
         tfhex_publickey *public_key;
+        tfhex_graph *graph;
     };
 } any;
 
 #define SECRET(object) ((any){TFHEX_OBJECT_SECRET, .secret = (object)})
 #define EVALKEY(object) ((any){TFHEX_OBJECT_EVALKEY, .key = (object)})
 #define CIPHERTEXT(object) ((any){TFHEX_OBJECT_CIPHERTEXT, .ciphertext = (object)})
+#define GRAPH(object) ((any){TFHEX_OBJECT_GRAPH, .graph = (object)})
 
 tfhex_status any_write(tfhex_sink *sink, any object);
 tfhex_status any_read(any *object, tfhex_source *source);
@@ -41,7 +43,13 @@ int trickle(void *rest, void *buffer, size_t size, size_t *count);
 
 void expect_same(blob a, blob b);
 
+/* The heading of the file's part with that tag. */
+uint8_t *find_part(blob file, const char *tag);
+
+/* Puts a part in place of the one with the tag `place`, or before it if the new one has another tag. */
+blob with_part(blob file, const char *place, const char *tag, const void *bytes, uint64_t size);
+
 int frozen_tests(void), object_tests(void), refusal_tests(void), path_tests(void), slice_tests(void);
-int group_tests(void);
+int group_tests(void), graph_tests(void);
 
 #endif

@@ -9,7 +9,7 @@ static const struct {
 } samples[] = {{TFHEX_OBJECT_SECRET, "classic.secret"},    {TFHEX_OBJECT_EVALKEY, "classic.eval"},
                {TFHEX_OBJECT_PUBLICKEY, "classic.public"}, {TFHEX_OBJECT_CIPHERTEXT, "fresh.rows"},
                {TFHEX_OBJECT_CIPHERTEXT, "computed.rows"}, {TFHEX_OBJECT_CIPHERTEXT, "packed.rows"},
-               {TFHEX_OBJECT_CIPHERTEXT, "signed.rows"}};
+               {TFHEX_OBJECT_CIPHERTEXT, "signed.rows"},   {TFHEX_OBJECT_GRAPH, "every.graph"}};
 
 static tfhex_status read_rows(blob input) { return try_reading(TFHEX_OBJECT_CIPHERTEXT, input, UINT64_MAX); }
 
@@ -37,16 +37,15 @@ static void foreign_files_are_named(void **state) {
 
 /* ---- Forgery, by the words of docs/format.md and not by the library's code ---- */
 
-static uint8_t *find(blob file, const char *tag) {
+uint8_t *find_part(blob file, const char *tag) {
     uint8_t *part = file.bytes + HEADING;
     while (strncmp((const char *)part, tag, TAG) != 0)
         part += HEADING + part_size(part) + SUM;
     return part;
 }
 
-/* Puts a part in place of the one with that tag, or before it if the new one has another tag. */
-static blob with_part(blob file, const char *place, const char *tag, const void *bytes, uint64_t size) {
-    const uint8_t *old = find(file, place),
+blob with_part(blob file, const char *place, const char *tag, const void *bytes, uint64_t size) {
+    const uint8_t *old = find_part(file, place),
                   *after = old + (strcmp(place, tag) != 0 ? 0 : HEADING + part_size(old) + SUM);
     const size_t head = (size_t)(old - file.bytes), tail = (size_t)(file.bytes + file.size - after);
     const blob forged = {scratch(file.size + HEADING + size + SUM, 1), head + HEADING + size + SUM + tail};
@@ -60,7 +59,7 @@ static blob with_part(blob file, const char *place, const char *tag, const void 
 
 static blob with_text(const char *name, const char *old, const char *new) {
     const blob file = frozen(name);
-    const uint8_t *part = find(file, "params");
+    const uint8_t *part = find_part(file, "params");
     char *text = memcpy(scratch(2000, 1), part + HEADING, part_size(part)), *at = strstr(text, old);
     memmove(at + strlen(new), at + strlen(old), strlen(at + strlen(old)) + 1);
     for (; *new; new++)
@@ -171,7 +170,7 @@ static void sizes_are_checked_before_allocating(void **state) {
     for (size_t i = 0; i < COUNT(counts); i++)
         REFUSED(DAMAGED, "\"bodies\" has 32 bytes", read_rows(with_rows(TFHEX_LWE, counts[i])));
     const blob boast = with_rows(TFHEX_LWE, counts[0]);
-    memcpy(find(boast, "bodies") + TAG, &(uint64_t){8 * counts[0]}, sizeof(uint64_t));
+    memcpy(find_part(boast, "bodies") + TAG, &(uint64_t){8 * counts[0]}, sizeof(uint64_t));
     REFUSED(TRUNCATED, "cut short", read_rows(sealed(boast)));
 }
 

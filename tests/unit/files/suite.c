@@ -11,6 +11,8 @@ tfhex_status any_write(tfhex_sink *sink, any object) {
         return tfhex_evalkey_write(sink, object.key);
     case TFHEX_OBJECT_PUBLICKEY:
         return tfhex_publickey_write(sink, object.public_key);
+    case TFHEX_OBJECT_GRAPH:
+        return tfhex_graph_write(sink, object.graph);
     default:
         return tfhex_ciphertext_write(sink, object.ciphertext);
     }
@@ -24,6 +26,8 @@ tfhex_status any_read(any *object, tfhex_source *source) {
         return tfhex_evalkey_read(&object->key, source);
     case TFHEX_OBJECT_PUBLICKEY:
         return tfhex_publickey_read(&object->public_key, source);
+    case TFHEX_OBJECT_GRAPH:
+        return tfhex_graph_read(&object->graph, source);
     default:
         return tfhex_ciphertext_read(&object->ciphertext, source);
     }
@@ -33,6 +37,7 @@ void any_free(any object) {
     tfhex_secret_free(object.type == TFHEX_OBJECT_SECRET ? object.secret : NULL);
     tfhex_evalkey_free(object.type == TFHEX_OBJECT_EVALKEY ? object.key : NULL);
     tfhex_publickey_free(object.type == TFHEX_OBJECT_PUBLICKEY ? object.public_key : NULL);
+    tfhex_graph_free(object.type == TFHEX_OBJECT_GRAPH ? object.graph : NULL);
     tfhex_ciphertext_free(object.type == TFHEX_OBJECT_CIPHERTEXT ? object.ciphertext : NULL);
 }
 
@@ -106,5 +111,5 @@ int files_suite(void) {
     us = party_new("insecure-test");
     const int failures = object_tests() + refusal_tests() + path_tests() + slice_tests() + group_tests();
     party_free(&us);
-    return failures + frozen_tests();
+    return failures + frozen_tests() + graph_tests();
 }

@@ -8,7 +8,7 @@
 
 enum { MAX_BATCHES = 64, EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_ERROR = 3 };
 
-/* What can be timed. The first three work on rows, and the next six on integers. */
+/* What can be timed. The first three work on rows, and all others but the last on integers. */
 typedef enum operation {
     LOOKUP,
     BOOTSTRAP,
@@ -18,14 +18,21 @@ typedef enum operation {
     SELECT,
     MULTIPLY,
     DIVIDE,
+    DIVIDE_CLEAR,
     TRANSFER,
+    LEDGER,
     CIRCUIT,
     OPERATION_COUNT
 } operation;
 
 static inline bool is_on_rows(operation op) { return op <= KEYSWITCH; }
 
-static inline bool is_on_integers(operation op) { return op >= ADD && op <= TRANSFER; }
+static inline bool is_on_integers(operation op) { return op >= ADD && op <= LEDGER; }
+
+static inline bool is_ledger(operation op) { return op == TRANSFER || op == LEDGER; }
+
+/* What DIVIDE_CLEAR divides by, and the bits that this takes. */
+enum { CLEAR_DIVISOR = 1001, CLEAR_DIVISOR_BITS = 10 };
 
 /* Each operation's name on the command line and in JSON. */
 extern const char *const operation_names[OPERATION_COUNT];
@@ -64,7 +71,7 @@ typedef struct setup {
 /* What was measured at one batch size. */
 typedef struct result {
     size_t batch, runs, checked, wrong; /* `checked` and `wrong` count instances */
-    size_t bootstraps, levels;          /* of one instance of a circuit */
+    size_t bootstraps, levels;          /* the bootstraps of one instance, and the levels of the batch */
     double median_ms, with_transfers_ms, pipelined_ms;
     double variance, model_variance; /* of the results' noise */
     size_t peak_bytes;

@@ -62,7 +62,9 @@ static setup set_up(const options *chosen, bool quietly) {
     return bench;
 }
 
-static bool is_long(operation op) { return op == MULTIPLY || op == DIVIDE || op == CIRCUIT; }
+static bool is_long(operation op) {
+    return op == MULTIPLY || op == DIVIDE || op == DIVIDE_CLEAR || op == LEDGER || op == CIRCUIT;
+}
 
 /* Chooses the default batch sizes, from one row up to a batch that fills the device. */
 static void choose_batches(options *chosen, const tfhex_context *context) {

@@ -155,7 +155,10 @@ static double median_ms(trial *t, double (*time_one)(trial *), size_t runs) {
 
 static void time_series(trial *t) {
     const setup *bench = t->job.bench;
+    const uint64_t bootstraps = tfhex_context_bootstraps(bench->context), levels = tfhex_context_levels(bench->context);
     const double warm_up = resident(t);
+    t->row.bootstraps = (tfhex_context_bootstraps(bench->context) - bootstraps) / t->row.batch;
+    t->row.levels = tfhex_context_levels(bench->context) - levels;
     const size_t runs =
         bench->runs ? bench->runs : (size_t)fmin(fmax(bench->seconds / warm_up, FEWEST_RUNS), MOST_RUNS);
     t->row.runs = runs;
@@ -179,8 +182,8 @@ result measure(const setup *bench, size_t batch) {
     if (is_on_rows(bench->op) && strcmp(tfhex_context_device(bench->context), "cpu") == 0)
         t.row.fftw_ms = baseline_ms();
     time_series(&t);
-    t.row.bootstraps = tfhex_program_bootstraps(t.job.program);
-    t.row.levels = tfhex_program_depth(t.job.program);
+    if (t.job.program) /* the context counts a level again for each chunk */
+        t.row.levels = tfhex_program_depth(t.job.program);
     t.row.peak_bytes = tfhex_context_peak_memory(bench->context);
     must(tfhex_params_get(&t.row.model_variance, tfhex_context_params(bench->context),
                           bench->op == KEYSWITCH ? "keyswitch_variance" : "bootstrap_variance"));

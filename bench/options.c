@@ -8,8 +8,9 @@
 
 enum { FEWEST_SAMPLES = 100, MOST_BITS = 128 };
 
-const char *const operation_names[OPERATION_COUNT] = {"lookup", "bootstrap", "keyswitch", "add",      "lt",
-                                                      "select", "mul",       "div",       "transfer", "circuit"};
+const char *const operation_names[OPERATION_COUNT] = {"lookup",    "bootstrap", "keyswitch", "add",
+                                                      "lt",        "select",    "mul",       "div",
+                                                      "div-clear", "transfer",  "ledger",    "circuit"};
 
 static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "Times an operation on real encryptions, and decrypts and checks every result.\n"
@@ -18,7 +19,8 @@ static const char usage[] = "Usage: tfhex-bench [OPTION]...\n"
                             "  --engine E       auto (the default), fused, cufft, exact or cpu\n"
                             "  --params SET     a built-in set (4bit is the default), or the path of a .params file\n"
                             "  --op OP          lookup (the default), bootstrap or keyswitch on rows;\n"
-                            "                   or add, lt, select, mul, div or transfer on integers\n"
+                            "                   or on integers add, lt, select, mul, div, div-clear (by 1001),\n"
+                            "                   transfer, or ledger (six transfers and the greatest of eight bids)\n"
                             "  --type T         those integers: u64 (the default), i32 and so on, up to 128 bits\n"
                             "  --carries C      auto (the default), ripple or tree\n"
                             "  --circuit FILE   time a netlist, in Bristol Fashion or BLIF, instead\n"
@@ -83,7 +85,7 @@ static operation read_operation(const char *argument) {
     for (operation op = LOOKUP; op < CIRCUIT; op++)
         if (strcmp(argument, operation_names[op]) == 0)
             return op;
-    refuse("--op is lookup, bootstrap, keyswitch, add, lt, select, mul, div or transfer", argument);
+    refuse("--op is lookup, bootstrap, keyswitch, add, lt, select, mul, div, div-clear, transfer or ledger", argument);
 }
 
 static tfhex_type read_type(const char *argument) {
@@ -105,6 +107,9 @@ static void check_together(const options *chosen, bool op_given) {
         problem = "give --op or --circuit, not both";
     else if ((chosen->type.bits || chosen->carries) && !is_on_integers(chosen->op))
         problem = "--type and --carries need an --op on integers";
+    else if (chosen->op == DIVIDE_CLEAR && chosen->type.bits &&
+             chosen->type.bits < CLEAR_DIVISOR_BITS + (uint32_t)(chosen->type.encoding == TFHEX_SIGNED))
+        problem = "div-clear needs a --type that holds 1001";
     else if ((chosen->samples && chosen->samples < FEWEST_SAMPLES) ||
              (chosen->bootstraps && chosen->bootstraps < FEWEST_SAMPLES))
         problem = "an interval needs --samples and --bootstraps of 100 or more";

@@ -34,8 +34,7 @@ void print_result(result row) {
     for (size_t i = 0; i < sizeof series / sizeof *series; i++)
         printf("  %11.3f %11.1f", series[i], per_second(row.batch, series[i]));
     printf("  %5zu  %8zu", row.wrong, row.peak_bytes >> 20);
-    if (row.levels)
-        printf("  %zu bootstraps each, in %zu levels", row.bootstraps, row.levels);
+    printf("  %zu bootstraps each, in %zu levels", row.bootstraps, row.levels);
     if (row.fftw_ms > 0)
         printf("  %.2f times FFTW's %.3f ms each", row.median_ms / (double)row.batch / row.fftw_ms, row.fftw_ms);
     printf("\n");
@@ -64,15 +63,13 @@ void begin_json(FILE *file, const setup *bench) {
 }
 
 /* Writes the members that tell one timing of integers, or of a circuit, from another. */
-static void write_work(FILE *file, const setup *bench, const result *row) {
+static void write_work(FILE *file, const setup *bench) {
     if (is_on_integers(bench->op)) {
         (void)fprintf(file, "\"type\": \"%c%u\", ", type_letter(bench), bench->type.bits);
         write_member(file, "carries", bench->carries);
     }
-    if (bench->op == CIRCUIT) {
+    if (bench->op == CIRCUIT)
         write_member(file, "circuit", basename(bench->netlist));
-        (void)fprintf(file, "\"bootstraps\": %zu, \"levels\": %zu, ", row->bootstraps, row->levels);
-    }
 }
 
 void write_json(FILE *file, const setup *bench, const result *rows, size_t count) {
@@ -81,7 +78,8 @@ void write_json(FILE *file, const setup *bench, const result *rows, size_t count
         (void)fputs("  {", file);
         write_member(file, "op", operation_names[bench->op]);
         write_member(file, "params", set_name(bench));
-        write_work(file, bench, row);
+        write_work(file, bench);
+        (void)fprintf(file, "\"bootstraps\": %zu, \"levels\": %zu, ", row->bootstraps, row->levels);
         if (row->fftw_ms > 0)
             (void)fprintf(file, "\"fftw_ms\": %.4f, ", row->fftw_ms);
         (void)fprintf(file,

@@ -11,7 +11,7 @@ tfhex_batch **batches_new(const setup *bench, size_t count) {
 }
 
 void batches_free(tfhex_batch **batches) {
-    for (size_t i = 0; batches && batches[i]; i++)
+    for (size_t i = 0; batches[i]; i++)
         tfhex_batch_free(batches[i]);
     free((void *)batches);
 }
@@ -32,8 +32,8 @@ void work_free(const work *job) {
     free((void *)job->encrypted);
     free(job->expected);
     tfhex_table_free(job->table);
+    tfhex_graph_free(job->graph);
     tfhex_program_free(job->program);
-    batches_free(job->spares);
 }
 
 tfhex_table *permutation_table(const tfhex_context *context) {

@@ -22,8 +22,8 @@ typedef struct work {
 
     /* What `operate` needs; each is null if it does not. */
     tfhex_table *table;
+    tfhex_graph *graph;
     tfhex_program *program;
-    tfhex_batch **spares;
 } work;
 
 /* Sets up `batch` lookups, or one stage of them. */

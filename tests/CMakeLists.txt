@@ -7,8 +7,8 @@ set(TFHEX_TEST_VECTORS ${PROJECT_SOURCE_DIR}/../shared/tfhe-rs/vectors CACHE PAT
 set(TFHEX_TEST_CIRCUITS ${PROJECT_SOURCE_DIR}/../shared/circuits CACHE PATH "Published circuits, in bristol/ and blif/")
 
 # It links the library's objects, so that it can reach what is internal too.
-tfhex_sources(test_sources . unit unit/files backend backend/circuits backend/conformance backend/devices backend/faults
-    backend/graphs backend/integers backend/reproducible backend/vectors)
+tfhex_sources(test_sources . unit unit/files backend backend/circuits backend/compiling backend/conformance
+    backend/devices backend/faults backend/graphs backend/integers backend/reproducible backend/vectors)
 add_executable(tfhex-tests ${test_sources})
 target_include_directories(tfhex-tests PRIVATE .)
 set_property(SOURCE backend/integers/costs.c PROPERTY COMPILE_DEFINITIONS

@@ -90,6 +90,7 @@ static const struct suite {
     {"integers", integers_suite, ALL_ENGINES},
     {"graphs-oracle", graphs_oracle_suite, NO_ENGINE},
     {"graphs", graphs_suite, ALL_ENGINES | AND_LISTS},
+    {"compiling-oracle", compiling_suite, NO_ENGINE},
     {"devices", devices_suite, ALL_ENGINES},
     {"reproducible", reproducible_suite, ALL_ISAS | AND_LISTS},
     {"lists", lists_suite, ONE_A_DEVICE},

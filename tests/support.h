@@ -54,7 +54,7 @@ int conformance_suite(void), sets_suite(void), noise_suite(void), vectors_suite(
 int files_suite(void), queues_suite(void), fused_step_suite(void), horner_step_suite(void), gpu_suite(void);
 int chains_suite(void), programs_suite(void), selftest_suite(void);
 int circuits_suite(void), circuits_oracle_suite(void), graphs_suite(void), graphs_oracle_suite(void);
-int devices_suite(void), kernels_suite(void), tfhe_rs_suite(void);
+int devices_suite(void), compiling_suite(void), kernels_suite(void), tfhe_rs_suite(void);
 int integers_suite(void), integers_oracle_suite(void), reproducible_suite(void);
 
 /* ---- Memory and objects that last until the test ends ---- */

@@ -97,7 +97,10 @@ TFHEX_API const char *tfhex_context_engine(const tfhex_context *context);
 /** A line for people: the hardware, the CPU's kernels, and the reason if "auto" fell back. */
 TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
-/** The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. */
+/**
+ * The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. What it keeps
+ * of freed batches is left out, since that is given back whenever the cap or the device runs short.
+ */
 TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
 
 /** The most that tfhex_context_memory has been. */
@@ -151,7 +154,8 @@ TFHEX_API tfhex_status tfhex_stream_from_cuda(tfhex_stream **stream, const tfhex
  */
 TFHEX_API tfhex_status tfhex_stream_sync(tfhex_stream *stream);
 
-/** Waits for the stream, then frees it. It may be null. */
+/** Waits for the stream, then frees it, along with the memory that the context kept of freed batches. It may be null.
+ */
 TFHEX_API void tfhex_stream_free(tfhex_stream *stream);
 
 /* ---- Batches ---- */
@@ -204,7 +208,11 @@ TFHEX_API tfhex_status tfhex_batch_assign(tfhex_stream *stream, tfhex_batch *out
 TFHEX_API tfhex_status tfhex_batch_download(tfhex_stream *stream, tfhex_ciphertext **ciphertext,
                                             const tfhex_batch *batch);
 
-/** Waits for the work that uses the batch, then frees it. It may be null. */
+/**
+ * Frees a batch, which may be null. Work that is queued on it still runs. On a GPU, the context keeps up to 1 GiB of
+ * freed batches for later ones of the same size, so this call does not wait unless that is full. It always waits for a
+ * batch that went through tfhex_batch_read or tfhex_batch_write.
+ */
 TFHEX_API void tfhex_batch_free(tfhex_batch *batch);
 
 /** The kind of the batch's rows, or TFHEX_LWE for a null batch. */

@@ -59,8 +59,11 @@ typedef struct tfx_device {
     size_t wave;             /* a lookup is at its most efficient with a multiple of this many rows */
     tfx_keyswitch keyswitches[TFX_ROLES];
     char name[16], hardware[320];
-    size_t cap;               /* as in the options */
-    size_t bytes, peak_bytes; /* atomic: see buffer.c */
+    size_t cap;                    /* as in the options */
+    size_t bytes, peak_bytes;      /* in use; these and the next are atomic: see buffer.c */
+    size_t held_bytes;             /* those in use, and those set aside */
+    void (*reclaim)(void *keeper); /* releases every buffer that is set aside; null if none ever is */
+    void *keeper;
     struct tfx_device *first; /* as in the options; its cap and counts stand for the whole list */
     size_t others;            /* the devices whose `first` this is */
     bool through_host;        /* copies to and from `first` have no direct way */
@@ -208,6 +211,16 @@ tfhex_status tfx_buffer_reserve(tfx_device *device, tfx_buffer *buffer, size_t c
 
 /* Waits for the work that may use the buffer, and leaves it empty. */
 void tfx_buffer_release(tfx_device *device, tfx_buffer *buffer);
+
+/*
+ * Sets a buffer aside for reuse, or takes it back into use. While it is aside it counts only towards the cap, and
+ * tfx_buffer_reserve calls the device's `reclaim` before it gives up.
+ */
+void tfx_buffer_set_aside(tfx_device *device, tfx_buffer buffer);
+void tfx_buffer_take_back(tfx_device *device, tfx_buffer buffer);
+
+/* tfx_buffer_release for a buffer that is aside. */
+void tfx_buffer_discard(tfx_device *device, tfx_buffer *buffer);
 
 /*
  * The bytes that the queue's scratch space should stay within: SIZE_MAX without a cap. An operation cuts its work into

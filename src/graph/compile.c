@@ -131,6 +131,12 @@ static tfhex_status try_throughout(tfhex_program *program, compiler *with, bool 
     return try_carries(program, with, with->trials[ripple]);
 }
 
+/* Whether to try ripples first. A set too weak for integers is refused by its trees, however many values there are. */
+static bool likes_ripples(const compiler *with, size_t elements) {
+    return with->request.level_cost < 2 * (double)elements && tfhex_params_space(with->params) >= 4 &&
+           tfx_max_weight(with->params) >= 2;
+}
+
 /* Whether the first trial is good enough. Trees take more bootstraps than ripples, and at most about twice as many. */
 static bool settles(const tfhex_program *program, const compiler *with, bool ripple) {
     const tfx_figures figures = tfx_schedule_figures(program->schedule);
@@ -158,8 +164,7 @@ static tfhex_status schedule_graph(tfhex_program *program, compiler *with) {
     const bool wide =
         size_product(elements, request->instances) >= divide_up(context_wave(request->context), RIPPLE_SHARE);
     const bool choose = request->context->carries == TFX_CARRIES_AUTO && (nodes > 1 || wide);
-    const bool ripple =
-        choose ? request->level_cost < 2 * (double)elements : request->context->carries == TFX_CARRIES_RIPPLE;
+    const bool ripple = choose ? likes_ripples(with, elements) : request->context->carries == TFX_CARRIES_RIPPLE;
     TRY(tfx_elements_find(&with->elements, graph));
     TRY(ALLOCATE(with->ripples, graph->nodes.count + 1));
     for (size_t i = 0; i < 2; i++) {

@@ -75,7 +75,7 @@ tfhex_status tfhex_batch_write(tfhex_stream *stream, tfhex_batch *batch, const u
     TRY(tfx_batch_set(
         stream, batch,
         (tfx_rows){batch->kind, batch->rows, batch->width, words, bounds_count ? bounds : NULL, bounds_count}));
-    stream->exposed = true;
+    stream->exposed = batch->exposed = true;
     return TFHEX_OK;
 }
 
@@ -87,6 +87,8 @@ static tfhex_status read_words(tfx_call *call, uint64_t *words, size_t count, co
     if (count == 0)
         return TFHEX_OK;
     call->stream->exposed = callers; /* a download from an exposed stream waits for all of it */
+    if (callers)
+        ((tfhex_batch *)batch)->exposed = true;
     tfx_copy *copy = callers ? call->backend->copy : call->backend->download;
     TRY(copy(call->queue, words, batch->storage.data, count * sizeof *words));
     return tfx_devices_check(&batch->context->list);

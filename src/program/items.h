@@ -36,6 +36,7 @@ typedef struct tfx_variant {
 
 /* The sizes are the greatest of any variant, so that every instance can be given the same room. */
 struct tfx_schedule {
+    uint64_t serial; /* by which streams know it */
     tfx_figures figures;
     TFX_ARRAY(tfx_variant) variants;
     tfx_pool tables; /* of all variants, each with a word for every box */
@@ -55,6 +56,10 @@ typedef struct tfx_items {
     const tfx_item *at;
     size_t count;
 } tfx_items;
+
+static inline size_t count_reads(tfx_items items) {
+    return items.count ? items.at[items.count - 1].end - items.at->first : 0;
+}
 
 /* Stands for the outputs, where a level is asked for. */
 #define TFX_OUTPUTS SIZE_MAX

@@ -1,7 +1,10 @@
 /*
- * Queues a schedule for all instances, a chunk of them at a time. The tables are drawn once. Each level of a chunk is
- * then one linear map, which gathers the sums, and one lookup, which writes to the slots. A last map writes the
- * results.
+ * Queues a schedule for all instances, a chunk of them at a time. Each level of a chunk is one linear map, which
+ * gathers the sums, and one lookup, which writes to the slots. A last map writes the results.
+ *
+ * The tables stay on the stream's shelf, and so do the descriptions of those maps and lookups if workspace.c finds them
+ * small enough. They hold addresses, so they are written again if a batch has moved. Otherwise a repeated run uploads
+ * nothing.
  *
  * The host only describes rows, and never waits for any. A result whose batch keeps its storage is staged in the
  * workspace and copied at the end, so it may be an operand, and a failure leaves it as it was.
@@ -18,20 +21,30 @@ typedef struct launch {
     const tfx_schedule *schedule;
     const uint32_t *variant_of;
     const tfx_input *operands;
-    size_t width;
+    size_t operand_count, width;
     tfx_workspace work;
+    char *arguments;     /* on the host; null until something is to be described */
     uint64_t **results;  /* where each is written */
     size_t first, count; /* the instances of the chunk */
 } launch;
 
-static tfhex_status draw_tables(const launch *job) {
+static tfhex_status take_arguments(launch *job) {
+    return job->arguments ? TFHEX_OK : CALL_SCRATCH(job->call, job->arguments, job->work.argument_bytes);
+}
+
+static tfhex_status draw_tables(launch *job) {
+    if (!job->work.place || job->work.place->has_tables)
+        return TFHEX_OK;
+    TRY(take_arguments(job));
     const tfhex_params *params = job->call->params;
     const size_t space = tfhex_params_space(params), width = tfhex_params_row_words(params, TFHEX_GLWE);
     const tfx_pool *tables = &job->schedule->tables;
-    tfx_map map = map_in(job->work.arguments, tables->ends.count * table_sums(params, space));
+    tfx_map map = map_in(job->arguments, tables->ends.count * table_sums(params, space));
     for (uint32_t i = 0; i < tables->ends.count; i++)
         draw_table(&map, job->work.tables + i * width, params, space, (const uint64_t *)pool_list(tables, i));
-    return tfx_submit_map(job->call->stream, &map, box_words(params, space), 0);
+    TRY(tfx_submit_map(job->call->stream, &map, box_words(params, space), 0));
+    job->work.place->has_tables = true;
+    return TFHEX_OK;
 }
 
 static uint64_t *slot_of(const launch *job, size_t instance, size_t slot) {
@@ -56,12 +69,12 @@ static uint64_t *result_of(const launch *job, size_t instance, size_t output) {
     return job->results[port.batch] + ((job->first + instance) * rows + port.row) * job->width;
 }
 
-/* Queues the sums that a level looks up, or for TFX_OUTPUTS, the rows of the results. */
-static tfhex_status queue_map(const launch *job, size_t level) {
+/* Writes to `block` the sums that a level looks up, or for TFX_OUTPUTS, the rows of the results. */
+static tfx_map describe_map(void *block, const launch *job, size_t level) {
     size_t rows = 0;
     for (size_t instance = 0; instance < job->count; instance++)
         rows += level_items(variant_of(job, instance), level).count;
-    tfx_map map = map_in(job->work.arguments, rows);
+    tfx_map map = map_in(block, rows);
     for (size_t instance = 0; instance < job->count; instance++) {
         const tfx_read *reads = variant_of(job, instance)->reads.at;
         const tfx_items items = level_items(variant_of(job, instance), level);
@@ -73,12 +86,13 @@ static tfhex_status queue_map(const launch *job, size_t level) {
                 map_add(&map, sum, source_of(job, instance, reads[j]), reads[j].weight);
         }
     }
-    return tfx_submit_map(job->call->stream, &map, job->width, job->width - 1);
+    return map;
 }
 
-static tfhex_status queue_lookups(const launch *job, size_t level) {
+/* Writes a level's rotations to `block`, and returns how many there are. */
+static size_t describe_rotations(void *block, const launch *job, size_t level) {
     const size_t table_words = tfhex_params_row_words(job->call->params, TFHEX_GLWE);
-    tfx_rotation *rotations = job->work.arguments;
+    tfx_rotation *rotations = block;
     size_t rows = 0;
     for (size_t instance = 0; instance < job->count; instance++) {
         const tfx_items items = level_items(variant_of(job, instance), level);
@@ -88,7 +102,82 @@ static tfhex_status queue_lookups(const launch *job, size_t level) {
             rotations[rows].out = slot_of(job, instance, items.at[i].slot);
         }
     }
-    return rows ? tfx_call_lookup(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows}) : TFHEX_OK;
+    return rows;
+}
+
+static tfhex_status upload_map(const launch *job, size_t level) {
+    const tfx_map map = describe_map(job->arguments, job, level);
+    return tfx_submit_map(job->call->stream, &map, job->width, job->width - 1);
+}
+
+/* Queues the current chunk, and uploads each description as it is needed. */
+static tfhex_status queue_chunk(launch *job) {
+    TRY(take_arguments(job));
+    for (size_t level = 0; level < job->schedule->figures.levels; level++) {
+        TRY(upload_map(job, level));
+        const size_t rows = describe_rotations(job->arguments, job, level);
+        if (rows)
+            TRY(tfx_call_lookup(job->call, (tfx_lookup){(void *)job->arguments, TFHEX_LWE, job->work.sums, rows}));
+    }
+    return upload_map(job, TFX_OUTPUTS);
+}
+
+/* Uploads the descriptions of the whole run, end to end in the order of their use. */
+static tfhex_status shelve_descriptions(launch *job) {
+    TRY(take_arguments(job));
+    char *next = job->arguments;
+    for (size_t level = 0; level <= job->schedule->figures.levels; level++) {
+        const tfx_map map = describe_map(next, job, level < job->schedule->figures.levels ? level : TFX_OUTPUTS);
+        next += map_bytes(map.rows, map.addend_count);
+        next += describe_rotations(next, job, level) * sizeof(tfx_rotation);
+    }
+    return job->call->backend->upload(job->call->queue, job->work.descriptions, job->arguments,
+                                      (size_t)(next - job->arguments));
+}
+
+/* Makes the descriptions on the shelf those of this run. The key is all that they depend on, besides the schedule. */
+static tfhex_status update_descriptions(launch *job) {
+    const size_t results = job->schedule->result_rows.count, words = 2 + results + 2 * job->operand_count;
+    uint64_t *key = NULL;
+    TRY(CALL_SCRATCH(job->call, key, words));
+    uint64_t *next = key;
+    *next++ = job->count;
+    *next++ = (uintptr_t)job->work.slots;
+    for (size_t i = 0; i < results; i++)
+        *next++ = (uintptr_t)job->results[i];
+    for (size_t i = 0; i < job->operand_count; i++)
+        for (size_t end = 0; end < 2; end++) /* the first instance and the last tell whether an operand is shared */
+            *next++ = (uintptr_t)source_of(job, end * (job->count - 1), (tfx_read){.operand = (uint32_t)i});
+    tfx_place *place = job->work.place;
+    if (place->key_words == words && memcmp(place->key.data, key, words * sizeof *key) == 0)
+        return TFHEX_OK;
+    place->key_words = 0;
+    TRY(TAKE_SCRATCH(&place->key, next, words));
+    TRY(shelve_descriptions(job));
+    memcpy(next, key, words * sizeof *key);
+    place->key_words = words;
+    return TFHEX_OK;
+}
+
+/* Queues a run of one chunk and one variant from the descriptions on the shelf. */
+static tfhex_status queue_from_shelf(launch *job) {
+    TRY(update_descriptions(job));
+    const tfx_variant *variant = job->schedule->variants.at;
+    void *block = job->work.descriptions;
+    for (size_t level = 0; level <= variant->depth; level++) {
+        const tfx_items items = level_items(variant, level < variant->depth ? level : TFX_OUTPUTS);
+        if (!items.count)
+            continue;
+        const size_t rows = job->count * items.count;
+        const tfx_linear map = map_at(&(tfx_map){.room = rows, .rows = rows}, block, job->width, job->width - 1);
+        tfx_rotation *rotations = (void *)((char *)block + map_bytes(rows, job->count * count_reads(items)));
+        TRY(job->call->backend->linear(job->call->queue, &map));
+        if (level == variant->depth)
+            break;
+        TRY(tfx_call_lookup_on_device(job->call, (tfx_lookup){rotations, TFHEX_LWE, job->work.sums, rows}));
+        block = rotations + rows;
+    }
+    return TFHEX_OK;
 }
 
 /* The workspace that a result needs. One that has new storage is written there directly. */
@@ -112,11 +201,7 @@ static tfhex_status queue_all(launch *job, const tfx_call *results, size_t insta
     TRY(draw_tables(job));
     for (; job->first < instances; job->first += job->count) {
         job->count = smaller(job->work.chunk, instances - job->first);
-        for (size_t level = 0; level < job->schedule->figures.levels; level++) {
-            TRY(queue_map(job, level));
-            TRY(queue_lookups(job, level));
-        }
-        TRY(queue_map(job, TFX_OUTPUTS));
+        TRY(job->work.descriptions ? queue_from_shelf(job) : queue_chunk(job));
     }
     for (size_t i = 0; i < job->schedule->result_rows.count; i++)
         if (staged_words(&results[i]))
@@ -126,8 +211,9 @@ static tfhex_status queue_all(launch *job, const tfx_call *results, size_t insta
 }
 
 tfhex_status tfx_launch(tfx_call *call, const tfx_call *results, const tfx_schedule *schedule,
-                        const uint32_t *variant_of, const tfx_input *operands, size_t instances) {
-    launch job = {call, schedule, variant_of, operands, .width = tfhex_params_row_words(call->params, TFHEX_LWE)};
+                        const uint32_t *variant_of, const tfx_input *operands, size_t operand_count, size_t instances) {
+    launch job = {call,     schedule,      variant_of,
+                  operands, operand_count, .width = tfhex_params_row_words(call->params, TFHEX_LWE)};
     const tfhex_status status = instances ? queue_all(&job, results, instances) : TFHEX_OK;
     free((void *)job.results);
     return status;

@@ -112,7 +112,8 @@ static tfhex_status run(tfx_call *call, request *ask) {
     TRY(ALLOCATE(results, ask->result_count));
     tfhex_status status = shape_results(call, results, ask);
     if (status == TFHEX_OK)
-        status = tfx_launch(call, results, ask->schedule, ask->variant_of, ask->operands, ask->instances);
+        status = tfx_launch(call, results, ask->schedule, ask->variant_of, ask->operands, ask->operand_count,
+                            ask->instances);
     for (size_t i = 0; i < ask->result_count && results[i].stream; i++)
         status = tfx_call_end(&results[i], status);
     free(results);

@@ -141,7 +141,7 @@ static tfhex_status write_ports(builder *with) {
     return TFHEX_OK;
 }
 
-static size_t count_reads(const builder *with) {
+static size_t all_reads(const builder *with) {
     size_t count = 0;
     for (size_t i = 0; i < with->levels.count; i++)
         count += graph_terms(with->graph, with->levels.rotations[i].in).count;
@@ -157,7 +157,7 @@ static tfhex_status write_items(builder *with) {
     TRY(ALLOCATE(with->spare, (size_t)graph->space + 1));
     TRY(ALLOCATE(with->boxes, (size_t)graph->space));
     TRY(ALLOCATE(with->variant->items, levels->count + graph->outputs.count));
-    TRY(ALLOCATE(with->variant->reads.at, with->variant->reads.capacity = count_reads(with)));
+    TRY(ALLOCATE(with->variant->reads.at, with->variant->reads.capacity = all_reads(with)));
     TRY(ALLOCATE(with->variant->levels, levels->depth + 2));
     for (size_t i = 0; i < levels->count; i++)
         note_reads(with, levels->rotations[levels->order[i]].in, levels->rotations[levels->order[i]].level);
@@ -174,8 +174,7 @@ static void raise_figures(const builder *with, const tfhex_context *context, siz
     tfx_figures *figures = &schedule->figures;
     for (size_t level = 0; level <= variant->depth; level++) {
         const tfx_items items = level_items(variant, level < variant->depth ? level : TFX_OUTPUTS);
-        if (items.count)
-            schedule->most_reads = larger(schedule->most_reads, items.at[items.count - 1].end - items.at->first);
+        schedule->most_reads = larger(schedule->most_reads, count_reads(items));
         figures->widest = larger(figures->widest, level_items(variant, level).count);
     }
     schedule->slots = larger(schedule->slots, with->slots);
@@ -211,6 +210,7 @@ tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, c
     *schedule = NULL;
     TRY(graph->status);
     TRY(ALLOCATE(made, 1));
+    made->serial = tfx_context_serial(context);
     const tfhex_status status = tfx_schedule_add(made, graph, context, instances);
     if (status == TFHEX_OK)
         *schedule = made;

@@ -1,13 +1,17 @@
 /*
  * Sizes a run. Memory follows the instances of one chunk, which takes up to CHUNK_BYTES, or what a cap leaves. A chunk
  * is a whole number of waves where it can be, so that every level fills the device.
+ *
+ * The descriptions of a run's rows stay on the device if they take up to KEPT_BYTES. A larger run has levels so wide,
+ * or so many, that uploading them costs next to nothing. A list of devices needs them on the host to deal them out, and
+ * a cap is better spent on rows.
  */
 #include "program/workspace.h"
 
 #include "ops/test_polynomial.h"
 #include "runtime/multi/split.h"
 
-static const size_t CHUNK_BYTES = (size_t)2 << 30;
+static const size_t CHUNK_BYTES = (size_t)2 << 30, KEPT_BYTES = (size_t)4 << 20;
 
 static size_t row_bytes(const tfhex_params *params, tfhex_kind kind) {
     return tfhex_params_row_words(params, kind) * sizeof(uint64_t);
@@ -30,6 +34,15 @@ static size_t drawing_bytes(const tfhex_params *params) {
 
 static size_t table_bytes(const tfx_schedule *schedule, const tfhex_params *params) {
     return schedule->tables.ends.count * (row_bytes(params, TFHEX_GLWE) + drawing_bytes(params));
+}
+
+/* The bytes that describe a whole run, or 0 if no run of the schedule keeps them. */
+static size_t description_bytes(const tfx_schedule *schedule, const tfhex_context *context, size_t instances) {
+    if (schedule->variants.count > 1 || context->list.count > 1 || context->device->cap)
+        return 0;
+    const size_t lookups = schedule->figures.bootstraps;
+    return size_product(instances, map_bytes(lookups + schedule->output_count, schedule->variants.at->reads.count) +
+                                       lookups * sizeof(tfx_rotation));
 }
 
 /* The device memory that each instance of a chunk adds. */
@@ -82,9 +95,10 @@ size_t tfx_schedule_bytes(const tfx_schedule *schedule, const tfhex_context *con
     const size_t results = size_product(instances, schedule->output_count * row_bytes(params, TFHEX_LWE));
     tfx_needs needs = {0};
     add_levels(&needs, schedule, context, instances, chunk);
-    needs.buffers[0][TFX_SWITCHES] = 0;                                 /* they are among an instance's bytes */
+    needs.buffers[0][TFX_SWITCHES] = 0; /* they are among an instance's bytes */
+    const size_t kept = smaller(description_bytes(schedule, context, instances), KEPT_BYTES) + TFX_SHELF_ALIGNMENT;
     const size_t least = schedule->figures.rows ? 0 : sizeof(uint64_t); /* a workspace is never empty */
-    return size_sum(results, least + table_bytes(schedule, params) + chunk * instance_bytes(schedule, params) +
+    return size_sum(results, least + table_bytes(schedule, params) + kept + chunk * instance_bytes(schedule, params) +
                                  tfx_needs_most(&needs));
 }
 
@@ -99,28 +113,42 @@ static tfhex_status expect_levels(const tfx_call *call, const tfx_schedule *sche
     return call->backend->expect_lookups && rows ? call->backend->expect_lookups(call->queue, rows) : TFHEX_OK;
 }
 
+static tfhex_status take_place(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances) {
+    const tfhex_context *context = call->stream->context;
+    const size_t tables = schedule->tables.ends.count * row_bytes(call->params, TFHEX_GLWE);
+    size_t kept = description_bytes(schedule, context, instances);
+    if (kept > KEPT_BYTES || tfx_chunk_instances(schedule, context, instances, SIZE_MAX) < instances)
+        kept = 0;
+    if (tables + kept == 0)
+        return TFHEX_OK;
+    TRY(tfx_shelf_take(&work->place, &call->stream->shelf, call->device, schedule->serial, tables + kept));
+    work->tables = (void *)work->place->data;
+    work->descriptions = kept ? work->place->data + tables : NULL;
+    work->argument_bytes = kept;
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_workspace_take(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances,
                                 size_t staged_words) {
     const tfhex_params *params = call->params;
     tfhex_stream *stream = call->stream;
-    const size_t tables = schedule->tables.ends.count, width = tfhex_params_row_words(params, TFHEX_LWE);
-    const size_t table_words = tables * tfhex_params_row_words(params, TFHEX_GLWE), fixed = table_words + staged_words;
+    TRY(take_place(work, call, schedule, instances));
+    const size_t width = tfhex_params_row_words(params, TFHEX_LWE);
     const size_t room = larger(tfx_queue_room(call->queue), stream->workspace.bytes);
-    const size_t chunk = work->chunk =
-        tfx_chunk_instances(schedule, stream->context, instances, room - smaller(room, fixed * sizeof(uint64_t)));
+    const size_t chunk = work->chunk = tfx_chunk_instances(schedule, stream->context, instances,
+                                                           room - smaller(room, staged_words * sizeof(uint64_t)));
 
-    const size_t arguments = larger(chunk * argument_bytes(schedule), tables * drawing_bytes(params));
-    if (!(work->arguments = tfx_call_scratch(call, arguments, 1)))
-        return TFHEX_ERROR_MEMORY;
+    const size_t arguments =
+        larger(chunk * argument_bytes(schedule), schedule->tables.ends.count * drawing_bytes(params));
+    work->argument_bytes = larger(work->argument_bytes, arguments);
     TRY(tfx_buffer_reserve(call->device, &stream->arguments, arguments, 1));
     TRY(tfx_buffer_reserve(call->device, &stream->switched, chunk * schedule->figures.widest,
                            row_bytes(params, TFHEX_LWE_SWITCHED)));
-    TRY(tfx_buffer_reserve(call->device, &stream->workspace, larger(1, fixed + chunk * schedule->figures.rows * width),
-                           sizeof(uint64_t)));
+    TRY(tfx_buffer_reserve(call->device, &stream->workspace,
+                           larger(1, staged_words + chunk * schedule->figures.rows * width), sizeof(uint64_t)));
     TRY(expect_levels(call, schedule, instances, chunk));
 
-    work->tables = stream->workspace.data;
-    work->slots = work->tables + table_words;
+    work->slots = stream->workspace.data;
     work->sums = work->slots + chunk * schedule->slots * width;
     work->staged = work->sums + chunk * schedule->figures.widest * width;
     return TFHEX_OK;

@@ -5,14 +5,19 @@
 #include "program/items.h"
 #include "runtime/call.h"
 
-/* The parts on the device lie in the stream's workspace, in this order. */
 typedef struct tfx_workspace {
-    size_t chunk; /* the instances that run together */
+    size_t chunk;          /* the instances that run together */
+    size_t argument_bytes; /* the most that the host describes at once */
+
+    /* On the stream's shelf. There is no place if a run keeps nothing. */
+    tfx_place *place;
     uint64_t *tables;
+    char *descriptions; /* of all the levels and the outputs; null if they are uploaded a level at a time */
+
+    /* In the stream's workspace, in this order. */
     uint64_t *slots;  /* of each instance of a chunk */
     uint64_t *sums;   /* of a level */
     uint64_t *staged; /* results that have no new storage to go to */
-    void *arguments;  /* on the host, for any one launch */
 } tfx_workspace;
 
 /* How many instances run together, if they should take no more than `room`. */

@@ -13,7 +13,8 @@ struct tfhex_batch {
     tfhex_bounds *bounds;
     size_t bounds_capacity;
     struct tfx_history *history;
-    bool lost; /* a fault struck while its words were being overwritten */
+    atomic_bool exposed; /* its words were copied to or from the caller's memory */
+    bool lost;           /* a fault struck while its words were being overwritten */
 };
 
 /* The words in that many rows of a batch, or SIZE_MAX. */

@@ -95,7 +95,7 @@ tfhex_status tfx_call_storage(tfx_call *call, bool keep_previous) {
     const size_t old_bytes = out->rows * out->width * sizeof(uint64_t);
     call->previous = call->words = out->storage.data;
     if (size_product(words, sizeof(uint64_t)) > out->storage.bytes) {
-        TRY(tfx_buffer_reserve(call->device, &call->grown, words, sizeof(uint64_t)));
+        TRY(tfx_spares_take(&out->context->spares, &call->grown, call->queue, size_product(words, sizeof(uint64_t))));
         call->words = call->grown.data;
     } else if (keep_previous && old_bytes > 0) {
         TRY(tfx_buffer_reserve(call->device, &call->stream->snapshot, old_bytes, 1));
@@ -114,14 +114,25 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size) {
     return tfx_scratch_take(&call->stream->arrays[call->arrays++], count, size);
 }
 
+static tfhex_status count_level(tfhex_context *context, size_t rows) {
+    atomic_fetch_add(&context->bootstraps, rows);
+    atomic_fetch_add(&context->levels, 1);
+    return TFHEX_OK;
+}
+
 tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup) {
     tfhex_context *context = call->stream->context;
     const tfx_shares shares = tfx_devices_share(&context->list, lookup.rows);
     TRY(shares.rows[0] < lookup.rows ? tfx_split_lookup(call->stream, lookup, &shares)
                                      : tfx_submit_lookup(call->stream, lookup));
-    atomic_fetch_add(&context->bootstraps, lookup.rows);
-    atomic_fetch_add(&context->levels, 1);
-    return TFHEX_OK;
+    return count_level(context, lookup.rows);
+}
+
+tfhex_status tfx_call_lookup_on_device(tfx_call *call, tfx_lookup lookup) {
+    TRY(tfx_buffer_reserve(call->device, &call->stream->switched, lookup.rows,
+                           switched_bytes(call->params, lookup.kind)));
+    TRY(tfx_lookup_on(call->queue, lookup, call->stream->switched.data));
+    return count_level(call->stream->context, lookup.rows);
 }
 
 /*

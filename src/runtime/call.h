@@ -75,6 +75,9 @@ void *tfx_call_scratch(tfx_call *call, size_t count, size_t size);
 /* Queues a lookup whose rotations are in host memory, on as many of the context's devices as it pays to use. */
 tfhex_status tfx_call_lookup(tfx_call *call, tfx_lookup lookup);
 
+/* The same on the first device alone, for rotations that are there already. */
+tfhex_status tfx_call_lookup_on_device(tfx_call *call, tfx_lookup lookup);
+
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);
 

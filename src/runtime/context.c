@@ -26,11 +26,13 @@ tfhex_status tfhex_context_new_with(tfhex_context **context, const tfhex_evalkey
     made->programs.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     const tfhex_status status = tfx_devices_open(&made->list, key, device, chosen);
     made->device = made->list.at[0].device;
-    if (status == TFHEX_OK)
-        *context = made;
-    else
+    if (status != TFHEX_OK) {
         free(made);
-    return status;
+        return status;
+    }
+    tfx_spares_open(&made->spares, made->device);
+    *context = made;
+    return TFHEX_OK;
 }
 
 tfhex_status tfhex_context_new(tfhex_context **context, const tfhex_evalkey *key, const char *device) {
@@ -43,10 +45,15 @@ tfhex_context *tfx_context_share(const tfhex_context *context) {
     return shared;
 }
 
+uint64_t tfx_context_serial(const tfhex_context *context) {
+    return atomic_fetch_add(&((tfhex_context *)context)->schedules_made, 1);
+}
+
 void tfhex_context_free(tfhex_context *context) {
     if (!context || atomic_fetch_sub(&context->references, 1) > 1)
         return;
     tfx_cache_clear(&context->programs);
+    tfx_spares_release(&context->spares);
     tfx_devices_close(&context->list);
     free(context);
 }

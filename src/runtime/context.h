@@ -7,19 +7,21 @@
 
 #include "runtime/cache.h"
 #include "runtime/multi/devices.h"
+#include "runtime/spares.h"
 #include "tfhex/server.h"
 
 #include <stdatomic.h>
 
 struct tfhex_context {
     atomic_size_t references;
-    atomic_uint_fast64_t queues_made;
+    atomic_uint_fast64_t queues_made, schedules_made;
     atomic_uint_fast64_t bootstraps, levels; /* that have been queued */
     tfx_owner owner;
     tfx_key_spec keys[TFX_ROLES]; /* all zero for one that the evaluation key lacks */
     tfx_carries carries;
     tfx_device *device; /* the first of the list, which holds every batch and table */
     tfx_devices list;
+    tfx_spares spares;
     tfx_cache programs; /* of eager calls */
 };
 
@@ -40,6 +42,9 @@ static inline double context_cost(const tfhex_context *context, size_t rows) {
 
 /* Takes a reference to the context, which tfhex_context_free gives back. */
 tfhex_context *tfx_context_share(const tfhex_context *context);
+
+/* A number that no other schedule of the context has. */
+uint64_t tfx_context_serial(const tfhex_context *context);
 
 /* Fails unless `what`, made for `own`, can be used in `context`. */
 tfhex_status tfx_check_context(const tfhex_context *own, const char *what, const tfhex_context *context);

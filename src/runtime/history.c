@@ -95,6 +95,15 @@ tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool write
     return status;
 }
 
+bool tfx_history_allows(tfx_history *history, const tfx_queue *queue) {
+    pthread_mutex_lock(&history->lock);
+    use *other = history->uses;
+    while (other && (other->queue == queue->id || is_over(other, queue->device)))
+        other = other->next;
+    pthread_mutex_unlock(&history->lock);
+    return !other;
+}
+
 tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote) {
     pthread_mutex_lock(&history->lock);
     use *own = use_by(history, queue, wrote);

@@ -18,6 +18,9 @@ void tfx_history_free(tfx_history *history, tfx_device *device);
 /* Makes `queue` wait for the other queues' uses that conflict. Call it before queueing work that uses the batch. */
 tfhex_status tfx_history_wait(tfx_history *history, tfx_queue *queue, bool writes);
 
+/* Whether `queue` may write without waiting for another, since every use is its own or is over. */
+bool tfx_history_allows(tfx_history *history, const tfx_queue *queue);
+
 /* Marks the end of the work that tfx_history_wait announced, once it is queued. This needs no memory. */
 tfhex_status tfx_history_record(tfx_history *history, tfx_queue *queue, bool wrote);
 

@@ -75,6 +75,7 @@ static void release_buffers(tfhex_stream *stream) {
     tfx_buffer_release(device, &stream->switched);
     tfx_buffer_release(device, &stream->snapshot);
     tfx_buffer_release(device, &stream->workspace);
+    tfx_shelf_release(&stream->shelf, device);
 }
 
 void tfx_stream_trim(tfhex_stream *stream) {
@@ -94,6 +95,7 @@ void tfhex_stream_free(tfhex_stream *stream) {
     tfx_split_free(stream->split);
     release_buffers(stream);
     tfhex_batch_free(stream->temporary);
+    tfx_spares_release(&stream->context->spares);
     tfhex_context_free(stream->context);
     free(stream->operands[0].data);
     free(stream->operands[1].data);

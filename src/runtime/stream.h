@@ -4,6 +4,7 @@
 
 #include "runtime/context.h"
 #include "runtime/scratch.h"
+#include "runtime/shelf.h"
 
 enum { TFX_CALL_ARRAYS = 3 };
 
@@ -20,7 +21,8 @@ struct tfhex_stream {
     tfx_buffer arguments;                /* the current operation's row descriptions */
     tfx_buffer switched;                 /* rows between a keyswitch and the call's other stage */
     tfx_buffer snapshot;                 /* what an output held, while it is also read as an input */
-    tfx_buffer workspace;                /* the tables and rows of a schedule */
+    tfx_buffer workspace;                /* the rows of a schedule */
+    tfx_shelf shelf;                     /* what its latest schedules keep between runs */
     tfhex_batch *temporary;              /* an operand of a call that is made of other calls */
     tfx_scratch operands[2];             /* the arrays that such a call passes on */
     tfx_scratch arrays[TFX_CALL_ARRAYS]; /* the current call's own */

@@ -59,6 +59,7 @@ static void *work(void *unused) {
     MUST(tfhex_table_new(&own_table, context, SUCCESSORS, SPACE));
     MUST(tfhex_public_encrypt(&rows, public_key, bits, ROWS, 1));
     tfhex_batch *own = upload(stream, rows);
+    MUST(tfhex_gate_apply(stream, own, TFHEX_GATE_AND, inputs, inputs, NULL)); /* a program in the context's cache */
     MUST(tfhex_add(stream, own, own, inputs));
     MUST(tfhex_lookup(stream, own, own, table));
     expect(stream, own, 2);

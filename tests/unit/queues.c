@@ -18,7 +18,8 @@ static tfx_backend traced;
 static struct trace {
     past queues[QUEUES], issued;
     past latest; /* of the queue of the latest rotation or transfer */
-    size_t events, syncs;
+    size_t events, syncs, allocations, releases;
+    bool full; /* the device has no memory until some is released */
     bool idle; /* every event has passed; otherwise none has */
 } trace;
 
@@ -74,11 +75,26 @@ static tfhex_status count_sync(tfx_queue *queue) {
     return TFHEX_OK;
 }
 
+static tfhex_status count_allocate(tfx_device *device, void **memory, size_t bytes) {
+    REQUIRE(!trace.full, TFHEX_ERROR_MEMORY, "out of memory");
+    trace.allocations++;
+    return cpu->allocate(device, memory, bytes);
+}
+
+/* On a GPU this waits for the whole device. */
+static void count_release(tfx_device *device, void *memory) {
+    trace.releases++;
+    trace.full = false;
+    cpu->release(device, memory);
+}
+
 static int start_trace(void **state) {
     us = party_new("insecure-test");
     cpu = us.context->device->backend;
     traced = *cpu;
     traced.queue_new = any_queue_new;
+    traced.allocate = count_allocate;
+    traced.release = count_release;
     traced.ready = always_ready;
     traced.sync = count_sync;
     traced.event_new = event_new;
@@ -196,6 +212,85 @@ static void only_uses_that_are_over_give_up_their_events(void **state) {
     assert_int_equal(read_on_new_streams(x, 30), 0);
 }
 
+/* Makes a batch, frees it, and says where it lay. */
+static uintptr_t use_and_free(tfhex_stream *stream, size_t rows) {
+    tfhex_batch *x = NULL;
+    OK(tfhex_batch_upload(stream, &x, some_rows(rows)));
+    const uintptr_t address = (uintptr_t)x->storage.data;
+    tfhex_batch_free(x);
+    return address;
+}
+
+static void a_freed_batch_waits_for_nothing_and_is_reused(void **state) {
+    const size_t before = tfhex_context_memory(us.context);
+    const uintptr_t address = use_and_free(us.stream, 3);
+    assert_int_equal(tfhex_context_memory(us.context), before);
+    for (size_t i = 0; i < 10; i++)
+        assert_int_equal(use_and_free(us.stream, 3), address);
+    assert_true(trace.allocations == 1 && trace.releases == 0 && trace.syncs == 0);
+    assert_int_not_equal(use_and_free(us.stream, 2), address);
+}
+
+static void another_stream_gets_only_memory_that_is_idle(void **state) {
+    tfhex_stream *other = NULL;
+    OK(tfhex_stream_new(&other, us.context));
+    tfhex_batch *x = NULL;
+    OK(tfhex_batch_upload(us.stream, &x, some_rows(3)));
+    OK(tfhex_negate(other, empty(), x));
+    const uintptr_t shared = (uintptr_t)x->storage.data;
+    tfhex_batch_free(x);
+    const uintptr_t own = use_and_free(us.stream, 3), others = use_and_free(other, 3);
+    assert_true(own != shared && others != shared && others != own);
+
+    trace.idle = true;
+    const size_t allocations = trace.allocations;
+    for (size_t i = 0; i < 3; i++)
+        upload(some_rows(3));
+    assert_int_equal(trace.allocations, allocations);
+    tfhex_stream_free(other);
+}
+
+static void kept_memory_is_given_back_when_needed(void **state) {
+    tfx_device *device = us.context->device;
+    const size_t before = tfhex_context_memory(us.context);
+    use_and_free(us.stream, 3);
+    trace.full = true;
+    use_and_free(us.stream, 2);
+    assert_int_equal(trace.releases, 1);
+
+    device->cap = before + 4 * tfhex_params_row_words(us.params, TFHEX_LWE) * sizeof(uint64_t);
+    use_and_free(us.stream, 4);
+    assert_true(trace.releases == 2 && device->held_bytes == device->cap);
+    tfhex_batch *x = NULL;
+    REFUSED(MEMORY, "memory cap", tfhex_batch_upload(us.stream, &x, some_rows(5)));
+    device->cap = 0;
+
+    use_and_free(us.stream, 1);
+    tfhex_stream_free(us.stream);
+    assert_int_equal(device->held_bytes, before);
+    OK(tfhex_stream_new(&us.stream, us.context));
+}
+
+static void only_so_many_batches_are_kept(void **state) {
+    tfhex_batch *batches[TFX_MOST_SPARES + 1];
+    const tfhex_ciphertext *row = some_rows(1);
+    for (size_t i = 0; i < COUNT(batches); i++)
+        OK(tfhex_batch_upload(us.stream, &batches[i], row));
+    for (size_t i = 0; i < COUNT(batches); i++) {
+        assert_int_equal(trace.releases, 0);
+        tfhex_batch_free(batches[i]);
+    }
+    assert_int_equal(trace.releases, TFX_MOST_SPARES);
+}
+
+static void freeing_waits_for_copies_of_the_callers_memory(void **state) {
+    tfhex_batch *x = NULL;
+    OK(tfhex_batch_upload(us.stream, &x, some_rows(1)));
+    words_of(x);
+    tfhex_batch_free(x);
+    assert_int_equal(trace.releases, 1);
+}
+
 #define TRACED(function) cmocka_unit_test_setup_teardown(function, start_trace, end_trace)
 
 int queues_suite(void) {
@@ -206,6 +301,11 @@ int queues_suite(void) {
         TRACED(a_download_follows_copies_of_the_callers_memory),
         TRACED(nothing_overtakes_the_callers_stream),
         TRACED(only_uses_that_are_over_give_up_their_events),
+        TRACED(a_freed_batch_waits_for_nothing_and_is_reused),
+        TRACED(another_stream_gets_only_memory_that_is_idle),
+        TRACED(kept_memory_is_given_back_when_needed),
+        TRACED(only_so_many_batches_are_kept),
+        TRACED(freeing_waits_for_copies_of_the_callers_memory),
     };
     return cmocka_run_group_tests_name("queues", tests, NULL, NULL);
 }

@@ -150,21 +150,31 @@ void the_current_device_stays(void **) {
     use_the_library_within(nullptr);
 }
 
+// Freeing the batch waits for nothing. Its memory goes when any stream is freed, and that waits for the batch's work.
 void memory_is_freed_when_idle(void **) {
-    tfhex_stream *stream = nullptr;
+    tfhex_stream *stream = nullptr, *idle = nullptr;
     tfhex_batch *x = nullptr;
     cudaStream_t own = nullptr;
     assert_int_equal(cudaSetDevice(0), cudaSuccess);
     assert_int_equal(cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking), cudaSuccess);
+    OK(tfhex_stream_new(&idle, us.context));
+    tfhex_stream_free(idle); // so that the context keeps nothing of earlier tests
+    OK(tfhex_stream_new(&idle, us.context));
     OK(tfhex_stream_from_cuda(&stream, us.context, own));
     OK(tfhex_batch_new(stream, &x, TFHEX_LWE, 16));
+    OK(tfhex_negate(stream, x, x)); // the scratch space grows now, since that waits
     slow_kernel<<<1, 1, 0, own>>>();
     OK(tfhex_negate(stream, x, x));
 
     frees = early_frees = 0;
     watched_stream = own;
     tfhex_batch_free(x);
+    const size_t at_once = frees;
+    const cudaError_t state = cudaStreamQuery(own);
+    tfhex_stream_free(idle);
     watched_stream = nullptr;
+    assert_int_equal(at_once, 0);
+    assert_int_equal(state, cudaErrorNotReady);
     assert_true(frees > 0);
     assert_int_equal(early_frees, 0);
     tfhex_stream_free(stream);

@@ -232,6 +232,8 @@ void a_full_card_changes_nothing(void **) {
     tfhex_stream *fresh = nullptr; // it has no scratch space yet
     tfhex_context *context = nullptr;
     OK(tfhex_stream_new(&fresh, us.context));
+    tfhex_stream_free(fresh); // which releases the freed batches that the context could fall back on
+    OK(tfhex_stream_new(&fresh, us.context));
 
     void *blocks[256];
     size_t count = 0;

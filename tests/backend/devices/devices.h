@@ -34,7 +34,9 @@ const uint64_t *calculate(size_t *words, size_t instances);
     X(a_list_is_named_and_described) X(shares_follow_the_costs) X(a_graph_takes_its_memory_first)
 
 /* They are in model.c. */
-#define MODEL_CASES(X) X(nothing_races_or_strays) X(copies_hide_behind_computing) X(the_host_does_not_wait)
+#define MODEL_CASES(X)                                                                                                 \
+    X(nothing_races_or_strays)                                                                                         \
+    X(copies_hide_behind_computing) X(the_host_does_not_wait) X(freed_batches_are_reused_without_a_race)
 
 #define SPLIT_CASES(X)                                                                                                 \
     X(a_list_gives_a_single_devices_results)                                                                           \

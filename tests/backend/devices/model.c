@@ -282,3 +282,29 @@ void the_host_does_not_wait(void **state) {
     assert_int_equal(model.waits, 0);
     close_model();
 }
+
+/* Batches of one size come and go on two streams, each of which also reads the other's. */
+void freed_batches_are_reused_without_a_race(void **state) {
+    enum { ROWS = 9, ROUNDS = 24 };
+    open_model();
+    const uint64_t *values = random_values(ROWS, 4);
+    const tfhex_table *table = table_of(reversed, 4);
+    tfhex_stream *streams[] = {us.stream, NULL};
+    tfhex_batch *x = NULL;
+    OK(tfhex_stream_new(&streams[1], us.context));
+    OK(tfhex_batch_upload(us.stream, &x, download(encrypt(TFHEX_LWE, values, ROWS, 3))));
+    for (size_t round = 0; round < ROUNDS; round++) {
+        tfhex_stream *stream = streams[round / 4 % 2];
+        tfhex_batch *next = NULL, *passing = NULL;
+        OK(tfhex_batch_new(streams[1 - round / 4 % 2], &passing, TFHEX_LWE, ROWS));
+        OK(tfhex_batch_new(stream, &next, TFHEX_LWE, 0));
+        OK(tfhex_lookup(stream, next, x, table));
+        tfhex_batch_free(passing);
+        tfhex_batch_free(x);
+        x = next;
+    }
+    assert_in_range(us.context->spares.count, 1, ROUNDS / 2);
+    HOLDS(keep_batch(x), values, ROWS);
+    tfhex_stream_free(streams[1]);
+    close_model();
+}

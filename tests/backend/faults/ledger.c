@@ -1,6 +1,8 @@
 /* The linker sends the library's allocations through here, as it does CUDA's through tests/backend/cuda/faults.cu. */
 #include "faults.h"
 
+#include "runtime/context.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -28,6 +30,7 @@ bool ledger_refuses(void) {
     if (!run.watching || ++run.made != run.doomed)
         return false;
     run.unjudged = true;
+    run.forgiven |= us.context && us.context->spares.count; /* releasing those may be the cure */
     return true;
 }
 

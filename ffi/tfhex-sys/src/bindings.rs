@@ -10,6 +10,11 @@ pub const TFHEX_WIRE_FALSE: u32 = 0;
 pub const TFHEX_WIRE_TRUE: u32 = 1;
 pub const TFHEX_CIRCUIT_MAX_TABLE_INPUTS: u32 = 6;
 pub const TFHEX_INTEGER_MAX_BITS: u32 = 2048;
+pub const TFHEX_NO_VALUE: u32 = 0;
+pub const TFHEX_GRAPH_MAX_VALUES: u32 = 1048576;
+pub const TFHEX_GRAPH_MAX_ELEMENTS: u32 = 16777216;
+pub const TFHEX_GRAPH_MAX_NAME: u32 = 255;
+pub const TFHEX_GRAPH_MAX_BYTES: u32 = 268435456;
 pub type __uint8_t = ::core::ffi::c_uchar;
 pub type __uint32_t = ::core::ffi::c_uint;
 pub type __int64_t = ::core::ffi::c_long;
@@ -484,6 +489,14 @@ extern "C" {
 extern "C" {
     #[doc = " The most that tfhex_context_memory has been."]
     pub fn tfhex_context_peak_memory(context: *const tfhex_context) -> usize;
+}
+extern "C" {
+    #[doc = " The bootstraps that all the context's streams have queued so far, for eager calls and programs alike."]
+    pub fn tfhex_context_bootstraps(context: *const tfhex_context) -> u64;
+}
+extern "C" {
+    #[doc = " The levels that those came in. A level is one batch of bootstraps, so a call that works in chunks has more."]
+    pub fn tfhex_context_levels(context: *const tfhex_context) -> u64;
 }
 extern "C" {
     #[doc = " Runs known answers through every kernel that contexts with this device and these options can use, in a few seconds."]
@@ -1465,6 +1478,10 @@ impl tfhex_object {
     pub const TFHEX_OBJECT_PUBLICKEY: tfhex_object = tfhex_object(4);
 }
 impl tfhex_object {
+    #[doc = " graph.h reads and writes these."]
+    pub const TFHEX_OBJECT_GRAPH: tfhex_object = tfhex_object(5);
+}
+impl tfhex_object {
     #[doc = " Something that this release cannot read."]
     pub const TFHEX_OBJECT_OTHER: tfhex_object = tfhex_object(255);
 }
@@ -1964,27 +1981,27 @@ impl tfhex_operation {
     pub const TFHEX_BIT_XOR: tfhex_operation = tfhex_operation(9);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_EQUAL: tfhex_operation = tfhex_operation(10);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_NOT_EQUAL: tfhex_operation = tfhex_operation(11);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_LESS: tfhex_operation = tfhex_operation(12);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_LESS_EQUAL: tfhex_operation = tfhex_operation(13);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_GREATER: tfhex_operation = tfhex_operation(14);
 }
 impl tfhex_operation {
-    #[doc = " The six comparisons give one wire a value."]
+    #[doc = " The six comparisons give one wire a value. A public operand may have any type, and counts at its true value."]
     pub const TFHEX_GREATER_EQUAL: tfhex_operation = tfhex_operation(15);
 }
 impl tfhex_operation {
@@ -2004,12 +2021,56 @@ impl tfhex_operation {
     pub const TFHEX_ROTATE_RIGHT: tfhex_operation = tfhex_operation(19);
 }
 impl tfhex_operation {
-    #[doc = " These two take a null b."]
+    #[doc = " From here to TFHEX_REVERSE_BITS, operations take one operand, and a null b."]
     pub const TFHEX_NEGATE: tfhex_operation = tfhex_operation(20);
 }
 impl tfhex_operation {
-    #[doc = " These two take a null b."]
+    #[doc = " From here to TFHEX_REVERSE_BITS, operations take one operand, and a null b."]
     pub const TFHEX_BIT_NOT: tfhex_operation = tfhex_operation(21);
+}
+impl tfhex_operation {
+    #[doc = " The least signed value stays as it is, and so does every unsigned one."]
+    pub const TFHEX_ABS: tfhex_operation = tfhex_operation(22);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_COUNT_ONES: tfhex_operation = tfhex_operation(23);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_COUNT_ZEROS: tfhex_operation = tfhex_operation(24);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_LEADING_ZEROS: tfhex_operation = tfhex_operation(25);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_TRAILING_ZEROS: tfhex_operation = tfhex_operation(26);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_LEADING_ONES: tfhex_operation = tfhex_operation(27);
+}
+impl tfhex_operation {
+    #[doc = " These six count bits. A count has the type of a, so it wraps in a signed type of 1 or 2 bits."]
+    pub const TFHEX_TRAILING_ONES: tfhex_operation = tfhex_operation(28);
+}
+impl tfhex_operation {
+    #[doc = " The logarithm to base 2, rounded down. If a is zero or negative, every bit is set."]
+    pub const TFHEX_ILOG2: tfhex_operation = tfhex_operation(29);
+}
+impl tfhex_operation {
+    #[doc = " The logarithm to base 2, rounded down. If a is zero or negative, every bit is set."]
+    pub const TFHEX_REVERSE_BITS: tfhex_operation = tfhex_operation(30);
+}
+impl tfhex_operation {
+    #[doc = " As the shifts above, but b is not reduced: from the width of a on, only zeros or copies of the sign are left."]
+    pub const TFHEX_UNBOUNDED_SHIFT_LEFT: tfhex_operation = tfhex_operation(31);
+}
+impl tfhex_operation {
+    #[doc = " As the shifts above, but b is not reduced: from the width of a on, only zeros or copies of the sign are left."]
+    pub const TFHEX_UNBOUNDED_SHIFT_RIGHT: tfhex_operation = tfhex_operation(32);
 }
 #[repr(transparent)]
 #[doc = " Arithmetic wraps, as Rust's wrapping_add and its like do."]
@@ -2035,7 +2096,7 @@ extern "C" {
     #[doc = " Applies an operation. The result has the type of `a`, or is one wire a value for a comparison."]
     #[doc = ""]
     #[doc = " - `operation`: any tfhex_operation."]
-    #[doc = " - `a`, `b`: the left and the right operand. `b` is null for TFHEX_NEGATE and TFHEX_BIT_NOT."]
+    #[doc = " - `a`, `b`: the left and the right operand. `b` is null if the operation takes one operand."]
     pub fn tfhex_integer_apply(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -2049,7 +2110,8 @@ extern "C" {
     #[doc = ""]
     #[doc = " - `b`, `count`: one value of the type of `a` for all, or one for each, and the number of words in all of them."]
     #[doc = ""]
-    #[doc = " Returns TFHEX_ERROR_RANGE if such a value lies outside that type."]
+    #[doc = " Returns TFHEX_ERROR_RANGE if such a value lies outside that type. Comparisons and amounts take all that its words"]
+    #[doc = " can hold, as tfhex_integer_apply_clear does."]
     pub fn tfhex_integer_apply_plain(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -2060,11 +2122,38 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
+    #[doc = " An operation on a vector and clear values, on either side and of any type. Dividing by one value for all goes through"]
+    #[doc = " its reciprocal, at a small part of the cost of a division."]
+    #[doc = ""]
+    #[doc = " - `overflow`: null, or as in tfhex_integer_overflowing."]
+    #[doc = " - `operation`: one that takes two operands."]
+    #[doc = " - `in`: the encrypted operand."]
+    #[doc = " - `clear_first`: 0 if the clear values are the right operand, and otherwise they are the left."]
+    #[doc = " - `type`: that of the clear values, of any width. They are converted to the type of `in`, but where they are shifted"]
+    #[doc = "   or rotated, the result has `type`."]
+    #[doc = " - `words`, `count`: one value for all, or one for each, and the number of words in all of them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`, or outside the type of `in`. A comparison takes any value"]
+    #[doc = " beyond the latter, and an amount any that is not negative. A negative amount is read as the bits that it has in the"]
+    #[doc = " type of `in`."]
+    pub fn tfhex_integer_apply_clear(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        overflow: *mut tfhex_batch,
+        operation: tfhex_operation,
+        in_: *const tfhex_batch,
+        clear_first: ::core::ffi::c_int,
+        type_: tfhex_type,
+        words: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
     #[doc = " tfhex_integer_apply, which also says where the result wrapped."]
     #[doc = ""]
     #[doc = " - `overflow`: another batch than `out`. It gets one wire a value, which is 1 if the true result lies outside the"]
     #[doc = "   type."]
-    #[doc = " - `operation`: TFHEX_ADD, TFHEX_SUBTRACT or TFHEX_NEGATE."]
+    #[doc = " - `operation`: TFHEX_ADD, TFHEX_SUBTRACT, TFHEX_MULTIPLY, TFHEX_NEGATE or TFHEX_ABS."]
     pub fn tfhex_integer_overflowing(
         stream: *mut tfhex_stream,
         out: *mut tfhex_batch,
@@ -2085,6 +2174,19 @@ extern "C" {
         remainder: *mut tfhex_batch,
         a: *const tfhex_batch,
         b: *const tfhex_batch,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Computes a * b / c with a product of twice the width, so that only the quotient can wrap. It rounds, and divides by"]
+    #[doc = " zero, as TFHEX_DIVIDE does."]
+    #[doc = ""]
+    #[doc = " - `a`, `b`, `c`: the two factors and the divisor. A public `c`, from tfhex_integer_trivial, costs far less."]
+    pub fn tfhex_integer_multiply_divide(
+        stream: *mut tfhex_stream,
+        out: *mut tfhex_batch,
+        a: *const tfhex_batch,
+        b: *const tfhex_batch,
+        c: *const tfhex_batch,
     ) -> tfhex_status;
 }
 extern "C" {
@@ -2116,6 +2218,392 @@ extern "C" {
     #[doc = " Makes `out` one value: the wrapping sum of all those of `in`, or zero if it has none."]
     pub fn tfhex_integer_sum(stream: *mut tfhex_stream, out: *mut tfhex_batch, in_: *const tfhex_batch)
         -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Says whether a vector holds a value, and where."]
+    #[doc = ""]
+    #[doc = " - `place`: gets one value of `type`: the first place of `in`, from 0, that equals `value`. If there is none, every"]
+    #[doc = "   bit is set."]
+    #[doc = " - `found`: another batch. It gets one wire, which is 1 if there is such a place."]
+    #[doc = " - `in`, `value`: the vector and what is sought, as TFHEX_EQUAL takes them."]
+    #[doc = " - `type`: its width is a multiple of the set's digit."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if `type` cannot hold the number of values."]
+    pub fn tfhex_integer_find(
+        stream: *mut tfhex_stream,
+        place: *mut tfhex_batch,
+        found: *mut tfhex_batch,
+        in_: *const tfhex_batch,
+        value: *const tfhex_batch,
+        type_: tfhex_type,
+    ) -> tfhex_status;
+}
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_graph {
+    _unused: [u8; 0],
+}
+#[doc = " A vector in one graph. Values are numbered from 1 as they are recorded, and messages call value n \"node n\"."]
+pub type tfhex_value = u32;
+extern "C" {
+    #[doc = " Gives `graph` a new, empty one, for tfhex_graph_free. Returns TFHEX_OK."]
+    pub fn tfhex_graph_new(graph: *mut *mut tfhex_graph) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Frees `graph`, which may be null. Programs that were compiled from it keep working."]
+    pub fn tfhex_graph_free(graph: *mut tfhex_graph);
+}
+extern "C" {
+    #[doc = " Adds an input, after those that there are. A run takes digits without carries that are no noisier than the result of"]
+    #[doc = " a lookup, as fresh encryptions and the results of every integer call, gate and program are."]
+    #[doc = ""]
+    #[doc = " - `type`: integers or wires. Integer operations take up to TFHEX_INTEGER_MAX_BITS."]
+    #[doc = " - `length`: from 1 on."]
+    #[doc = " - `name`: a string that no other input has, or null or \"\" for none."]
+    pub fn tfhex_graph_input(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        type_: tfhex_type,
+        length: usize,
+        name: *const ::core::ffi::c_char,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " tfhex_graph_input for untyped rows."]
+    #[doc = ""]
+    #[doc = " - `min`, `max`: the range within which a run's rows must lie. Neither passes 2^30 in magnitude."]
+    pub fn tfhex_graph_input_rows(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        min: i64,
+        max: i64,
+        length: usize,
+        name: *const ::core::ffi::c_char,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Adds public values, which may stand for any operand. Operations fold them, and take fewer lookups."]
+    #[doc = ""]
+    #[doc = " - `type`: integers or wires. A constant row is a term of tfhex_graph_linear."]
+    #[doc = " - `words`, `count`: at least one value, as integer.h lays them out, and the number of words in all of them."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if a value lies outside `type`."]
+    pub fn tfhex_graph_constant(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        type_: tfhex_type,
+        words: *const u64,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes `value` an output, after those that there are. What no output depends on is never computed."]
+    #[doc = ""]
+    #[doc = " - `name`: a string that no other output has, or null or \"\" for none."]
+    pub fn tfhex_graph_output(
+        graph: *mut tfhex_graph,
+        value: tfhex_value,
+        name: *const ::core::ffi::c_char,
+    ) -> tfhex_status;
+}
+#[doc = " What a graph knows of a value."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_value_info {
+    pub type_: tfhex_type,
+    pub length: usize,
+    #[doc = " That of the input or output, or \"\". It lives as long as the graph."]
+    pub name: *const ::core::ffi::c_char,
+    #[doc = " The range of an input of untyped rows, and otherwise 0."]
+    pub min: i64,
+    #[doc = " The range of an input of untyped rows, and otherwise 0."]
+    pub max: i64,
+}
+extern "C" {
+    #[doc = " Fills in `info` for a value of `graph`. Returns TFHEX_ERROR_ARGUMENT if it has no such value."]
+    pub fn tfhex_graph_describe(
+        info: *mut tfhex_value_info,
+        graph: *const tfhex_graph,
+        value: tfhex_value,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Returns the number of inputs that `graph` has, or 0 if it is null."]
+    pub fn tfhex_graph_inputs(graph: *const tfhex_graph) -> usize;
+}
+extern "C" {
+    #[doc = " tfhex_graph_describe for input number `index`, from 0."]
+    pub fn tfhex_graph_describe_input(
+        info: *mut tfhex_value_info,
+        graph: *const tfhex_graph,
+        index: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Returns the number of outputs that `graph` has, or 0 if it is null."]
+    pub fn tfhex_graph_outputs(graph: *const tfhex_graph) -> usize;
+}
+extern "C" {
+    #[doc = " tfhex_graph_describe for output number `index`, from 0."]
+    pub fn tfhex_graph_describe_output(
+        info: *mut tfhex_value_info,
+        graph: *const tfhex_graph,
+        index: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records tfhex_integer_apply, with its rules for types. A quotient and a remainder of the same operands share their"]
+    #[doc = " work, as any equal parts of a graph do."]
+    #[doc = ""]
+    #[doc = " - `operation`: any tfhex_operation."]
+    #[doc = " - `a`, `b`: the left and the right operand. Either may be a constant. `b` is TFHEX_NO_VALUE if the operation takes"]
+    #[doc = "   one operand."]
+    pub fn tfhex_graph_apply(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        operation: tfhex_operation,
+        a: tfhex_value,
+        b: tfhex_value,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records tfhex_integer_overflowing. `overflow` gets a second value, of one wire. The rest is as above."]
+    pub fn tfhex_graph_overflowing(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        overflow: *mut tfhex_value,
+        operation: tfhex_operation,
+        a: tfhex_value,
+        b: tfhex_value,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records tfhex_integer_select."]
+    #[doc = ""]
+    #[doc = " - `condition`: of one wire, as a comparison gives it."]
+    #[doc = " - `if_true`, `if_false`: integers or wires of one type."]
+    pub fn tfhex_graph_select(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        condition: tfhex_value,
+        if_true: tfhex_value,
+        if_false: tfhex_value,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records tfhex_integer_cast of `in` to `type`. Either type may also be untyped. A row then becomes the integer that it"]
+    #[doc = " holds, wrapped to `type`, and an integer becomes one row that holds its value, so it may have 16 bits at most."]
+    pub fn tfhex_graph_cast(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        type_: tfhex_type,
+    ) -> tfhex_status;
+}
+impl tfhex_reduction {
+    #[doc = " These three have the type of the operand. A sum wraps."]
+    pub const TFHEX_REDUCE_SUM: tfhex_reduction = tfhex_reduction(0);
+}
+impl tfhex_reduction {
+    #[doc = " These three have the type of the operand. A sum wraps."]
+    pub const TFHEX_REDUCE_MIN: tfhex_reduction = tfhex_reduction(1);
+}
+impl tfhex_reduction {
+    #[doc = " These three have the type of the operand. A sum wraps."]
+    pub const TFHEX_REDUCE_MAX: tfhex_reduction = tfhex_reduction(2);
+}
+impl tfhex_reduction {
+    #[doc = " The place within the segment, from 0, of its first least element, or of its first greatest."]
+    pub const TFHEX_REDUCE_ARGMIN: tfhex_reduction = tfhex_reduction(3);
+}
+impl tfhex_reduction {
+    #[doc = " The place within the segment, from 0, of its first least element, or of its first greatest."]
+    pub const TFHEX_REDUCE_ARGMAX: tfhex_reduction = tfhex_reduction(4);
+}
+impl tfhex_reduction {
+    #[doc = " One wire, which says whether any element is not zero, or whether all are not."]
+    pub const TFHEX_REDUCE_ANY: tfhex_reduction = tfhex_reduction(5);
+}
+impl tfhex_reduction {
+    #[doc = " One wire, which says whether any element is not zero, or whether all are not."]
+    pub const TFHEX_REDUCE_ALL: tfhex_reduction = tfhex_reduction(6);
+}
+impl tfhex_reduction {
+    #[doc = " The number of elements that are not zero."]
+    pub const TFHEX_REDUCE_COUNT: tfhex_reduction = tfhex_reduction(7);
+}
+#[repr(transparent)]
+#[doc = " What tfhex_graph_reduce makes of a segment."]
+#[derive(Debug, Copy, Clone, Hash, PartialEq, Eq)]
+pub struct tfhex_reduction(pub ::core::ffi::c_uint);
+extern "C" {
+    #[doc = " Reduces each run of `segment` consecutive elements to one."]
+    #[doc = ""]
+    #[doc = " - `in`: integers or wires."]
+    #[doc = " - `segment`: it divides the length of `in`. 0 stands for that length."]
+    #[doc = " - `type`: that of a place or a count. The other reductions ignore it."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_ERROR_RANGE if `type` cannot hold every place or count."]
+    pub fn tfhex_graph_reduce(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        reduction: tfhex_reduction,
+        in_: tfhex_value,
+        segment: usize,
+        type_: tfhex_type,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records a gate on each wire."]
+    #[doc = ""]
+    #[doc = " - `a`, `b`, `c`: wires of one type, and TFHEX_NO_VALUE for the operands that `gate` does not take."]
+    pub fn tfhex_graph_gate(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        gate: tfhex_gate,
+        a: tfhex_value,
+        b: tfhex_value,
+        c: tfhex_value,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records a circuit, which runs once for each element. A netlist with latches is one clock cycle."]
+    #[doc = ""]
+    #[doc = " - `outputs`, `output_count`: gets a value of wires for each of the circuit's outputs. It may overlap `inputs`."]
+    #[doc = " - `circuit`: one with at least one output. It is copied."]
+    #[doc = " - `inputs`, `input_count`: a value for each of the circuit's inputs, of wires with that input's width."]
+    pub fn tfhex_graph_circuit(
+        graph: *mut tfhex_graph,
+        outputs: *mut tfhex_value,
+        output_count: usize,
+        circuit: *const tfhex_circuit,
+        inputs: *const tfhex_value,
+        input_count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Records the lookup f(x) = `values[x]` of each row."]
+    #[doc = ""]
+    #[doc = " - `in`: untyped rows. Compiling refuses them if their range passes the table or the set's message space."]
+    #[doc = " - `values`, `count`: at least one entry. None passes 2^30 in magnitude."]
+    pub fn tfhex_graph_lookup(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        values: *const i64,
+        count: usize,
+    ) -> tfhex_status;
+}
+#[doc = " One term of a linear map: row `row` of the result gains `weight` times row `source` of `value`."]
+#[repr(C)]
+#[derive(Debug, Copy, Clone)]
+pub struct tfhex_graph_term {
+    pub row: usize,
+    #[doc = " It does not pass 2^30 in magnitude."]
+    pub weight: i64,
+    #[doc = " Untyped rows. TFHEX_NO_VALUE makes the term the constant `weight`."]
+    pub value: tfhex_value,
+    pub source: usize,
+}
+extern "C" {
+    #[doc = " Records a sparse linear map, which takes no lookup."]
+    #[doc = ""]
+    #[doc = " - `length`: how many rows `out` has. Each is the sum of the terms that name it, or zero."]
+    #[doc = " - `terms`, `count`: in any order."]
+    pub fn tfhex_graph_linear(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        length: usize,
+        terms: *const tfhex_graph_term,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Takes `length` elements of `in`, from place `first` on."]
+    pub fn tfhex_graph_slice(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        first: usize,
+        length: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes `count` elements, of which element i is element `places[i]` of `in`. Places may repeat."]
+    pub fn tfhex_graph_gather(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        places: *const usize,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Makes a copy of `in` in which element `places[i]` is element i of `updates`. Where a place repeats, the last counts."]
+    #[doc = ""]
+    #[doc = " - `updates`: of the type of `in`, with `count` elements, or one for all."]
+    pub fn tfhex_graph_scatter(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        updates: tfhex_value,
+        places: *const usize,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Joins `count` values of one type end to end. `parts` has at least one."]
+    pub fn tfhex_graph_concatenate(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        parts: *const tfhex_value,
+        count: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Repeats all of `in` until there are `length` elements, which is a multiple of its own length."]
+    pub fn tfhex_graph_broadcast(
+        graph: *mut tfhex_graph,
+        out: *mut tfhex_value,
+        in_: tfhex_value,
+        length: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Compiles a graph into a program, which circuit.h's calls run, describe and free. A run takes a batch for each input"]
+    #[doc = " and each output, in order. An input's batch holds `length` elements for each instance, or `length` that serve all,"]
+    #[doc = " and has the input's type or none. An output's gets `length` for each instance, with digits as an input takes them."]
+    #[doc = ""]
+    #[doc = " - `program`: gets a new program, for tfhex_program_free."]
+    #[doc = " - `context`: the key and the devices that it will run on."]
+    #[doc = " - `graph`: one with at least one output. It is not kept."]
+    #[doc = " - `instances`: how many a run is expected to have, where 0 counts as 1. Few call for a low depth, and many for few"]
+    #[doc = "   bootstraps. The program runs on any number."]
+    #[doc = ""]
+    #[doc = " Returns TFHEX_OK, or one of these, with a message that names the node:"]
+    #[doc = ""]
+    #[doc = " - TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE: a lookup could be wrong in the context's set."]
+    #[doc = " - TFHEX_ERROR_ARGUMENT: the set's digits do not make up a type."]
+    #[doc = " - TFHEX_ERROR_LIMIT: an operation, or the whole, is too large to plan. docs/integers.md has the limits."]
+    pub fn tfhex_graph_compile(
+        program: *mut *mut tfhex_program,
+        context: *const tfhex_context,
+        graph: *const tfhex_graph,
+        instances: usize,
+    ) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Writes `graph` to `sink`, with its circuits. Returns TFHEX_ERROR_LIMIT, and writes nothing, if it is over"]
+    #[doc = " TFHEX_GRAPH_MAX_BYTES."]
+    pub fn tfhex_graph_write(sink: *mut tfhex_sink, graph: *const tfhex_graph) -> tfhex_status;
+}
+extern "C" {
+    #[doc = " Reads the next object of `source`, which may come from anyone, and checks each node as recording does."]
+    #[doc = ""]
+    #[doc = " - `graph`: gets a new graph, for tfhex_graph_free. Its values have the numbers that they had, and more may be added."]
+    #[doc = ""]
+    #[doc = " Returns what any read does, and TFHEX_ERROR_LIMIT also past one of this header's limits."]
+    pub fn tfhex_graph_read(graph: *mut *mut tfhex_graph, source: *mut tfhex_source) -> tfhex_status;
 }
 #[repr(C)]
 #[derive(Debug)]

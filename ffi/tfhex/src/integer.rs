@@ -4,22 +4,20 @@ use crate::ffi::call;
 use crate::{Batch, Input, Result, Stream, Type, Values};
 #[cfg(feature = "client")]
 use crate::{Ciphertext, Integer, PublicKey, Secret};
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use tfhex_sys::tfhex_operation;
 
-macro_rules! binary_operations {
-    ($($(#[$documentation:meta])* $name:ident = $raw:ident,)*) => {
-        /// What [`Stream::integer_apply`] does to a and b. Arithmetic wraps, and a comparison gives a `bool`.
-        ///
-        /// For shifts and rotations, b may have any type. Its bits are read as unsigned, modulo the width of a.
+macro_rules! operations {
+    ($(#[$summary:meta])* $kind:ident: $($(#[$documentation:meta])* $name:ident = $raw:ident,)*) => {
+        $(#[$summary])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum Operation {
+        pub enum $kind {
             $($(#[$documentation])* $name,)*
         }
 
-        impl Operation {
-            fn raw(self) -> tfhex_operation {
+        impl $kind {
+            pub(crate) fn raw(self) -> tfhex_operation {
                 match self {
                     $(Self::$name => tfhex_operation::$raw,)*
                 }
@@ -28,7 +26,13 @@ macro_rules! binary_operations {
     };
 }
 
-binary_operations! {
+operations! {
+    /// What [`Stream::integer_apply`] does to a and b. Arithmetic wraps, and a comparison gives a `bool`.
+    ///
+    /// For shifts and rotations, b may have any type. Its bits are read as unsigned, and modulo the width of a unless
+    /// the shift is unbounded.
+    Operation:
+
     /// `a + b`
     Add = TFHEX_ADD,
     /// `a - b`
@@ -69,6 +73,38 @@ binary_operations! {
     RotateLeft = TFHEX_ROTATE_LEFT,
     /// `a.rotate_right(b)`
     RotateRight = TFHEX_ROTATE_RIGHT,
+    /// `a.unbounded_shl(b)`
+    UnboundedShiftLeft = TFHEX_UNBOUNDED_SHIFT_LEFT,
+    /// `a.unbounded_shr(b)`
+    UnboundedShiftRight = TFHEX_UNBOUNDED_SHIFT_RIGHT,
+}
+
+operations! {
+    /// What [`Stream::integer_apply_unary`] does to a. Every result has the type of a, even a count.
+    UnaryOperation:
+
+    /// `a.wrapping_neg()`
+    Negate = TFHEX_NEGATE,
+    /// `!a`
+    BitNot = TFHEX_BIT_NOT,
+    /// `a.wrapping_abs()`. An unsigned value stays as it is.
+    Abs = TFHEX_ABS,
+    /// `a.count_ones()`
+    CountOnes = TFHEX_COUNT_ONES,
+    /// `a.count_zeros()`
+    CountZeros = TFHEX_COUNT_ZEROS,
+    /// `a.leading_zeros()`
+    LeadingZeros = TFHEX_LEADING_ZEROS,
+    /// `a.trailing_zeros()`
+    TrailingZeros = TFHEX_TRAILING_ZEROS,
+    /// `a.leading_ones()`
+    LeadingOnes = TFHEX_LEADING_ONES,
+    /// `a.trailing_ones()`
+    TrailingOnes = TFHEX_TRAILING_ONES,
+    /// `a.ilog2()`. If a is zero or negative, every bit is set.
+    Ilog2 = TFHEX_ILOG2,
+    /// `a.reverse_bits()`
+    ReverseBits = TFHEX_REVERSE_BITS,
 }
 
 #[cfg(feature = "client")]
@@ -170,6 +206,42 @@ impl Stream {
         call!(tfhex_integer_apply_plain(self.as_ptr(), out.as_ptr(), operation.raw(), a, b.as_ptr(), b.len()))
     }
 
+    /// Applies an operation to a and a clear b of any type, whose values must lie within a's. A comparison takes any
+    /// value beyond that, and a shift any that is not negative. `overflow` gets whether a sum, a difference or a
+    /// product wrapped.
+    pub fn integer_apply_clear<'a>(
+        &self,
+        out: &mut Batch,
+        overflow: Option<&mut Batch>,
+        operation: Operation,
+        a: impl Into<Input<'a>>,
+        b: impl Into<Values>,
+    ) -> Result<()> {
+        self.apply_clear(out, overflow, operation, a.into(), false, &b.into())
+    }
+
+    /// The same with a clear a. Where that is shifted or rotated, the result has its type.
+    pub fn integer_apply_clear_first<'a>(
+        &self,
+        out: &mut Batch,
+        overflow: Option<&mut Batch>,
+        operation: Operation,
+        a: impl Into<Values>,
+        b: impl Into<Input<'a>>,
+    ) -> Result<()> {
+        self.apply_clear(out, overflow, operation, b.into(), true, &a.into())
+    }
+
+    /// Applies an operation to a alone.
+    pub fn integer_apply_unary<'a>(
+        &self,
+        out: &mut Batch,
+        operation: UnaryOperation,
+        a: impl Into<Input<'a>>,
+    ) -> Result<()> {
+        self.apply(out, None, operation.raw(), a.into(), None)
+    }
+
     /// `a.wrapping_neg()`
     pub fn integer_negate<'a>(&self, out: &mut Batch, a: impl Into<Input<'a>>) -> Result<()> {
         self.apply(out, None, tfhex_operation::TFHEX_NEGATE, a.into(), None)
@@ -202,6 +274,27 @@ impl Stream {
         self.apply(out, Some(overflow), tfhex_operation::TFHEX_SUBTRACT, a.into(), Some(b.into()))
     }
 
+    /// `a.overflowing_mul(b)`
+    pub fn integer_overflowing_multiply<'a>(
+        &self,
+        out: &mut Batch,
+        overflow: &mut Batch,
+        a: impl Into<Input<'a>>,
+        b: impl Into<Input<'a>>,
+    ) -> Result<()> {
+        self.apply(out, Some(overflow), tfhex_operation::TFHEX_MULTIPLY, a.into(), Some(b.into()))
+    }
+
+    /// `a.overflowing_abs()`
+    pub fn integer_overflowing_abs<'a>(
+        &self,
+        out: &mut Batch,
+        overflow: &mut Batch,
+        a: impl Into<Input<'a>>,
+    ) -> Result<()> {
+        self.apply(out, Some(overflow), tfhex_operation::TFHEX_ABS, a.into(), None)
+    }
+
     /// `a.overflowing_neg()`
     pub fn integer_overflowing_negate<'a>(
         &self,
@@ -222,6 +315,19 @@ impl Stream {
     ) -> Result<()> {
         let [a, b] = [a.into(), b.into()].map(|input| input.raw(quotient));
         call!(tfhex_integer_divide(self.as_ptr(), quotient.as_ptr(), remainder.as_ptr(), a, b))
+    }
+
+    /// `a * b / c` with a product of twice the width, so that only the quotient can wrap. A c from
+    /// [`integer_trivial`](Self::integer_trivial) costs far less.
+    pub fn integer_multiply_divide<'a>(
+        &self,
+        out: &mut Batch,
+        a: impl Into<Input<'a>>,
+        b: impl Into<Input<'a>>,
+        c: impl Into<Input<'a>>,
+    ) -> Result<()> {
+        let [a, b, c] = [a.into(), b.into(), c.into()].map(|input| input.raw(out));
+        call!(tfhex_integer_multiply_divide(self.as_ptr(), out.as_ptr(), a, b, c))
     }
 
     /// Chooses by a vector of `bool`.
@@ -246,6 +352,44 @@ impl Stream {
     pub fn integer_sum<'a>(&self, out: &mut Batch, input: impl Into<Input<'a>>) -> Result<()> {
         let input = input.into().raw(out);
         call!(tfhex_integer_sum(self.as_ptr(), out.as_ptr(), input))
+    }
+
+    /// Makes `place` one value of the type `of`: the first place of `input` that equals `value`, or every bit set if
+    /// there is none. `found` gets one `bool`.
+    pub fn integer_find<'a>(
+        &self,
+        place: &mut Batch,
+        found: &mut Batch,
+        input: impl Into<Input<'a>>,
+        value: impl Into<Input<'a>>,
+        of: Type,
+    ) -> Result<()> {
+        let [input, value] = [input.into(), value.into()].map(|input| input.raw(place));
+        call!(tfhex_integer_find(self.as_ptr(), place.as_ptr(), found.as_ptr(), input, value, of.raw()))
+    }
+
+    fn apply_clear(
+        &self,
+        out: &mut Batch,
+        overflow: Option<&mut Batch>,
+        operation: Operation,
+        input: Input,
+        clear_first: bool,
+        clear: &Values,
+    ) -> Result<()> {
+        let (input, flags) = (input.raw(out), overflow.map_or(null_mut(), |flags| flags.as_ptr()));
+        let (of, words) = (clear.value_type().raw(), clear.words());
+        call!(tfhex_integer_apply_clear(
+            self.as_ptr(),
+            out.as_ptr(),
+            flags,
+            operation.raw(),
+            input,
+            clear_first.into(),
+            of,
+            words.as_ptr(),
+            words.len()
+        ))
     }
 
     fn apply(

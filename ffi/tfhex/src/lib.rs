@@ -64,7 +64,7 @@ pub use circuit::{Circuit, Gate, Port, Wire};
 pub use context::{selftest, Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{Format, Object, Overwrite, Sink, Source};
-pub use integer::Operation;
+pub use integer::{Operation, UnaryOperation};
 pub use operations::Rounding;
 pub use params::Params;
 pub use program::Program;

@@ -2,6 +2,7 @@
 
 use tfhex::Input::Out;
 use tfhex::Operation::*;
+use tfhex::UnaryOperation::*;
 use tfhex::{Batch, Context, ErrorKind, Integer, Params, Result, Secret, Stream, Type, Values};
 
 struct Party {
@@ -45,6 +46,8 @@ fn each_operation_is_that_of_rust() -> Result<()> {
         (ShiftRight, a.wrapping_shr(11)),
         (RotateLeft, a.rotate_left(11)),
         (RotateRight, a.rotate_right(11)),
+        (UnboundedShiftLeft, 0),
+        (UnboundedShiftRight, -1),
     ] {
         us.stream.integer_apply(&mut out, operation, &x, &y)?;
         assert_eq!(us.get::<i8>(&out)?, [wanted], "{operation:?}");
@@ -58,6 +61,62 @@ fn each_operation_is_that_of_rust() -> Result<()> {
     us.stream.integer_negate(&mut out, &x)?;
     us.stream.integer_not(&mut out, Out)?;
     assert_eq!(us.get::<i8>(&out)?, [!-a]);
+    Ok(())
+}
+
+#[test]
+fn each_unary_operation_is_that_of_rust() -> Result<()> {
+    let us = Party::new()?;
+    let values = [-52i8, 23, i8::MIN];
+    let (x, mut out) = (us.put(values)?, us.stream.batch()?);
+    for (operation, wanted) in [
+        (Negate, values.map(i8::wrapping_neg)),
+        (BitNot, values.map(|a| !a)),
+        (Abs, values.map(i8::wrapping_abs)),
+        (CountOnes, values.map(|a| a.count_ones() as i8)),
+        (CountZeros, values.map(|a| a.count_zeros() as i8)),
+        (LeadingZeros, values.map(|a| a.leading_zeros() as i8)),
+        (TrailingZeros, values.map(|a| a.trailing_zeros() as i8)),
+        (LeadingOnes, values.map(|a| a.leading_ones() as i8)),
+        (TrailingOnes, values.map(|a| a.trailing_ones() as i8)),
+        (Ilog2, values.map(|a| a.checked_ilog2().map_or(-1, |log| log as i8))),
+        (ReverseBits, values.map(i8::reverse_bits)),
+    ] {
+        us.stream.integer_apply_unary(&mut out, operation, &x)?;
+        assert_eq!(us.get::<i8>(&out)?, wanted, "{operation:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn clear_operands_have_any_type_and_side() -> Result<()> {
+    let us = Party::new()?;
+    let (x, mut out, mut flags) = (us.put([200u8, 7])?, us.stream.batch()?, us.stream.batch()?);
+    us.stream.integer_apply_clear(&mut out, None, Divide, &x, 7)?;
+    assert_eq!(us.get::<u8>(&out)?, [28, 1]);
+    us.stream.integer_apply_clear(&mut out, None, Less, &x, [300, -1])?;
+    assert_eq!(us.get::<bool>(&out)?, [true, false]);
+    us.stream.integer_apply_clear_first(&mut out, Some(&mut flags), Subtract, 100, &x)?;
+    assert_eq!((us.get::<u8>(&out)?, us.get(&flags)?), (vec![156, 93], vec![true, false]));
+    us.stream.integer_apply_clear_first(&mut out, None, UnboundedShiftLeft, 3u16, &x)?;
+    assert_eq!(us.get::<u16>(&out)?, [0, 384]);
+    assert_eq!(us.stream.integer_apply_clear(&mut out, None, Add, &x, 256).unwrap_err().kind(), ErrorKind::Range);
+    Ok(())
+}
+
+#[test]
+fn products_and_searches() -> Result<()> {
+    let us = Party::new()?;
+    let (x, mut out, mut flags) = (us.put([-128i8, 11])?, us.stream.batch()?, us.stream.batch()?);
+    us.stream.integer_overflowing_multiply(&mut out, &mut flags, &x, &x)?;
+    assert_eq!((us.get::<i8>(&out)?, us.get(&flags)?), (vec![0, 121], vec![true, false]));
+    us.stream.integer_overflowing_abs(&mut out, &mut flags, &x)?;
+    assert_eq!((us.get::<i8>(&out)?, us.get(&flags)?), (vec![-128, 11], vec![true, false]));
+    us.stream.integer_trivial(&mut out, 100i8)?;
+    us.stream.integer_multiply_divide(&mut out, &x, &us.put(75i8)?, Out)?;
+    assert_eq!(us.get::<i8>(&out)?, [-96, 8]);
+    us.stream.integer_find(&mut out, &mut flags, &x, &us.put(11i8)?, u16::TYPE)?;
+    assert_eq!((us.get::<u16>(&out)?, us.get(&flags)?), (vec![1], vec![true]));
     Ok(())
 }
 

@@ -11,21 +11,21 @@
 #include <string.h>
 #include <unistd.h>
 
-static const size_t operand_counts[] = {[UNARY] = 1,  [BINARY] = 2, [COMPARISON] = 2, [SHIFT] = 2,
-                                        [SELECT] = 3, [CAST] = 1,   [SUM] = 1};
+static const size_t operand_counts[] = {[UNARY] = 1,   [BINARY] = 2, [COMPARISON] = 2, [SHIFT] = 2, [SELECT] = 3,
+                                        [TERNARY] = 3, [CAST] = 1,   [SUM] = 1,        [FIND] = 2,  [CONTAINS] = 2};
 
 typedef struct operation {
     const char *name;
     form form;
-    tfhex_operation code;
-    unsigned options; /* that it takes, besides --clear */
+    tfhex_operation code; /* from SUM on, the one that joins the results of chunks */
+    unsigned options;     /* that it takes, besides --clear and --clear-first */
 } operation;
 
 static const operation operations[] = {
     {"add", BINARY, TFHEX_ADD, BIT(OVERFLOW)},
     {"sub", BINARY, TFHEX_SUBTRACT, BIT(OVERFLOW)},
     {"neg", UNARY, TFHEX_NEGATE, BIT(OVERFLOW)},
-    {"mul", BINARY, TFHEX_MULTIPLY, 0},
+    {"mul", BINARY, TFHEX_MULTIPLY, BIT(OVERFLOW)},
     {"div", BINARY, TFHEX_DIVIDE, BIT(REMAINDER)},
     {"rem", BINARY, TFHEX_REMAINDER, 0},
     {"eq", COMPARISON, TFHEX_EQUAL, 0},
@@ -44,15 +44,34 @@ static const operation operations[] = {
     {"shr", SHIFT, TFHEX_SHIFT_RIGHT, 0},
     {"rotl", SHIFT, TFHEX_ROTATE_LEFT, 0},
     {"rotr", SHIFT, TFHEX_ROTATE_RIGHT, 0},
+    {"unbounded_shl", SHIFT, TFHEX_UNBOUNDED_SHIFT_LEFT, 0},
+    {"unbounded_shr", SHIFT, TFHEX_UNBOUNDED_SHIFT_RIGHT, 0},
+    {"abs", UNARY, TFHEX_ABS, BIT(OVERFLOW)},
+    {"ilog2", UNARY, TFHEX_ILOG2, 0},
+    {"reverse_bits", UNARY, TFHEX_REVERSE_BITS, 0},
+    {"count_ones", UNARY, TFHEX_COUNT_ONES, 0},
+    {"count_zeros", UNARY, TFHEX_COUNT_ZEROS, 0},
+    {"leading_zeros", UNARY, TFHEX_LEADING_ZEROS, 0},
+    {"trailing_zeros", UNARY, TFHEX_TRAILING_ZEROS, 0},
+    {"leading_ones", UNARY, TFHEX_LEADING_ONES, 0},
+    {"trailing_ones", UNARY, TFHEX_TRAILING_ONES, 0},
+    {"muldiv", TERNARY, .options = 0},
     {"select", SELECT, .options = 0},
     {"cast", CAST, .options = BIT(TYPE) | BIT(BITS)},
-    {"sum", SUM, .options = 0},
+    {"sum", SUM, TFHEX_ADD, 0},
+    {"find", FIND, TFHEX_MIN, BIT(TYPE) | BIT(BITS)},
+    {"contains", CONTAINS, TFHEX_BIT_OR, 0},
 };
 
 static const tfhex_type TRUTH = {TFHEX_WIRES, 1};
 
+enum {
+    PLACE_BITS = 32, /* of a place that find gives, unless the set's digits need a few more */
+    SPARE_BITS = 257 /* by which a clear amount, or a clear value in a comparison, may pass the type */
+};
+
 static const operation *find_operation(const char *name) {
-    char names[8 * COUNT(operations)] = "";
+    char names[16 * COUNT(operations)] = "";
     for (size_t i = 0, length = 0; i < COUNT(operations); i++) {
         if (strcmp(name, operations[i].name) == 0)
             return &operations[i];
@@ -61,14 +80,22 @@ static const operation *find_operation(const char *name) {
     misuse("calc has no operation \"%s\"; it has%s", name, names);
 }
 
+/* A clear value that is shifted may have a type of its own. */
+static unsigned options_of(const arguments *args, const operation *op) {
+    return op->options | (operand_counts[op->form] > 1 ? BIT(CLEAR) | BIT(CLEAR_FIRST) : 0) |
+           (op->form == SHIFT && args->given[CLEAR_FIRST] ? BIT(TYPE) | BIT(BITS) : 0);
+}
+
 static void check_arguments(const arguments *args, const operation *op) {
-    static const option particular[] = {OVERFLOW, REMAINDER, TYPE, BITS, CLEAR};
+    static const option particular[] = {OVERFLOW, REMAINDER, TYPE, BITS, CLEAR, CLEAR_FIRST};
     const size_t wanted = operand_counts[op->form], files = args->count - 1;
     for (size_t i = 0; i < COUNT(particular); i++)
-        if (args->given[particular[i]] && !((op->options | (wanted > 1 ? BIT(CLEAR) : 0)) & BIT(particular[i])))
+        if (args->given[particular[i]] && !(options_of(args, op) & BIT(particular[i])))
             misuse("calc %s takes no --%s", op->name, option_name(particular[i]));
-    if (files + (args->given[CLEAR] != NULL) != wanted)
-        misuse(wanted > 1 ? "calc %s takes %zu files, or --clear in place of the last" : "calc %s takes %zu file",
+    if (!files || files + (args->given[CLEAR] != NULL) + (args->given[CLEAR_FIRST] != NULL) != wanted)
+        misuse(wanted > 1 ? "calc %s takes %zu files; if one is left, --clear-first LIST may replace the first, and "
+                            "--clear LIST the last"
+                          : "calc %s takes %zu file",
                op->name, wanted);
     const char *last = args->operands[files];
     if (wanted > 1 && !last[strspn(last, "0123456789,")] && access(last, F_OK) != 0)
@@ -78,8 +105,8 @@ static void check_arguments(const arguments *args, const operation *op) {
 }
 
 /* Returns the operand whose type the operation works in. */
-static const operand *check_types(const operation *op, const operands *in) {
-    const operand *first = in->items, *main = first + (op->form == SELECT);
+static const operand *check_types(const arguments *args, const operation *op, const operands *in) {
+    const operand *first = in->items, *main = first + (op->form == SELECT && !args->given[CLEAR_FIRST]);
     for (const operand *next = first; next < first + in->count; next++) {
         if (IS_TFHE_RS(next->file) != IS_TFHE_RS(first->file))
             fail("one ciphertext is from TFHE-rs and the other is not; make both in one format");
@@ -88,48 +115,98 @@ static const operand *check_types(const operation *op, const operands *in) {
             fail("%s and %s hold %s and %s; make both of one type, or use calc cast", main->path, next->path,
                  name_operand(main).text, name_operand(next).text);
     }
-    if (op->form == SELECT && !same_type(first->shape.type, TRUTH))
+    if (main != first && !same_type(first->shape.type, TRUTH))
         fail("%s holds %s, but select chooses by a bool, such as a comparison gives", first->path,
              name_operand(first).text);
     return main;
 }
 
-static values read_clear(const arguments *args, job *work) {
-    values clear = {.type = work->task.type};
-    values_from_option(&clear, "--clear", args->given[CLEAR], args->given[COLUMN]);
+/* Sets the type of the first result, and whether that is a file for TFHE-rs. */
+static void choose_result(job *work, const arguments *args, const tfhex_params *params) {
+    const asked_type asked = read_type(args, params);
+    if (has_type(asked.type)) {
+        work->task.type = asked.type;
+        work->for_tfhe_rs = asked.for_tfhe_rs || (work->for_tfhe_rs && args->given[TYPE]);
+    } else if (work->task.form == COMPARISON || work->task.form == CONTAINS) {
+        work->task.type = TRUTH;
+    } else if (work->task.form == FIND) {
+        work->task.type = (tfhex_type){TFHEX_UNSIGNED, PLACE_BITS};
+        while (tfhex_type_rows(&(size_t){0}, params, work->task.type) != TFHEX_OK &&
+               work->task.type.bits < 2 * PLACE_BITS)
+            work->task.type.bits++;
+    }
+}
+
+/* The type to read clear values as, beside files of the type `main`. */
+static tfhex_type clear_type(const task *what, clear_side which, tfhex_type main) {
+    if (what->form == SELECT && which == FIRST)
+        return TRUTH;
+    if (what->form == SHIFT && which == FIRST)
+        return what->type;
+    if (what->form != COMPARISON && what->form != SHIFT)
+        return main;
+    const bool takes_negative = what->form == COMPARISON && main.encoding == TFHEX_UNSIGNED;
+    return (tfhex_type){takes_negative ? TFHEX_SIGNED : main.encoding, main.bits + SPARE_BITS};
+}
+
+/* Appends the values of --clear-first or --clear to the task's data. */
+static void read_clear(job *work, const arguments *args, clear_side which, tfhex_type main) {
+    const char *name = which == FIRST ? "--clear-first" : "--clear",
+               *given = args->given[which == FIRST ? CLEAR_FIRST : CLEAR];
+    task *what = &work->task;
+    values clear = {.type = clear_type(what, which, main)};
+    if (!given)
+        return;
+    values_from_option(&clear, name, given, args->given[COLUMN]);
     if (clear.count != 1 && work->instances != 1 && clear.count != work->instances)
-        fail("--clear gives %zu values, but the files hold %zu; give equal numbers, or one value for all", clear.count,
-             work->instances);
+        fail("%s gives %zu values, but the other operands hold %zu; give equal numbers, or one value for all", name,
+             clear.count, work->instances);
     work->instances = clear.count == 1 ? work->instances : clear.count;
-    work->task.data = clear.items;
-    work->task.data_size = clear.count * value_words(clear.type) * sizeof *clear.items;
-    return clear;
+    const size_t offset = what->data_size / sizeof *clear.items, words = clear.count * value_words(clear.type);
+    what->clear[which] = (clear_list){clear.type, offset, clear.count};
+    what->data = reallocate(what->data, offset + words + 1, sizeof *clear.items);
+    what->data_size += words * sizeof *clear.items;
+    if (words)
+        memcpy((uint64_t *)what->data + offset, clear.items, words * sizeof *clear.items);
+    free(clear.items);
+}
+
+/* The chunks' places are joined by their minimum, so the one that stands for none must be the greatest. */
+static void check_place(tfhex_type type, size_t count) {
+    if (type.encoding == TFHEX_SIGNED)
+        misuse("calc find gives an unsigned place; give a --type such as u32");
+    if (type.bits < 64 && count >> type.bits)
+        fail("%s cannot count %zu values; give a wider --type", name_type(type, false).text, count);
 }
 
 void calculate(const arguments *args, contents *key, const char *name, operands in) {
     const operation *op = find_operation(name);
-    const operand *main = check_types(op, &in);
-    job work = {{CALCULATING, op->form, op->code, main->shape.type, args->given[PACK], op->form == SUM,
-                 .result_count = args->given[OVERFLOW] || args->given[REMAINDER] ? 2 : 1},
-                in,
+    const operand *main = check_types(args, op, &in);
+    job work = {.task = {.kind = CALCULATING,
+                         .form = op->form,
+                         .operation = op->code,
+                         .type = main->shape.type,
+                         .pack = args->given[PACK],
+                         .total = op->form >= SUM,
+                         .result_count = args->given[OVERFLOW] || args->given[REMAINDER] ? 2 : 1},
+                .in = in,
                 .instances = count_instances(&in),
                 .for_tfhe_rs = IS_TFHE_RS(main->file)};
-    if (op->form == CAST) {
-        const asked_type asked = read_type(args, tfhex_evalkey_params(key->evalkey));
-        work.task.type = asked.type;
-        work.for_tfhe_rs = asked.for_tfhe_rs || (work.for_tfhe_rs && args->given[TYPE]);
-    }
-    const values clear = args->given[CLEAR] ? read_clear(args, &work) : (values){0};
+    choose_result(&work, args, tfhex_evalkey_params(key->evalkey));
+    read_clear(&work, args, FIRST, main->shape.type);
+    read_clear(&work, args, LAST, main->shape.type);
+    if (op->form == FIND)
+        check_place(work.task.type, work.instances);
     if (work.for_tfhe_rs && (!key->label || work.task.pack))
         misuse("a result for TFHE-rs needs its CompressedServerKey, and cannot be packed");
-    if (work.for_tfhe_rs && work.instances != 1)
+    if (work.for_tfhe_rs && work.instances != 1 && !work.task.total)
         fail("a file of TFHE-rs holds one value, not %zu; compute each to a file of its own", work.instances);
-    const destination results[] = {{OUT, .type = op->form == COMPARISON ? TRUTH : work.task.type},
+    const destination results[] = {{OUT, .type = work.task.type},
                                    args->given[OVERFLOW] ? (destination){OVERFLOW, .type = TRUTH}
                                                          : (destination){REMAINDER, .type = work.task.type}};
     work.results = results;
     run_job(args, key, &work);
-    free(clear.items);
+    free(work.task.data);
 }
 
 void run_calc(const arguments *args) {

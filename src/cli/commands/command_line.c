@@ -24,12 +24,14 @@ static const command commands[] = {
     {"lookup", "--eval FILE --table 0,1,4,9,... [--pack] --out FILE IN",
      "Replace each value x by entry x of the table.", run_lookup, BIT(EVAL) | BIT(TABLE) | BIT(OUT),
      BIT(COLUMN) | BIT(PARAMS) | BIT(PACK) | BIT(FORCE), 1, .most = 1},
-    {"calc", "OP --eval FILE [--clear LIST] [--pack] --out FILE A [B [C]]",
+    {"calc", "OP --eval FILE [--clear-first LIST] [--clear LIST] [--pack] --out FILE A [B [C]]",
      "Compute on integers: add sub neg mul div rem eq ne lt le gt ge min max and or xor not\n"
-     "      shl shr rotl rotr select cast sum.",
+     "      shl shr rotl rotr unbounded_shl unbounded_shr abs ilog2 reverse_bits\n"
+     "      count_ones count_zeros leading_zeros trailing_zeros leading_ones trailing_ones\n"
+     "      muldiv select cast sum find contains.",
      run_calc, BIT(EVAL) | BIT(OUT),
-     BIT(CLEAR) | BIT(COLUMN) | BIT(OVERFLOW) | BIT(REMAINDER) | BIT(TYPE) | BIT(BITS) | BIT(PARAMS) | BIT(PACK) |
-         BIT(FORCE),
+     BIT(CLEAR) | BIT(CLEAR_FIRST) | BIT(COLUMN) | BIT(OVERFLOW) | BIT(REMAINDER) | BIT(TYPE) | BIT(BITS) |
+         BIT(PARAMS) | BIT(PACK) | BIT(FORCE),
      1, .most = 4},
     {"circuit", "--eval FILE [--cycles N] [--pack] --out FILE NETLIST IN...",
      "Run a netlist in Bristol Fashion or BLIF, on inputs in its order.", run_circuit, BIT(EVAL) | BIT(OUT),

@@ -1,29 +1,74 @@
-/* One chunk of tfhex calc: a single call of tfhex/integer.h, with any clear operand as a trivial ciphertext. */
+/* One chunk of tfhex calc: a single call of tfhex/integer.h. */
 #include "cli/compute/computations.h"
 
+/* The words of a clear operand that belong to one chunk. */
+typedef struct clear_part {
+    tfhex_type type;
+    const uint64_t *words;
+    size_t count;
+} clear_part;
+
+static clear_part part_of(const task *what, clear_side which, size_t first, size_t count) {
+    const clear_list list = what->clear[which];
+    const size_t words = value_words(list.type);
+    const uint64_t *all = (const uint64_t *)what->data + list.offset;
+    return list.count == 1 ? (clear_part){list.type, all, words}
+                           : (clear_part){list.type, all + first * words, count * words};
+}
+
+/* A chunk's place counts from the start of the file. Where it has none, all bits stay set, so the least is the first.
+ */
+static tfhex_status find_place(workspace *self, tfhex_batch *place, const tfhex_batch **in, uint64_t first) {
+    tfhex_batch *found = spare_batch(self), *moved = spare_batch(self);
+    TRY(tfhex_integer_find(self->stream, place, found, in[0], in[1], self->task->type));
+    if (!first)
+        return TFHEX_OK;
+    TRY(tfhex_integer_apply_clear(self->stream, moved, NULL, TFHEX_ADD, place, 0, (tfhex_type){TFHEX_UNSIGNED, 64},
+                                  &first, 1));
+    return tfhex_integer_select(self->stream, place, found, moved, place);
+}
+
+static tfhex_status compute_on_batches(workspace *self, tfhex_batch **out, const tfhex_batch **in, size_t first) {
+    const task *what = self->task;
+    switch (what->form) {
+    case SELECT:
+        return tfhex_integer_select(self->stream, *out, in[0], in[1], in[2]);
+    case TERNARY:
+        return tfhex_integer_multiply_divide(self->stream, *out, in[0], in[1], in[2]);
+    case CAST:
+        return tfhex_integer_cast(self->stream, *out, in[0], what->type);
+    case SUM:
+        return tfhex_integer_sum(self->stream, *out, in[0]);
+    case FIND:
+        return find_place(self, *out, in, first);
+    case CONTAINS:
+        return tfhex_integer_find(self->stream, spare_batch(self), *out, in[0], in[1], (tfhex_type){TFHEX_WIRES, 64});
+    default:
+        if (what->result_count == 1)
+            return tfhex_integer_apply(self->stream, *out, what->operation, in[0], in[1]);
+        if (what->operation == TFHEX_DIVIDE)
+            return tfhex_integer_divide(self->stream, out[0], out[1], in[0], in[1]);
+        return tfhex_integer_overflowing(self->stream, out[0], out[1], what->operation, in[0], in[1]);
+    }
+}
+
+/* Comparisons and shifts take clear values beyond their type. For the others, those become trivial ciphertexts. */
 tfhex_status compute_calc(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count) {
     const task *what = self->task;
+    const size_t before = has_type(what->clear[FIRST].type);
     const tfhex_batch *all[3] = {NULL};
     for (size_t i = 0; i < what->operand_count; i++)
-        all[i] = in[i];
-    if (what->data_size) {
-        const size_t words = value_words(what->type);
-        const bool single = what->data_size == words * sizeof(uint64_t);
-        tfhex_batch *clear = spare_batch(self);
-        TRY(tfhex_integer_trivial(self->stream, clear, what->type,
-                                  (uint64_t *)what->data + (single ? 0 : first * words),
-                                  single ? words : count * words));
-        all[what->operand_count] = clear;
+        all[before + i] = in[i];
+    for (clear_side which = FIRST; which <= LAST; which++) {
+        if (!has_type(what->clear[which].type))
+            continue;
+        const clear_part clear = part_of(what, which, first, count);
+        if (what->form == COMPARISON || what->form == SHIFT)
+            return tfhex_integer_apply_clear(self->stream, *out, NULL, what->operation, *in, which == FIRST, clear.type,
+                                             clear.words, clear.count);
+        tfhex_batch *trivial = spare_batch(self);
+        TRY(tfhex_integer_trivial(self->stream, trivial, clear.type, clear.words, clear.count));
+        all[which == FIRST ? 0 : before + what->operand_count] = trivial;
     }
-    if (what->form == SELECT)
-        return tfhex_integer_select(self->stream, *out, all[0], all[1], all[2]);
-    if (what->form == CAST)
-        return tfhex_integer_cast(self->stream, *out, all[0], what->type);
-    if (what->form == SUM)
-        return tfhex_integer_sum(self->stream, *out, all[0]);
-    if (what->result_count == 1)
-        return tfhex_integer_apply(self->stream, *out, what->operation, all[0], all[1]);
-    if (what->operation == TFHEX_DIVIDE)
-        return tfhex_integer_divide(self->stream, out[0], out[1], all[0], all[1]);
-    return tfhex_integer_overflowing(self->stream, out[0], out[1], what->operation, all[0], all[1]);
+    return compute_on_batches(self, out, all, first);
 }

@@ -16,16 +16,26 @@ enum { MOST_LOOKUP_BITS = 12 };
 typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT, RUNNING_GRAPH } task_kind;
 
 /* What an operation of calc takes and gives. Those up to SHIFT go through tfhex_integer_apply. */
-typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, CAST, SUM } form;
+typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, TERNARY, CAST, SUM, FIND, CONTAINS } form;
+
+/* Which of calc's operands a list of clear values stands for. */
+typedef enum clear_side { FIRST, LAST } clear_side;
+
+/* Such a list, within a task's data. It has no type if it is not given. */
+typedef struct clear_list {
+    tfhex_type type;
+    size_t offset, count; /* of its first word, and of its values */
+} clear_list;
 
 /* All that a worker needs besides the key. It travels to other ranks as its bytes, and then those of its two arrays. */
 typedef struct task {
     task_kind kind;
     form form;                 /* for calc */
-    tfhex_operation operation; /* for calc, in the forms up to SHIFT */
-    tfhex_type type;           /* for calc: the type that a cast gives, or that the clear values have */
+    tfhex_operation operation; /* for calc, in the forms up to SHIFT; for a total, the one that joins two */
+    tfhex_type type;           /* for calc: the type of the first result */
+    clear_list clear[2];       /* for calc: by side */
     bool pack;                 /* whether the results are packed */
-    bool total;                /* whether the results of all chunks add up to one value */
+    bool total;                /* whether the results of all chunks are joined into one value */
     size_t operand_count, result_count;
     size_t chunk_size; /* the most instances in a chunk */
     size_t data_size;  /* the bytes of `data` */

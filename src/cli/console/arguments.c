@@ -29,9 +29,11 @@ static const struct {
     [FAILURE] = {"failure", "E", "let a lookup fail with probability 2^E; the default is -128"},
     [IN] = {"in", "TEXTFILE", "values in lines, or between commas, semicolons, tabs or spaces"},
     [CLEAR] = {"clear", "LIST", "a public last operand: one value for all, one for each, or a text file of them"},
+    [CLEAR_FIRST] = {"clear-first", "LIST", "the same for the first operand, as in 100 - A"},
     [COLUMN] = {"column", "NAME|N", "read only that column of the text file, by its heading or its number from 1"},
     [OUT] = {"out", "FILE", "the result, which is written whole or not at all"},
-    [OVERFLOW] = {"overflow", "FILE", "for add, sub and neg: a bool for each value, which is 1 if it wrapped"},
+    [OVERFLOW] = {"overflow", "FILE",
+                  "for add, sub, mul, neg and abs: a bool for each value, which is 1 if it wrapped"},
     [REMAINDER] = {"remainder", "FILE", "for div: the remainders, at no further cost"},
     [CYCLES] = {"cycles", "N", "for a netlist with latches: run N clock cycles, and give the last one's outputs"},
     [HEX] = {"hex", NULL, "print in hexadecimal"},
@@ -70,7 +72,8 @@ static void check_complete(const command *which, const arguments *args) {
     for (option i = 0; i < OPTION_COUNT; i++)
         if (which->required & BIT(i) && !args->given[i])
             misuse("%s needs --%s %s", which->name, known[i].name, known[i].value);
-    if (args->given[COLUMN] && !args->given[IN] && !args->given[TABLE] && !args->given[CLEAR])
+    if (args->given[COLUMN] && !args->given[IN] && !args->given[TABLE] && !args->given[CLEAR] &&
+        !args->given[CLEAR_FIRST])
         misuse("--column needs a text file, from --%s", which->optional & BIT(IN) ? "in" : "clear");
     if (args->count > which->most)
         misuse("\"%s\" is one argument too many for: tfhex %s %s", args->operands[which->most], which->name,
@@ -97,12 +100,15 @@ static int next_option(arguments *args, int argc, char **argv, const struct opti
 
 arguments read_arguments(const command *which, int argc, char **argv) {
     /* These abbreviations are older than the options that would make them ambiguous. */
-    struct option table[OPTION_COUNT + 7] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
-                                             {"c", required_argument, NULL, FIRST_CODE + CLEAR},
-                                             {"r", required_argument, NULL, FIRST_CODE + REMAINDER},
-                                             {"re", required_argument, NULL, FIRST_CODE + REMAINDER},
-                                             {"h", no_argument, NULL, 'h'},
-                                             {"he", no_argument, NULL, 'h'}};
+    struct option table[OPTION_COUNT + 10] = {[OPTION_COUNT] = {"o", required_argument, NULL, FIRST_CODE + OUT},
+                                              {"c", required_argument, NULL, FIRST_CODE + CLEAR},
+                                              {"cl", required_argument, NULL, FIRST_CODE + CLEAR},
+                                              {"cle", required_argument, NULL, FIRST_CODE + CLEAR},
+                                              {"clea", required_argument, NULL, FIRST_CODE + CLEAR},
+                                              {"r", required_argument, NULL, FIRST_CODE + REMAINDER},
+                                              {"re", required_argument, NULL, FIRST_CODE + REMAINDER},
+                                              {"h", no_argument, NULL, 'h'},
+                                              {"he", no_argument, NULL, 'h'}};
     for (option i = 0; i < OPTION_COUNT; i++)
         table[i] =
             (struct option){known[i].name, known[i].value ? required_argument : no_argument, NULL, FIRST_CODE + (int)i};

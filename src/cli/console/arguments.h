@@ -22,6 +22,7 @@ typedef enum option_id {
     FAILURE,
     IN,
     CLEAR,
+    CLEAR_FIRST,
     COLUMN,
     OUT,
     OVERFLOW,

@@ -96,7 +96,8 @@ static const char *path_of(const arguments *args, option which, size_t nth) {
 
 static void check_path(const arguments *args, option which, const char *path, tfhex_object object) {
     const unsigned keys = BIT(SECRET) | BIT(EVAL) | BIT(PUBLIC), results = BIT(OUT) | BIT(OVERFLOW) | BIT(REMAINDER);
-    const unsigned files = keys | results | BIT(PARAMS) | BIT(SEED) | BIT(TABLE) | BIT(IN) | BIT(CLEAR);
+    const unsigned files =
+        keys | results | BIT(PARAMS) | BIT(SEED) | BIT(TABLE) | BIT(IN) | BIT(CLEAR) | BIT(CLEAR_FIRST);
     const unsigned written = keys & BIT(which) ? keys : results;
     for (option other = 0; other < OPTION_COUNT; other++) {
         if (other == which || !(files & BIT(other)) || !args->given[other])

@@ -18,7 +18,7 @@
 
 enum {
     PARTS_OF_LIMIT = 16, /* a chunk may take one such part of --limit or --memory, and so may the results in memory */
-    SUM_ROWS = 4096,     /* the most rows in a chunk of a reproducible sum */
+    SUM_ROWS = 4096,     /* the most rows in a chunk of a reproducible total */
     PACKED_BIN = 256     /* the packed rows that share a mask, with every key that tfhex_evalkey_extend makes */
 };
 
@@ -48,7 +48,7 @@ static size_t chunk_size_of(const job *work, const tfhex_params *params, size_t 
 }
 
 /*
- * A sum's bytes depend on how its values are cut into chunks. So a reproducible one has chunks of a size that follows
+ * A total's bytes depend on how its values are cut into chunks. So a reproducible one has chunks of a size that follows
  * from the type alone: the greatest power of two of values that fits SUM_ROWS.
  */
 static size_t fixed_chunk_of(const job *work) {
@@ -70,8 +70,8 @@ static void hold_single_values(job *work, workspace *local) {
     }
 }
 
-/* The sum of the one result of every chunk. */
-static tfhex_ciphertext *add_up(workspace *self, store *partial) {
+/* The one result of every chunk, joined by the task's operation. */
+static tfhex_ciphertext *join_results(workspace *self, store *partial) {
     tfhex_batch *total = spare_batch(self), *term = spare_batch(self);
     tfhex_ciphertext *rows = NULL;
     for (size_t i = 0; i < store_chunks(partial); i++) {
@@ -79,7 +79,7 @@ static tfhex_ciphertext *add_up(workspace *self, store *partial) {
         must(tfhex_batch_assign(self->stream, i ? term : total, rows));
         tfhex_ciphertext_free(rows);
         if (i)
-            must(tfhex_integer_apply(self->stream, total, TFHEX_ADD, total, term));
+            must(tfhex_integer_apply(self->stream, total, self->task->operation, total, term));
     }
     if (self->task->pack)
         must(tfhex_pack(self->stream, total, total));
@@ -94,7 +94,7 @@ static void save_results(const arguments *args, const contents *key, const job *
         outputs[i] = (output){work->results[i].path, .file = {.object = TFHEX_OBJECT_CIPHERTEXT}, .result = i,
                               .nth = work->results[i].nth};
         if (work->task.total)
-            outputs[i].file.ciphertext = add_up(shared->local, shared->results);
+            outputs[i].file.ciphertext = join_results(shared->local, shared->results);
         else if (work->for_tfhe_rs)
             outputs[i].file.ciphertext = store_take(shared->results, 0, i);
         else

@@ -56,7 +56,8 @@ TFHEX_API tfhex_status tfhex_integer_decrypt(uint64_t *words, size_t count, cons
  *
  * `stream`, `out` and the common failures are as in server.h. Besides those, a call returns TFHEX_ERROR_RANGE or
  * TFHEX_ERROR_NOISE if an operand's rows hold more carries or noise than a lookup can take, or if the set has under 2
- * bits or a weight budget under 2.
+ * bits or a weight budget under 2. It returns TFHEX_ERROR_LIMIT for a product or a quotient that is too wide to plan.
+ * docs/integers.md has those limits.
  */
 
 #define TFHEX_INTEGER_MAX_BITS 2048

@@ -9,6 +9,13 @@
  */
 #include "integer/number.h"
 
+bool tfx_is_constant(const tfx_radix *on, tfx_number x) {
+    for (size_t i = 0; i < x.count; i++)
+        if (tfx_graph_bounds(on->graph, x.digits[i]).min != tfx_graph_bounds(on->graph, x.digits[i]).max)
+            return false;
+    return true;
+}
+
 tfx_number tfx_public(const tfx_radix *on, int64_t value, size_t count) {
     const tfx_number number = number_new(on, count);
     for (size_t i = 0; i < number.count; i++, value >>= on->digit_bits)

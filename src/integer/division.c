@@ -33,9 +33,23 @@ static tfx_value take_away(const tfx_radix *on, tfx_number *remainder, tfx_numbe
     return fits;
 }
 
+/* The digits of a that can be brought down before b might fit. There are some if b's top digit is known not to be 0. */
+static size_t idle_digits(const tfx_radix *on, tfx_number b) {
+    return tfx_graph_bounds(on->graph, top_digit(b)).min > 0 ? b.count - 1 : 0;
+}
+
+static size_t subtracted_digits(const tfx_radix *on, tfx_number a, tfx_number b) {
+    size_t digits = 0;
+    for (size_t count = idle_digits(on, b) + 1; count <= a.count; count++)
+        digits += on->digit_bits * smaller(count, b.count + 1);
+    return digits;
+}
+
 /* A divisor of zero always fits, which sets every bit of the quotient and leaves a as the remainder. */
 static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_number b) {
     b = tfx_trim(on, b, false);
+    if (!tfx_may_divide(on, subtracted_digits(on, a, b)))
+        return (tfx_division){0};
     tfx_number multiples[MAX_DIGIT_BITS], remainder = {0};
     for (size_t bit = 0; bit < on->digit_bits; bit++)
         multiples[bit] = tfx_slide(on, tfx_resize(on, b, b.count + 1, false), -(int64_t)bit, TFX_ZEROS);
@@ -46,7 +60,7 @@ static tfx_division divide_unsigned(const tfx_radix *on, tfx_number a, tfx_numbe
             longer.digits[i] = i ? remainder.digits[i - 1] : a.digits[place];
         remainder = longer;
         tfx_value digit = TFX_ZERO;
-        for (size_t bit = on->digit_bits; bit-- > 0;)
+        for (size_t bit = on->digit_bits; remainder.count > idle_digits(on, b) && bit-- > 0;)
             digit = tfx_append_bit(on, digit, take_away(on, &remainder, multiples[bit]));
         quotient.digits[place] = tfx_clean(on, digit);
     }

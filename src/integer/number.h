@@ -41,7 +41,24 @@ static inline tfx_value digit_of(tfx_number x, size_t i) { return i < x.count ? 
 /* The most significant digit. */
 static inline tfx_value top_digit(tfx_number x) { return digit_of(x, x.count - 1); }
 
+/* ---- limits.c: each says whether work of that size may be planned, and otherwise fails the graph ---- */
+
+/* A product with that many pairs of digits. */
+bool tfx_may_multiply(const tfx_radix *on, size_t pairs);
+
+/* A long division whose subtractions have that many digits in all. */
+bool tfx_may_divide(const tfx_radix *on, size_t digits);
+
+/* A product with a reciprocal, of a dividend with that many digits. */
+bool tfx_may_divide_by_public(const tfx_radix *on, size_t digits);
+
+/* A product of two numbers with that many digits each, and its division. */
+bool tfx_may_multiply_divide(const tfx_radix *on, size_t digits, bool by_constant);
+
 /* ---- digits.c ---- */
+
+/* Whether every digit of x is a constant. */
+bool tfx_is_constant(const tfx_radix *on, tfx_number x);
 
 /* A public number of `count` digits, in two's complement. */
 tfx_number tfx_public(const tfx_radix *on, int64_t value, size_t count);

@@ -66,11 +66,17 @@ static void booth(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_numbe
     }
 }
 
-/* Writes two rows for each digit of b: the products' low digits, and their high ones. */
-static void schoolbook(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_number b) {
+/* Writes two rows for each digit of b but zeros: the products' low digits, and their high ones. Returns their number.
+ */
+static size_t schoolbook(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_number b) {
+    size_t count = 0;
     for (size_t j = 0; j < b.count; j++) {
-        const tfx_number low = rows[2 * j] = number_new(on, a.count), high = rows[2 * j + 1] = number_new(on, a.count);
-        for (size_t i = j; b.digits[j] != TFX_ZERO && i < high.count; i++) {
+        if (b.digits[j] == TFX_ZERO)
+            continue;
+        const tfx_number low = rows[count++] = number_new(on, a.count), high = rows[count++] = number_new(on, a.count);
+        for (size_t i = j; i < high.count; i++) {
+            if (a.digits[i - j] == TFX_ZERO)
+                continue;
             const tfx_pair pair = tfx_pack(on, a.digits[i - j], b.digits[j]);
             low.digits[i] =
                 GRAPH_LOOKUP(on->graph, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) % on->base);
@@ -79,6 +85,17 @@ static void schoolbook(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_
                     GRAPH_LOOKUP(on->graph, x, pair.packed, pair_part(pair, x, 0) * pair_part(pair, x, 1) / on->base);
         }
     }
+    return count;
+}
+
+/* The pairs of digits that reach the product, and in which neither is a public 0. */
+static size_t count_pairs(tfx_number a, tfx_number b) {
+    size_t pairs = 0;
+    for (size_t i = 0, below = 0; i < a.count; i++) {
+        below += a.digits[i] != TFX_ZERO;
+        pairs += digit_of(b, a.count - 1 - i) != TFX_ZERO ? below : 0;
+    }
+    return pairs;
 }
 
 /* The schoolbook's lookups of two encrypted digits. */
@@ -105,7 +122,8 @@ static size_t booth_lookups(const tfx_radix *on, tfx_number a, tfx_number b, siz
 tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b, size_t *count) {
     tfx_number *rows = NULL;
     *count = 0;
-    if (!tfx_graph_note(on->graph, ALLOCATE(rows, 2 * b.count)) || !a.count || !b.count)
+    if (!a.count || !b.count || !tfx_may_multiply(on, count_pairs(a, b)) ||
+        !tfx_graph_note(on->graph, ALLOCATE(rows, 2 * b.count)))
         return rows;
     const tfx_number x = tfx_trim(on, a, true), y = tfx_trim(on, b, true);
     if (on->base == BOOTH_BASE && on->space == BOOTH_SPACE &&
@@ -113,8 +131,7 @@ tfx_number *tfx_partial_products(const tfx_radix *on, tfx_number a, tfx_number b
         booth(on, rows, x, y, a.count);
         *count = y.count + 1;
     } else {
-        schoolbook(on, rows, a, b);
-        *count = 2 * b.count;
+        *count = schoolbook(on, rows, a, b);
     }
     return rows;
 }
@@ -142,6 +159,8 @@ tfx_value tfx_product_is_long(const tfx_radix *on, tfx_number a, tfx_number b, b
     const tfx_number of_a = significant(on, a, is_signed), of_b = significant(on, b, is_signed);
     const tfx_number flags = number_new(on, of_b.count);
     for (size_t j = 1; j < flags.count; j++) {
+        if (of_b.digits[j] == TFX_ZERO)
+            continue;
         const tfx_value reaches = tfx_any(on, of_a.digits + of_a.count - j, j);
         flags.digits[j] = PAIR_LOOKUP(on, x, reaches, y, of_b.digits[j], x && y);
     }

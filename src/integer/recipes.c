@@ -177,6 +177,8 @@ void tfx_recipe_divide(tfx_builder *builder) {
 void tfx_recipe_multiply_divide(tfx_builder *builder) {
     const tfx_radix *on = &builder->on;
     const size_t count = builder->operands[0].count;
+    if (!tfx_may_multiply_divide(on, count, tfx_is_constant(on, builder->operands[2])))
+        return;
     tfx_number wide[3];
     for (size_t i = 0; i < 3; i++)
         wide[i] = tfx_resize(on, builder->operands[i], 2 * count, builder->is_signed);

@@ -25,13 +25,6 @@
 
 #include <stdlib.h>
 
-static bool is_constant(const tfx_radix *on, tfx_number x) {
-    for (size_t i = 0; i < x.count; i++)
-        if (tfx_graph_bounds(on->graph, x.digits[i]).min != tfx_graph_bounds(on->graph, x.digits[i]).max)
-            return false;
-    return true;
-}
-
 /* These three read a number whose digits are constants. */
 static int64_t known_digit(const tfx_radix *on, tfx_number x, size_t i) {
     return tfx_graph_bounds(on->graph, digit_of(x, i)).min;
@@ -137,6 +130,8 @@ static tfx_number sign_term(const tfx_radix *on, tfx_number x, tfx_number m, tfx
 /* The low `count` digits of x / d, or of x / -d if `negated`. */
 static tfx_number quotient(const tfx_radix *on, tfx_number x, tfx_number d, size_t count, bool is_signed,
                            bool negated) {
+    if (!tfx_may_divide_by_public(on, x.count))
+        return (tfx_number){0};
     /* There are at most (w + guard + digit_bits + 3) / 2 terms, so 2^guard exceeds their number by 3 or more. */
     const size_t guard = floor_log2(x.count * on->digit_bits / 2 + 20) + 1;
     const size_t fraction = divide_up(known_length(on, d) + guard, on->digit_bits), width = fraction + count;
@@ -182,7 +177,7 @@ static size_t steps_worth(const tfx_radix *on, bool is_signed) {
 }
 
 bool tfx_divide_by_public(tfx_division *division, const tfx_radix *on, tfx_number a, tfx_number b, bool is_signed) {
-    if (!is_constant(on, b))
+    if (!tfx_is_constant(on, b))
         return false;
     const bool negative = is_signed && 2 * known_digit(on, b, b.count - 1) >= on->base;
     const tfx_number d = tfx_trim(on, negative ? tfx_negate(on, b) : b, false), x = tfx_trim(on, a, is_signed);

@@ -98,6 +98,8 @@ int end_party(void **state);
     X(public_key_operands)                                                                                             \
     X(refusals_change_nothing)                                                                                         \
     X(doubtful_rows_are_never_misread)                                                                                 \
+    X(graphs_reach_every_call)                                                                                         \
+    X(wide_work_is_refused_at_once)                                                                                    \
     X(levels_do_not_wait)                                                                                              \
     X(instances_share_launches)                                                                                        \
     X(caps_give_the_answer_or_a_refusal)                                                                               \

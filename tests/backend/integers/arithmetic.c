@@ -191,7 +191,11 @@ void custom_sets(void **state) {
 }
 
 void weak_sets_take_the_blame(void **state) {
-    us = oracle_custom(2, 1, 5, "");
+    us = oracle_custom(2, 1, 5, "carries=ripple"); /* whose half adders fit one bit and its padding */
+    vector out = blank();
+    check_apply(&out, TFHEX_ADD, present(clear_edges(UNSIGNED(8)), LOOKED_UP), fresh(clear_random(UNSIGNED(8), EDGES)));
+    end_party(NULL);
+    us = oracle_custom(2, 1, 5, "carries=tree");
     vector a = present(clear_random(UNSIGNED(8), 2), LOOKED_UP), b = present(clear_partners(a.values), LOOKED_UP);
     REFUSED(RANGE, "a set of 2 bits or more", tfhex_integer_apply(us.stream, empty(), TFHEX_ADD, a.batch, b.batch));
     end_party(NULL);

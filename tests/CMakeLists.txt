@@ -72,7 +72,7 @@ find_program(TFHEX_NODE NAMES node nodejs)
 if(TFHEX_PROGRAMS AND TFHEX_HAS_TFHE_RS)
     if(TFHEX_NODE)
         add_test(NAME node-tfhe COMMAND ${TFHEX_NODE} ${CMAKE_CURRENT_LIST_DIR}/unit/tfhe_rs/node.js
-            $<TARGET_FILE:tfhe-rs-server> $<TARGET_FILE:tfhex_command>)
+            $<TARGET_FILE:tfhe-rs-server> $<TARGET_FILE:tfhex_command> $<TARGET_FILE:save-graph>)
     else()
         add_test(NAME node-tfhe COMMAND sh -c "echo 'skipped: node is not installed' && exit 77")
     endif()

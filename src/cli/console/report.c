@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -118,7 +119,7 @@ void misuse(const char *format, ...) {
 void must(tfhex_status status) {
     if (status == TFHEX_ERROR_EXISTS)
         fail("%s with --force", tfhex_last_error());
-    if (status == TFHEX_ERROR_LIMIT)
+    if (status == TFHEX_ERROR_LIMIT && strstr(tfhex_last_error(), "raise the limit")) /* all others are fixed */
         fail("%s with --limit", tfhex_last_error());
     if (status != TFHEX_OK)
         fail("%s", tfhex_last_error());

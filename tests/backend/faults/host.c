@@ -108,6 +108,7 @@ typedef struct objects {
     tfhex_secret *secret;
     tfhex_evalkey *key;
     tfhex_publickey *public_key;
+    tfhex_graph *graph;
     tfhex_ciphertext *rows[2];
 } objects;
 
@@ -118,6 +119,7 @@ static void objects_free(objects *all) {
     tfhex_secret_free(all->secret);
     tfhex_evalkey_free(all->key);
     tfhex_publickey_free(all->public_key);
+    tfhex_graph_free(all->graph);
     tfhex_ciphertext_free(all->rows[0]);
     tfhex_ciphertext_free(all->rows[1]);
     *all = (objects){0};
@@ -130,6 +132,7 @@ static tfhex_status write_all(tfhex_sink **sink, bool to_file) {
     TRY(tfhex_secret_write(*sink, originals.secret));
     TRY(tfhex_evalkey_write(*sink, originals.key));
     TRY(tfhex_publickey_write(*sink, originals.public_key));
+    TRY(tfhex_graph_write(*sink, originals.graph));
     TRY(tfhex_ciphertext_write(*sink, originals.rows[0]));
     TRY(tfhex_ciphertext_write(*sink, originals.rows[1]));
     return tfhex_sink_commit(*sink);
@@ -143,6 +146,7 @@ static tfhex_status read_all(objects *all, tfhex_source **source, const tfhex_si
     TRY(tfhex_secret_read(&all->secret, *source));
     TRY(tfhex_evalkey_read(&all->key, *source));
     TRY(tfhex_publickey_read(&all->public_key, *source));
+    TRY(tfhex_graph_read(&all->graph, *source));
     TRY(tfhex_ciphertext_read(&all->rows[0], *source));
     return tfhex_ciphertext_read(&all->rows[1], *source);
 }
@@ -213,6 +217,10 @@ static void load_a_set(void) {
 }
 
 void files_survive_each_failure(void **state) {
+    tfhex_source *frozen = NULL;
+    OK(tfhex_source_from_path(&frozen, FROZEN_FILES "/every.graph"));
+    OK(tfhex_graph_read(&originals.graph, frozen));
+    tfhex_source_free(frozen);
     char folder[] = "/tmp/tfhex-faults-XXXXXX";
     assert_non_null(mkdtemp(folder));
     (void)snprintf(path, sizeof path, "%s/objects", folder);

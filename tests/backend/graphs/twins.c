@@ -17,7 +17,9 @@ sample *sample_new(size_t instances) {
 static twin *add(sample *s, tfhex_value value, tfhex_type type, clear values) {
     tfhex_value_info info;
     OK(tfhex_graph_describe(&info, s->graph, value));
-    assert_true(value == s->count + 1 && s->count < MOST_TWINS);
+    if (s->count >= MOST_TWINS)
+        abort();
+    assert_int_equal(value, s->count + 1);
     assert_true(info.type.encoding == type.encoding && info.type.bits == type.bits);
     assert_int_equal(info.length * s->instances, values.count);
     s->twins[s->count] = (twin){value, type, info.length, .values = values};

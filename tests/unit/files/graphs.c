@@ -128,10 +128,10 @@ static void stored_nodes_pass_a_callers_checks(void **state) {
     REFUSED(DAMAGED, "outside the range", read_changed("data", 4, 16));
     REFUSED(DAMAGED, "no value 21", read_changed("outputs", 0, 21));
     REFUSED(DAMAGED, "\"nodes\" has 5 bytes", read_with("nodes", "12345", 5));
-    OK(read_with("names", "a\0\0\0\0\0\0\0", 10));
-    REFUSED(DAMAGED, "a name is missing", read_with("names", "\0\0\0\0\0\0\0\0a", 9));
+    OK(read_with("names", (char[10]){'a'}, 10));
+    REFUSED(DAMAGED, "a name is missing", read_with("names", (char[9]){[8] = 'a'}, 9));
     REFUSED(DAMAGED, "more names", read_with("names", scratch(10, 1), 10));
-    REFUSED(DAMAGED, "already has", read_with("names", "a\0a\0\0\0\0\0\0\0", 11));
+    REFUSED(DAMAGED, "already has", read_with("names", (char[11]){'a', 0, 'a'}, 11));
     REFUSED(FOREIGN, "holds a graph, not a ciphertext",
             try_reading(TFHEX_OBJECT_CIPHERTEXT, frozen("every.graph"), UINT64_MAX));
 }

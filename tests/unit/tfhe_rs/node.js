@@ -1,4 +1,4 @@
-// node node.js SERVER COMMAND
+// node node.js SERVER COMMAND SAVE-GRAPH
 //
 // The real TFHE-rs, as npm's node-tfhe, is the client: it makes the keys, encrypts and decrypts. SERVER (server.c) and
 // COMMAND (tfhex) compute in processes of their own. Keys have a short small key unless TFHEX_TEST_LARGE is set.
@@ -17,7 +17,7 @@ try {
     process.exit(77);
 }
 
-const [serverProgram, commandProgram] = process.argv.slice(2).map(path => require('node:path').resolve(path));
+const [serverProgram, commandProgram, saveGraph] = process.argv.slice(2).map(path => require('node:path').resolve(path));
 const large = !!process.env.TFHEX_TEST_LARGE;
 const LIMIT = 1n << 31n;
 const work = fs.mkdtempSync(`${require('node:os').tmpdir()}/tfhex-`);
@@ -242,7 +242,7 @@ test('the command multiplies two FheUint64, and has every kind of result', () =>
     tfhex('encrypt --secret client.key --type FheUint128 --max 9 --out out 9');
     expectValue('out', 'FheUint128', 9n, key);
 
-    // Vectors and circuits' outputs are in our format, and a cast leads back to TFHE-rs's.
+    // Vectors and the outputs of circuits and graphs are in our format, and a cast leads back to TFHE-rs's.
     tfhex(`encrypt --public ${save('public.key', publicKey)}${set} --type i4 --out ours -3 2`);
     tfhex(`calc mul ${on} ours ours`);
     prints('out', '-7\n4');
@@ -250,6 +250,12 @@ test('the command multiplies two FheUint64, and has every kind of result', () =>
     tfhex(`circuit ${on} ${save('netlist', '2 7\n2 4 1\n1 2\n\n2 1 0 4 5 XOR\n2 1 3 4 6 AND\n')} a flag`);
     tfhex(`calc cast ${on} --type FheUint2 out`);
     expectValue('out', 'FheUint2', 2n, key);
+    const listed = tfhe.CompactCiphertextList.builder(publicKey);
+    listed.push_u4(9);
+    run(saveGraph, ['graph', '1']);
+    tfhex(`run ${on} graph ${put('a', 'FheUint4', 12n)} ${save('b', listed.build_packed())}`);
+    tfhex(`calc cast ${on} --type FheUint4 out`);
+    expectValue('out', 'FheUint4', 5n, key);
 });
 
 test('a published set that misses the limit must be given, and an unknown one is assumed', { skip: !large }, () => {

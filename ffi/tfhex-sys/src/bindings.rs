@@ -483,7 +483,8 @@ extern "C" {
     pub fn tfhex_context_describe(context: *const tfhex_context) -> *const ::core::ffi::c_char;
 }
 extern "C" {
-    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together."]
+    #[doc = " The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. What it keeps"]
+    #[doc = " of freed batches is left out, since that is given back whenever the cap or the device runs short."]
     pub fn tfhex_context_memory(context: *const tfhex_context) -> usize;
 }
 extern "C" {
@@ -541,7 +542,7 @@ extern "C" {
     pub fn tfhex_stream_sync(stream: *mut tfhex_stream) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits for the stream, then frees it. It may be null."]
+    #[doc = " Waits for the stream, then frees it, along with the memory that the context kept of freed batches. It may be null."]
     pub fn tfhex_stream_free(stream: *mut tfhex_stream);
 }
 #[repr(C)]
@@ -609,7 +610,9 @@ extern "C" {
     ) -> tfhex_status;
 }
 extern "C" {
-    #[doc = " Waits for the work that uses the batch, then frees it. It may be null."]
+    #[doc = " Frees a batch, which may be null. Work that is queued on it still runs. On a GPU, the context keeps up to 1 GiB of"]
+    #[doc = " freed batches for later ones of the same size, so this call does not wait unless that is full. It always waits for a"]
+    #[doc = " batch that went through tfhex_batch_read or tfhex_batch_write."]
     pub fn tfhex_batch_free(batch: *mut tfhex_batch);
 }
 extern "C" {
@@ -2239,7 +2242,7 @@ extern "C" {
     ) -> tfhex_status;
 }
 #[repr(C)]
-#[derive(Debug, Copy, Clone)]
+#[derive(Debug)]
 pub struct tfhex_graph {
     _unused: [u8; 0],
 }

@@ -69,6 +69,16 @@ impl Context {
     pub fn peak_memory(&self) -> usize {
         get!(tfhex_context_peak_memory(self.raw))
     }
+
+    /// The bootstraps that all the context's streams have queued so far, for eager calls and programs alike.
+    pub fn bootstraps(&self) -> u64 {
+        get!(tfhex_context_bootstraps(self.raw))
+    }
+
+    /// The levels that those came in. A level is one batch of bootstraps, so a call that works in chunks has more.
+    pub fn levels(&self) -> u64 {
+        get!(tfhex_context_levels(self.raw))
+    }
 }
 
 /// Runs known answers through every kernel that [`Context::with_options`] can use with these arguments. It needs no

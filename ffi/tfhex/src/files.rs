@@ -1,8 +1,8 @@
-//! Keys and ciphertexts as bytes.
+//! Keys, ciphertexts and graphs as bytes.
 
 use crate::bridge::{self, Bridge, Reader, Writer};
 use crate::ffi::{c_string, call, get, handle};
-use crate::{Ciphertext, EvalKey, PublicKey, Result};
+use crate::{Ciphertext, EvalKey, Graph, PublicKey, Result};
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -35,6 +35,8 @@ pub enum Object {
     PublicKey,
     /// Something that this release cannot read.
     Other,
+    /// A recorded computation.
+    Graph,
 }
 
 /// What [`Sink::create`] does about a file that is already there.
@@ -101,6 +103,7 @@ impl<'a> Source<'a> {
             tfhex_object::TFHEX_OBJECT_EVALKEY => Object::EvalKey,
             tfhex_object::TFHEX_OBJECT_CIPHERTEXT => Object::Ciphertext,
             tfhex_object::TFHEX_OBJECT_PUBLICKEY => Object::PublicKey,
+            tfhex_object::TFHEX_OBJECT_GRAPH => Object::Graph,
             _ => Object::Other,
         };
         Ok(Some((format, object)))
@@ -174,9 +177,9 @@ fn collect(write: impl FnOnce(&mut Sink<'_>) -> Result<()>) -> Result<Vec<u8>> {
     Ok(unsafe { std::slice::from_raw_parts(bytes, size) }.to_vec())
 }
 
-/// Gives an object the methods that read and write it, and its key id.
+/// Gives an object the methods that read and write it, and its key id if it has one.
 macro_rules! stored {
-    ($name:ty, $read:ident, $write:ident, $key_id:ident) => {
+    ($name:ty, $read:ident, $write:ident $(, $key_id:ident)?) => {
         impl $name {
             /// Reads the next object of a source.
             pub fn read(source: &mut Source<'_>) -> Result<Self> {
@@ -222,11 +225,13 @@ macro_rules! stored {
                 sink.commit()
             }
 
-            /// A public name for the secret key that this comes from.
-            pub fn key_id(&self) -> [u8; tfhex_sys::TFHEX_KEY_ID_SIZE as usize] {
-                // SAFETY: a live object has an id of that size.
-                unsafe { *tfhex_sys::$key_id(self.as_ptr()).cast() }
-            }
+            $(
+                /// A public name for the secret key that this comes from.
+                pub fn key_id(&self) -> [u8; tfhex_sys::TFHEX_KEY_ID_SIZE as usize] {
+                    // SAFETY: a live object has an id of that size.
+                    unsafe { *tfhex_sys::$key_id(self.as_ptr()).cast() }
+                }
+            )?
         }
     };
 }
@@ -234,5 +239,6 @@ macro_rules! stored {
 stored!(EvalKey, tfhex_evalkey_read, tfhex_evalkey_write, tfhex_evalkey_key_id);
 stored!(PublicKey, tfhex_publickey_read, tfhex_publickey_write, tfhex_publickey_key_id);
 stored!(Ciphertext, tfhex_ciphertext_read, tfhex_ciphertext_write, tfhex_ciphertext_key_id);
+stored!(Graph, tfhex_graph_read, tfhex_graph_write);
 #[cfg(feature = "client")]
 stored!(crate::Secret, tfhex_secret_read, tfhex_secret_write, tfhex_secret_key_id);

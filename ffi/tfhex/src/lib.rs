@@ -26,10 +26,11 @@
 //! Every row carries its [`Bounds`], and a lookup or decryption that could be wrong gives an [`Error`] instead.
 //!
 //! Rows that have a [`Type`] make up a vector of integers, for [`Stream::integer_apply`] and its like. A
-//! [`Circuit`] of gates is compiled to a [`Program`], for [`Stream::run`].
+//! [`Circuit`] of gates is compiled to a [`Program`], for [`Stream::run`]. So is a [`Graph`], which records a whole
+//! computation so that all its independent work runs together.
 //!
-//! Keys and ciphertexts travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files by
-//! `load` and `save`.
+//! Keys, ciphertexts and graphs travel through any `Read` and `Write`, by `read_from` and `write_to`, and through files
+//! by `load` and `save`.
 //!
 //! The feature `cuda` builds the GPU engines, and takes the CUDA toolkit. The feature `client`, on by default, has all
 //! that touches a secret key. The feature `tfhe-rs` reads and writes the files of TFHE-rs, and needs libcrypto.
@@ -44,6 +45,7 @@ mod context;
 mod error;
 mod ffi;
 mod files;
+mod graph;
 mod integer;
 mod operations;
 mod params;
@@ -64,6 +66,7 @@ pub use circuit::{Circuit, Gate, Port, Wire};
 pub use context::{selftest, Context, EvalKey};
 pub use error::{Error, ErrorKind, Result};
 pub use files::{Format, Object, Overwrite, Sink, Source};
+pub use graph::{Graph, GraphTerm, Node, NodeInfo, Reduction};
 pub use integer::{Operation, UnaryOperation};
 pub use operations::Rounding;
 pub use params::Params;

@@ -1,11 +1,11 @@
-//! Gates and circuits on encrypted bits.
+//! Running gates, circuits and graphs.
 
 use crate::ffi::{call, get, handle, shareable};
 use crate::{Batch, Circuit, Context, Gate, Input, Result, Stream};
 use std::ptr::null;
 
 handle! {
-    /// A circuit, compiled into levels of lookups for one context.
+    /// A circuit or a [`Graph`](crate::Graph), compiled into levels of lookups for one context.
     Program, tfhex_program, tfhex_program_free
 }
 shareable!(Program);
@@ -43,8 +43,8 @@ impl Stream {
         call!(tfhex_gate_apply(self.as_ptr(), out.as_ptr(), gate, a, b, c))
     }
 
-    /// Runs a program, with a batch of wires for each of its circuit's outputs and inputs. An input holds a value for
-    /// each instance, or one for all.
+    /// Runs a program, with a batch for each of its outputs and inputs, in order. An input holds its values for each
+    /// instance in turn, or those of one instance to serve all.
     pub fn run(&self, outputs: &mut [&mut Batch], program: &Program, inputs: &[&Batch]) -> Result<()> {
         let outputs: Vec<_> = outputs.iter().map(|batch| batch.as_ptr()).collect();
         let inputs: Vec<_> = inputs.iter().map(|batch| batch.as_ptr().cast_const()).collect();

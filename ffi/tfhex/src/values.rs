@@ -44,6 +44,10 @@ impl Type {
         tfhex_type { encoding, bits: self.bits() }
     }
 
+    pub(crate) fn raw_or_untyped(of: Option<Self>) -> tfhex_type {
+        of.map_or(tfhex_type { encoding: tfhex_encoding::TFHEX_UNTYPED, bits: 0 }, Self::raw)
+    }
+
     pub(crate) fn from_raw(raw: tfhex_type) -> Option<Self> {
         [Self::Unsigned, Self::Signed, Self::Wires]
             .map(|of| of(raw.bits))
@@ -67,8 +71,7 @@ impl Batch {
 
     /// States how the rows make up values. Operations on integers propagate the carries of rows that exceed a digit.
     pub fn set_value_type(&mut self, value_type: Option<Type>) -> Result<()> {
-        let none = tfhex_type { encoding: tfhex_encoding::TFHEX_UNTYPED, bits: 0 };
-        call!(tfhex_batch_set_type(self.as_ptr(), value_type.map_or(none, Type::raw)))
+        call!(tfhex_batch_set_type(self.as_ptr(), Type::raw_or_untyped(value_type)))
     }
 }
 

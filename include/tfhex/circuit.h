@@ -236,7 +236,7 @@ TFHEX_API tfhex_status tfhex_circuit_evaluate(uint64_t *outputs, size_t output_c
 
 /* ---- Programs ---- */
 
-/** A circuit, compiled into levels of lookups for one context. It never changes, and outlives its circuit. */
+/** A circuit or a graph, compiled into levels of lookups for one context. It never changes, and outlives its source. */
 typedef struct tfhex_program tfhex_program;
 
 /**
@@ -269,7 +269,7 @@ TFHEX_API size_t tfhex_program_depth(const tfhex_program *program);
 TFHEX_API size_t tfhex_program_memory(const tfhex_program *program, size_t instances);
 
 /**
- * Queues a run of a program.
+ * Queues a run of a program. What follows holds for a circuit's; tfhex_graph_compile has the batches of a graph's.
  *
  * - `stream`: where the work is queued. It belongs to the program's context.
  * - `outputs`, `output_count`: a batch for each of the circuit's output values, in order. Each gets a value for each

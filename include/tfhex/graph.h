@@ -277,7 +277,7 @@ TFHEX_API tfhex_status tfhex_graph_broadcast(tfhex_graph *graph, tfhex_value *ou
  *
  * - TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE: a lookup could be wrong in the context's set.
  * - TFHEX_ERROR_ARGUMENT: the set's digits do not make up a type.
- * - TFHEX_ERROR_LIMIT: an operation, or the whole, is too large to plan. docs/integers.md has the limits.
+ * - TFHEX_ERROR_LIMIT: an operation, or the whole, is too large to plan. docs/programs.md has the limits.
  */
 TFHEX_API tfhex_status tfhex_graph_compile(tfhex_program **program, const tfhex_context *context,
                                            const tfhex_graph *graph, size_t instances);

@@ -13,7 +13,7 @@
 
 /* A key begins with this, and goes on with the bounds of each variant. */
 typedef struct heading {
-    uint64_t kind, code, recipe, whole, instances;
+    uint64_t kind, code, recipe, whole, instances, room;
     struct {
         tfhex_type type;
         uint64_t rows;
@@ -77,7 +77,8 @@ static tfhex_status make_key(request *ask) {
     const bool gate = call->kind == TFX_NODE_GATE;
     size_t instances = 0;
     TRY(tfx_count_instances(&instances, call->operands, call->operand_count));
-    ask->head = (heading){call->kind, call->code, (uintptr_t)call->recipe, call->whole, .instances = instances};
+    ask->head = (heading){call->kind,  call->code, (uintptr_t)call->recipe,
+                          call->whole, instances,  .room = tfx_instance_room(ask->context)};
     for (size_t i = 0; i < call->operand_count; i++) {
         ask->head.operands[i].type = gate ? TFX_TRUTH : call->operands[i].batch->type;
         ask->rows += ask->head.operands[i].rows = call->operands[i].rows;

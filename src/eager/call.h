@@ -2,8 +2,9 @@
  * An eager call is a graph of one node, which is compiled when it is first met and then kept in the context's cache.
  *
  * Its program is made for what is known of the call's own operands, so it folds their public digits, and takes their
- * carries and noise as they are. The key in the cache is therefore the node, the types, the number of instances and the
- * operands' bounds. A program depends on nothing else, so no result depends on what the cache held.
+ * carries and noise as they are. The key in the cache is therefore the node, the types, the number of instances, the
+ * operands' bounds and the room under a cap. A program depends on nothing else, so no result depends on what the cache
+ * held.
  */
 #ifndef TFX_EAGER_CALL_H
 #define TFX_EAGER_CALL_H

@@ -21,8 +21,8 @@
  */
 enum { RIPPLE_SHARE = 32 };
 
-/* A graph that takes this many steps to lower, which is about a second's work, is lowered only once if possible. */
-enum { MANY_STEPS = 1 << 25 };
+/* A graph that takes this many words to lower, which is about a second's work, is lowered only once if possible. */
+enum { MANY_WORDS = 1 << 25 };
 
 /* Estimates leave out some of a level's fixed time, so more levels are taken only to save this part of the cost. */
 static const double DOUBT = 0.05;
@@ -34,7 +34,7 @@ typedef struct compiler {
     bool *ripples;       /* of each value */
     tfx_trial trials[2]; /* with trees, and with ripples */
     tfhex_value failed;  /* the node that could not be lowered, if any */
-    size_t steps;        /* of the latest lowering */
+    size_t spent;        /* of the latest lowering */
 } compiler;
 
 static bool is_arithmetic(const tfx_typed_node *node) {
@@ -63,7 +63,7 @@ static tfhex_status schedule_digits(tfx_schedule **schedule, compiler *with, con
     if (request->names_nodes)
         tfx_graph_limit(job.rows);
     tfhex_status status = tfx_lower(&job);
-    with->steps = tfx_graph_steps(job.rows);
+    with->spent = tfx_graph_spent(job.rows);
     with->failed = status == TFHEX_OK ? TFHEX_NO_VALUE : job.value;
     const size_t values = request->graph->nodes.count;
     if (status == TFHEX_OK && trial.bootstraps) {
@@ -141,7 +141,7 @@ static bool likes_ripples(const compiler *with, size_t elements) {
 static bool settles(const tfhex_program *program, const compiler *with, bool ripple) {
     const tfx_figures figures = tfx_schedule_figures(program->schedule);
     const double least = row_cost(with->request.context) * (double)figures.bootstraps * (double)with->request.instances;
-    if (with->steps > MANY_STEPS)
+    if (with->spent > MANY_WORDS)
         return !ripple || figures.cost <= 2 * least;
     return ripple && figures.cost <= least * (1 + DOUBT / 2);
 }

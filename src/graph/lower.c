@@ -124,7 +124,7 @@ static tfhex_status lower_all(tfx_lowering *job) {
     TRY(ALLOCATE(job->numbers, graph->elements));
     for (job->value = 1; job->value <= graph->nodes.count; job->value++) {
         job->builder.on.tree = !job->ripples[job->value];
-        job->steps_before = tfx_graph_steps(job->rows);
+        job->spent_before = tfx_graph_spent(job->rows);
         TRY(lower_node(job));
         TRY(tfx_graph_status(job->rows));
         job->traces[job->value] = trace(job);

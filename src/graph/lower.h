@@ -38,7 +38,7 @@ typedef struct tfx_lowering {
     tfhex_value value;   /* the node that is being lowered, or that failed */
     tfx_builder builder; /* with that node's way to carry */
     tfx_number *numbers; /* of each element. One that is left to the sum that reads it has none */
-    size_t steps_before; /* those of the graph of rows, when the node began */
+    size_t spent_before; /* those of the graph of rows, when the node began */
     size_t inputs;       /* that have been read */
     tfx_mapping gates[TFHEX_GATE_MUX + 1];
 } tfx_lowering;
@@ -66,11 +66,11 @@ static inline tfx_number *result_number(const tfx_lowering *job, size_t result, 
  * graph that is much too large is thus refused after a small part of the work.
  */
 static inline tfhex_status look_ahead(const tfx_lowering *job, size_t i) {
-    enum { SAMPLE_LOG = TFX_STEPS_LOG - 6 };
-    const size_t steps = tfx_graph_steps(job->rows) - job->steps_before;
-    const size_t ahead = i && steps >> SAMPLE_LOG ? steps / i * (current_node(job)->length - i) : 0;
+    enum { SAMPLE_LOG = TFX_SPENDING_LOG - 6 };
+    const size_t spent = tfx_graph_spent(job->rows) - job->spent_before;
+    const size_t ahead = i && spent >> SAMPLE_LOG ? spent / i * (current_node(job)->length - i) : 0;
     TRY(tfx_graph_status(job->rows));
-    return ahead >> (TFX_STEPS_LOG + 1) ? tfx_graph_spend(job->rows, ahead) : TFHEX_OK;
+    return ahead >> (TFX_SPENDING_LOG + 1) ? tfx_graph_spend(job->rows, ahead) : TFHEX_OK;
 }
 
 /* Lowers element i of the current node, which is an operation on integers or a reduction. */

@@ -42,25 +42,22 @@ static tfx_number extreme(const tfx_builder *builder, tfhex_reduction reduction,
     const tfx_radix on = tfx_radix_for(builder, builder->result_types[0]);
     const bool placed = reduction == TFHEX_REDUCE_ARGMIN || reduction == TFHEX_REDUCE_ARGMAX;
     tfx_number *places = numbers + count;
-    for (size_t i = 0; placed && i < count; i++) {
-        places[i] = number_new(&on, digits_for(&on, count - 1));
-        for (size_t j = 0; j < places[i].count; j++)
-            places[i].digits[j] = graph_constant(on.graph, (int64_t)(i >> j * on.digit_bits) % on.base);
-    }
+    for (size_t i = 0; placed && i < count; i++)
+        places[i] = tfx_public(&on, (int64_t)i, digits_for(&on, count - 1));
     play(builder, numbers, places, count, reduction == TFHEX_REDUCE_MAX || reduction == TFHEX_REDUCE_ARGMAX);
     return placed ? places[0] : numbers[0];
 }
 
-static tfx_number from_flags(const tfx_builder *builder, tfhex_reduction reduction, tfx_number *values, size_t count) {
+static tfx_number from_flags(const tfx_builder *builder, tfhex_reduction reduction, const tfx_number *values,
+                             size_t count) {
     const tfx_radix *on = &builder->on, counting = tfx_radix_for(builder, builder->result_types[0]);
     const tfx_number flags = number_new(on, count);
     for (size_t i = 0; i < flags.count; i++) {
         const tfx_value set = tfx_any(on, values[i].digits, values[i].count);
         flags.digits[i] = reduction == TFHEX_REDUCE_ALL ? GRAPH_SUM(on->graph, 1, {-1, set}) : set;
-        values[i] = (tfx_number){&flags.digits[i], 1};
     }
     if (reduction == TFHEX_REDUCE_COUNT)
-        return tfx_add_all(&counting, values, flags.count, digits_for(&counting, count));
+        return tfx_tally(&counting, number_new(on, digits_for(&counting, count)), flags);
     const tfx_value any = tfx_any(on, flags.digits, flags.count);
     if (flags.count)
         flags.digits[0] = reduction == TFHEX_REDUCE_ALL ? GRAPH_SUM(on->graph, 1, {-1, any}) : any;

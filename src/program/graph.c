@@ -10,7 +10,7 @@ tfhex_status tfx_graph_new(tfx_graph **graph, const tfhex_params *params) {
     *graph = NULL;
     TRY(ALLOCATE(made, 1));
     made->params = *params;
-    made->most_steps = SIZE_MAX;
+    made->most_spent = SIZE_MAX;
     made->space = (int64_t)tfhex_params_space(params);
     made->lookup_variance = tfx_bootstrap_variance(params);
     made->stage_variance = tfx_lookup_variance(params, 0);
@@ -43,16 +43,16 @@ bool tfx_graph_note(tfx_graph *graph, tfhex_status status) {
     return status == TFHEX_OK;
 }
 
-void tfx_graph_limit(tfx_graph *graph) { graph->most_steps = (size_t)1 << TFX_STEPS_LOG; }
+void tfx_graph_limit(tfx_graph *graph) { graph->most_spent = (size_t)1 << TFX_SPENDING_LOG; }
 
-size_t tfx_graph_steps(const tfx_graph *graph) { return graph->steps; }
+size_t tfx_graph_spent(const tfx_graph *graph) { return graph->spent; }
 
-tfhex_status tfx_graph_spend(tfx_graph *graph, size_t steps) {
-    graph->steps = size_sum(graph->steps, steps);
-    REQUIRE(graph->steps <= graph->most_steps, TFHEX_ERROR_LIMIT,
-            "planning the graph is over the limit of 2^%d steps; run it on more instances with shorter vectors, or "
+tfhex_status tfx_graph_spend(tfx_graph *graph, size_t words) {
+    graph->spent = size_sum(graph->spent, words);
+    REQUIRE(graph->spent <= graph->most_spent, TFHEX_ERROR_LIMIT,
+            "planning the graph is over the limit of 2^%d words; run it on more instances with shorter vectors, or "
             "split it",
-            TFX_STEPS_LOG);
+            TFX_SPENDING_LOG);
     return TFHEX_OK;
 }
 
@@ -60,7 +60,7 @@ size_t tfx_graph_size(const tfx_graph *graph) { return graph->nodes.count; }
 
 tfx_value *tfx_graph_array(tfx_graph *graph, size_t count) {
     tfx_value *array = NULL;
-    if (!graph->status && tfx_graph_note(graph, tfx_graph_spend(graph, size_sum(count, TFX_ENTRY_STEPS))) &&
+    if (!graph->status && tfx_graph_note(graph, tfx_graph_spend(graph, size_sum(count, TFX_ENTRY_WORDS))) &&
         tfx_graph_note(graph, RESERVE(graph->arrays, graph->arrays.count + 1)) &&
         tfx_graph_note(graph, ALLOCATE(array, count)))
         graph->arrays.at[graph->arrays.count++] = array;
@@ -78,6 +78,6 @@ tfx_value tfx_graph_input(tfx_graph *graph, size_t operand, size_t row, int64_t 
 
 void tfx_graph_output(tfx_graph *graph, size_t result, tfx_value value) {
     const tfx_port port = {.batch = (uint32_t)result, .value = value, .bounds = value_bounds(graph, value)};
-    if (!graph->status && tfx_graph_note(graph, tfx_graph_spend(graph, (size_t)3 * TFX_ENTRY_STEPS)))
+    if (!graph->status && tfx_graph_note(graph, tfx_graph_spend(graph, (size_t)3 * TFX_ENTRY_WORDS)))
         graph->status = APPEND(graph->outputs, port);
 }

@@ -48,16 +48,16 @@ tfhex_status tfx_graph_status(const tfx_graph *graph);
 bool tfx_graph_note(tfx_graph *graph, tfhex_status status);
 
 /*
- * Building a graph is counted in *steps*, each about one word of a sum, a table or an array. They bound its time and
- * memory, even where the work folds away. After tfx_graph_limit, a graph fails once it has taken 2^TFX_STEPS_LOG.
+ * Building a graph *spends* the words of each sum, table and array that it goes through. That bounds its time and
+ * memory, even where the work folds away. After tfx_graph_limit, a graph fails once it has spent 2^TFX_SPENDING_LOG.
  */
-enum { TFX_STEPS_LOG = 28 };
+enum { TFX_SPENDING_LOG = 28 };
 
 void tfx_graph_limit(tfx_graph *graph);
-size_t tfx_graph_steps(const tfx_graph *graph);
+size_t tfx_graph_spent(const tfx_graph *graph);
 
-/* Counts steps, and fails with TFHEX_ERROR_LIMIT past the limit. The calls below count their own. */
-tfhex_status tfx_graph_spend(tfx_graph *graph, size_t steps);
+/* Counts words, and fails with TFHEX_ERROR_LIMIT past the limit. The calls below count their own. */
+tfhex_status tfx_graph_spend(tfx_graph *graph, size_t words);
 
 /* The number of nodes so far. */
 size_t tfx_graph_size(const tfx_graph *graph);

@@ -33,7 +33,7 @@ static tfhex_status take_arguments(launch *job) {
 }
 
 static tfhex_status draw_tables(launch *job) {
-    if (!job->work.place || job->work.place->has_tables)
+    if (!job->work.entry || job->work.entry->has_tables)
         return TFHEX_OK;
     TRY(take_arguments(job));
     const tfhex_params *params = job->call->params;
@@ -43,7 +43,7 @@ static tfhex_status draw_tables(launch *job) {
     for (uint32_t i = 0; i < tables->ends.count; i++)
         draw_table(&map, job->work.tables + i * width, params, space, (const uint64_t *)pool_list(tables, i));
     TRY(tfx_submit_map(job->call->stream, &map, box_words(params, space), 0));
-    job->work.place->has_tables = true;
+    job->work.entry->has_tables = true;
     return TFHEX_OK;
 }
 
@@ -148,14 +148,14 @@ static tfhex_status update_descriptions(launch *job) {
     for (size_t i = 0; i < job->operand_count; i++)
         for (size_t end = 0; end < 2; end++) /* the first instance and the last tell whether an operand is shared */
             *next++ = (uintptr_t)source_of(job, end * (job->count - 1), (tfx_read){.operand = (uint32_t)i});
-    tfx_place *place = job->work.place;
-    if (place->key_words == words && memcmp(place->key.data, key, words * sizeof *key) == 0)
+    tfx_shelved *entry = job->work.entry;
+    if (entry->key_words == words && memcmp(entry->key.data, key, words * sizeof *key) == 0)
         return TFHEX_OK;
-    place->key_words = 0;
-    TRY(TAKE_SCRATCH(&place->key, next, words));
+    entry->key_words = 0;
+    TRY(TAKE_SCRATCH(&entry->key, next, words));
     TRY(shelve_descriptions(job));
     memcpy(next, key, words * sizeof *key);
-    place->key_words = words;
+    entry->key_words = words;
     return TFHEX_OK;
 }
 

@@ -13,6 +13,10 @@
  * as for all of it, so rows that fill up a stair are free. Rows beyond that are better left for later, since their
  * results would only take up memory.
  *
+ * That can hold a great many rows at once. If memory is short, a *window* gives up depth instead. Rotations are ranked
+ * as a depth-first search from the outputs finishes them, which makes a row only shortly before it is first read. A
+ * level then takes only those within the window after the first that has yet to run.
+ *
  * The choice of levels changes time and memory alone. Which lookups share a rotation depends only on the graph.
  */
 #include "program/levels.h"
@@ -61,6 +65,7 @@ typedef struct agenda {
     uint32_t *waits; /* each rotation's terms that are not made yet */
     uint64_t *heap;  /* the deadline and number of each rotation that is ready */
     size_t ready;
+    size_t window; /* or 0 for none. With one, each deadline is replaced by a rank */
 } agenda;
 
 /* Lists the readers of each rotation, and sets its deadline to the level before the earliest of theirs. */
@@ -89,6 +94,39 @@ static tfhex_status find_readers(agenda *work, const tfx_graph *graph) {
             if (term_rotation(levels, graph, terms, i) != TFX_NO_ROTATION)
                 work->readers[--work->ends[term_rotation(levels, graph, terms, i)]] = rotation;
     }
+    return TFHEX_OK;
+}
+
+/* A rotation or an output on the search's stack, and the next of its terms. */
+typedef struct visit {
+    uint32_t rotation;
+    tfx_value sum;
+    uint32_t term;
+} visit;
+
+/* Replaces each deadline by a rank from 1. A rotation is ranked before any other path can reach it again. */
+static tfhex_status rank_depth_first(tfx_levels *levels, const tfx_graph *graph) {
+    visit *stack = NULL;
+    TRY(ALLOCATE(stack, levels->depth + 1));
+    for (uint32_t rotation = 0; rotation < levels->count; rotation++)
+        levels->rotations[rotation].deadline = 0;
+    for (uint32_t output = 0, rank = 0; output < graph->outputs.count; output++) {
+        *stack = (visit){TFX_NO_ROTATION, graph->outputs.at[output].value, 0};
+        for (visit *top = stack;;) {
+            const tfx_terms terms = graph_terms(graph, top->sum);
+            if (top->term < terms.count) {
+                const uint32_t source = term_rotation(levels, graph, terms, top->term++);
+                if (source != TFX_NO_ROTATION && !levels->rotations[source].deadline)
+                    *++top = (visit){source, levels->rotations[source].in, 0};
+            } else if (top == stack) {
+                break;
+            } else {
+                levels->rotations[top->rotation].deadline = ++rank;
+                top--;
+            }
+        }
+    }
+    free(stack);
     return TFHEX_OK;
 }
 
@@ -136,21 +174,32 @@ static size_t choose_width(const tfhex_context *context, size_t instances, size_
     return best;
 }
 
+/* Moves the rotations of a level from the heap to `order`, and returns how many they are. */
+static size_t take_level(uint32_t *order, agenda *work, size_t level, const tfhex_context *context, size_t instances) {
+    const uint64_t end = work->window ? (work->heap[0] >> 32) + work->window : level + 1;
+    size_t count = 0;
+    while (work->ready && work->heap[0] >> 32 < end)
+        order[count++] = pop(work);
+    const size_t width = work->window ? count : choose_width(context, instances, count, count + work->ready);
+    while (count < width)
+        order[count++] = pop(work);
+    return count;
+}
+
 static tfhex_status fill_levels(agenda *work, const tfx_graph *graph, const tfhex_context *context, size_t instances) {
     tfx_levels *levels = work->levels;
     TRY(ALLOCATE(work->ends, levels->count + 1));
     TRY(ALLOCATE(work->waits, levels->count));
     TRY(ALLOCATE(work->heap, levels->count));
     TRY(find_readers(work, graph));
+    if (work->window)
+        TRY(rank_depth_first(levels, graph));
     for (uint32_t rotation = 0; rotation < levels->count; rotation++)
         if (!work->waits[rotation])
             push(work, rotation);
-    for (size_t level = 1, first = 0, end = 0; level <= levels->depth; level++) {
-        while (work->ready && work->heap[0] >> 32 == level)
-            levels->order[end++] = pop(work);
-        const size_t width = choose_width(context, instances, end - first, end - first + work->ready);
-        while (end - first < width)
-            levels->order[end++] = pop(work);
+    for (size_t level = 1, first = 0, end = 0; work->ready; level++) {
+        end += take_level(levels->order + end, work, level, context, instances);
+        levels->depth = (uint32_t)level;
         for (; first < end; first++) {
             const uint32_t rotation = levels->order[first];
             levels->rotations[rotation].level = (uint32_t)level;
@@ -186,10 +235,10 @@ tfhex_status tfx_count_bootstraps(uint32_t *sizes, size_t count, const tfx_graph
     return status;
 }
 
-tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
-                             size_t instances) {
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context, size_t instances,
+                             size_t window) {
     TRY(begin_levels(levels, graph));
-    agenda work = {.levels = levels};
+    agenda work = {.levels = levels, .window = window};
     const tfhex_status status = fill_levels(&work, graph, context, instances ? instances : 1);
     FREE_ALL(work.ends, work.readers, work.waits, work.heap);
     return status;

@@ -27,9 +27,10 @@ typedef struct tfx_levels {
     uint32_t count, depth;
 } tfx_levels;
 
-/* Fills `levels`, which starts zeroed, for that many instances on the context. It is to be freed even if this fails. */
-tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context,
-                             size_t instances);
+/* Fills `levels`, which starts zeroed, for that many instances on the context. `window` is 0 for the least depth. It is
+ * to be freed even if this fails. */
+tfhex_status tfx_levels_find(tfx_levels *levels, const tfx_graph *graph, const tfhex_context *context, size_t instances,
+                             size_t window);
 
 void tfx_levels_free(tfx_levels *levels);
 

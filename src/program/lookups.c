@@ -103,7 +103,7 @@ static tfhex_status bootstrap(tfx_value *result, tfx_graph *graph, table f) {
             "use a set with a greater weight budget",
             f.bounds.weight, graph->params.name, tfx_graph_budget(graph, f.bounds.spacing));
     TRY(tfx_pool_add(&node.table, &graph->tables, f.entries, table_entries(f.bounds)));
-    for (uint32_t other = node.previous, tried = 0; other && tried < MAX_SEARCH; tried++, graph->steps++) {
+    for (uint32_t other = node.previous, tried = 0; other && tried < MAX_SEARCH; tried++, graph->spent++) {
         if (graph->nodes.at[other - 1].table == node.table) {
             *result = graph->nodes.at[other - 1].own;
             return TFHEX_OK;

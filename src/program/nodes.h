@@ -50,7 +50,7 @@ struct tfx_graph {
     tfhex_status status;
     int64_t space;
     double lookup_variance, stage_variance; /* of a lookup's result, and of its keyswitch and modulus switch */
-    size_t steps, most_steps;               /* see tfx_graph_spend */
+    size_t spent, most_spent;               /* see tfx_graph_spend */
 
     TFX_ARRAY(tfx_graph_node) nodes;
     tfx_pool values;
@@ -103,8 +103,8 @@ static inline int64_t graph_spacing(const tfx_graph *graph, int64_t x) {
     return (int64_t)(bits & (0 - bits));
 }
 
-/* What a new node, value or port counts for in tfx_graph_spend, where a step stands for about a word of memory. */
-enum { TFX_ENTRY_STEPS = 8 };
+/* What a new node, value or port counts for in tfx_graph_spend. */
+enum { TFX_ENTRY_WORDS = 8 };
 
 /* Adds a node, and gives the value that is just that. */
 tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_node node, tfx_value_bounds bounds);

@@ -189,14 +189,50 @@ static void raise_figures(const builder *with, const tfhex_context *context, siz
     figures->cost = fmax(figures->cost, cost);
 }
 
+static void free_variant(tfx_variant *variant) {
+    FREE_ALL(variant->reads.at, variant->items, variant->levels, variant->inputs, variant->outputs);
+    *variant = (tfx_variant){0};
+}
+
+/* Writes the schedule's last variant afresh. */
+static tfhex_status write_variant(builder *with, const tfhex_context *context, size_t instances, size_t window) {
+    free_variant(with->variant);
+    tfx_levels_free(&with->levels);
+    FREE_ALL(with->blocks, with->spare, with->boxes);
+    *with = (builder){with->schedule, with->variant, .graph = with->graph};
+    TRY(tfx_levels_find(&with->levels, with->graph, context, instances, window));
+    return write_items(with);
+}
+
+/* The rows that one instance of the variant holds at once. */
+static size_t rows_held(const builder *with) {
+    size_t widest = 0;
+    for (size_t level = 0; level < with->variant->depth; level++)
+        widest = larger(widest, level_items(with->variant, level).count);
+    return with->slots + widest;
+}
+
+size_t tfx_instance_room(const tfhex_context *context) {
+    const size_t cap = context->device->cap, left = cap - smaller(cap, tfhex_context_memory(context));
+    const size_t rows = left / 2 / (tfhex_params_row_words(&context->owner.params, TFHEX_LWE) * sizeof(uint64_t));
+    return cap ? (size_t)1 << floor_log2(larger(rows, 1)) : SIZE_MAX;
+}
+
+/* A rotation within the window holds its sum and a few results, and the rest of the room is for older rows. */
 tfhex_status tfx_schedule_add(tfx_schedule *schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances) {
+    enum { WINDOW_SHARE = 4 };
     TRY(graph->status);
     TRY(APPEND(schedule->variants, (tfx_variant){0}));
     builder with = {schedule, &schedule->variants.at[schedule->variants.count - 1], .graph = graph};
-    tfhex_status status = tfx_levels_find(&with.levels, graph, context, instances);
-    if (status == TFHEX_OK)
-        status = write_items(&with);
+    const size_t room = tfx_instance_room(context);
+    tfhex_status status = write_variant(&with, context, instances, 0);
+    const size_t rows = status == TFHEX_OK ? rows_held(&with) : 0;
+    if (rows > room) {
+        status = write_variant(&with, context, instances, divide_up(room, WINDOW_SHARE));
+        if (status == TFHEX_OK && rows_held(&with) >= rows)
+            status = write_variant(&with, context, instances, 0);
+    }
     if (status == TFHEX_OK)
         raise_figures(&with, context, instances);
     tfx_levels_free(&with.levels);
@@ -222,10 +258,8 @@ tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, c
 void tfx_schedule_free(tfx_schedule *schedule) {
     if (!schedule)
         return;
-    for (size_t i = 0; i < schedule->variants.count; i++) {
-        const tfx_variant *variant = &schedule->variants.at[i];
-        FREE_ALL(variant->reads.at, variant->items, variant->levels, variant->inputs, variant->outputs);
-    }
+    for (size_t i = 0; i < schedule->variants.count; i++)
+        free_variant(&schedule->variants.at[i]);
     tfx_pool_free(&schedule->tables);
     FREE_ALL(schedule->variants.at, schedule->result_rows.at, schedule);
 }

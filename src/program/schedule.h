@@ -17,6 +17,12 @@ typedef struct tfx_schedule tfx_schedule;
 /* Takes `count` rising sizes of a graph, and replaces each by the bootstraps of the nodes since the size before it. */
 tfhex_status tfx_count_bootstraps(uint32_t *sizes, size_t count, const tfx_graph *graph);
 
+/*
+ * The rows that one instance should hold at most, as things stand: a power of two within half of what the memory cap
+ * leaves, or SIZE_MAX. A graph that would hold more is scheduled in more and narrower levels.
+ */
+size_t tfx_instance_room(const tfhex_context *context);
+
 /* Schedules a graph, or reports its error. The schedule is tuned for that many instances, and runs any number. */
 tfhex_status tfx_schedule_new(tfx_schedule **schedule, const tfx_graph *graph, const tfhex_context *context,
                               size_t instances);

@@ -52,7 +52,7 @@ static tfhex_status number_value(tfx_value *value, tfx_graph *graph, tfx_value_b
     TRY((fresh ? tfx_pool_append : tfx_pool_add)(value, &graph->values, list, graph->list.count));
     if (*value < graph->records.count)
         return TFHEX_OK;
-    graph->steps += TFX_ENTRY_STEPS;
+    graph->spent += TFX_ENTRY_WORDS;
     return APPEND(graph->records, (tfx_value_record){bounds.weight, (int32_t)bounds.min, (int32_t)bounds.max,
                                                      (int32_t)bounds.spacing, .level = bounds.level});
 }
@@ -159,7 +159,7 @@ tfhex_status tfx_graph_add_node(tfx_value *value, tfx_graph *graph, tfx_graph_no
     TRY(check_reach(bounds.min));
     TRY(check_reach(bounds.max));
     REQUIRE(bounds.min <= bounds.max, TFHEX_ERROR_RANGE, "a graph assumes a range that its value cannot have");
-    TRY(begin_list(graph, 0, TFX_ENTRY_STEPS));
+    TRY(begin_list(graph, 0, TFX_ENTRY_WORDS));
     graph->list.at[graph->list.count++] = pair_word((int64_t)graph->nodes.count, 1);
     TRY(number_value(value, graph, bounds, true));
     node.own = *value;

@@ -23,7 +23,7 @@ static size_t most_sums(const tfx_schedule *schedule) {
 
 /* The bytes that describe one instance's part of any level. Its rotations reuse those of its sums. */
 static size_t argument_bytes(const tfx_schedule *schedule) {
-    _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "rotations take the place of sums");
+    _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "rotations take the entry of sums");
     return map_bytes(most_sums(schedule), schedule->most_reads);
 }
 
@@ -113,7 +113,7 @@ static tfhex_status expect_levels(const tfx_call *call, const tfx_schedule *sche
     return call->backend->expect_lookups && rows ? call->backend->expect_lookups(call->queue, rows) : TFHEX_OK;
 }
 
-static tfhex_status take_place(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances) {
+static tfhex_status take_entry(tfx_workspace *work, tfx_call *call, const tfx_schedule *schedule, size_t instances) {
     const tfhex_context *context = call->stream->context;
     const size_t tables = schedule->tables.ends.count * row_bytes(call->params, TFHEX_GLWE);
     size_t kept = description_bytes(schedule, context, instances);
@@ -121,9 +121,9 @@ static tfhex_status take_place(tfx_workspace *work, tfx_call *call, const tfx_sc
         kept = 0;
     if (tables + kept == 0)
         return TFHEX_OK;
-    TRY(tfx_shelf_take(&work->place, &call->stream->shelf, call->device, schedule->serial, tables + kept));
-    work->tables = (void *)work->place->data;
-    work->descriptions = kept ? work->place->data + tables : NULL;
+    TRY(tfx_shelf_take(&work->entry, &call->stream->shelf, call->device, schedule->serial, tables + kept));
+    work->tables = (void *)work->entry->data;
+    work->descriptions = kept ? work->entry->data + tables : NULL;
     work->argument_bytes = kept;
     return TFHEX_OK;
 }
@@ -132,7 +132,7 @@ tfhex_status tfx_workspace_take(tfx_workspace *work, tfx_call *call, const tfx_s
                                 size_t staged_words) {
     const tfhex_params *params = call->params;
     tfhex_stream *stream = call->stream;
-    TRY(take_place(work, call, schedule, instances));
+    TRY(take_entry(work, call, schedule, instances));
     const size_t width = tfhex_params_row_words(params, TFHEX_LWE);
     const size_t room = larger(tfx_queue_room(call->queue), stream->workspace.bytes);
     const size_t chunk = work->chunk = tfx_chunk_instances(schedule, stream->context, instances,

@@ -9,8 +9,8 @@ typedef struct tfx_workspace {
     size_t chunk;          /* the instances that run together */
     size_t argument_bytes; /* the most that the host describes at once */
 
-    /* On the stream's shelf. There is no place if a run keeps nothing. */
-    tfx_place *place;
+    /* On the stream's shelf. There is no entry if a run keeps nothing. */
+    tfx_shelved *entry;
     uint64_t *tables;
     char *descriptions; /* of all the levels and the outputs; null if they are uploaded a level at a time */
 

@@ -38,7 +38,8 @@ void check_run(const clear *outputs, const clear *inputs, size_t instances);
     X(eager_calls_keep_their_programs)                                                                                 \
     X(a_repeated_run_uploads_nothing)                                                                                  \
     X(programs_take_turns_on_a_stream)                                                                                 \
-    X(a_sum_goes_in_chunks)
+    X(a_sum_goes_in_chunks)                                                                                            \
+    X(a_wide_instance_narrows_to_the_cap)
 
 COMPILING_CASES(DECLARE)
 

@@ -77,16 +77,16 @@ void a_repeated_run_uploads_nothing(void **state) {
     assert_int_equal(multiply_into(&out, out, b), 0);
 }
 
-/* More programs than the shelf has places, twice over, on two streams. */
+/* More programs than the shelf has entries, twice over, on two streams. */
 void programs_take_turns_on_a_stream(void **state) {
     use_gpu_costs("");
     tfhex_stream *streams[] = {us.stream, NULL};
     OK(tfhex_stream_new(&streams[1], us.context));
     const vector a = fresh(clear_random(u16, 2));
     vector out = blank();
-    for (size_t i = 0; i < (size_t)8 * TFX_SHELF_PLACES; i++) {
+    for (size_t i = 0; i < (size_t)8 * TFX_SHELF_ENTRIES; i++) {
         us.stream = streams[random_below(4) == 0];
-        check_plain(&out, TFHEX_MULTIPLY, a, CLEAR(u16, (int64_t)random_width(TFX_SHELF_PLACES + 30)));
+        check_plain(&out, TFHEX_MULTIPLY, a, CLEAR(u16, (int64_t)random_width(TFX_SHELF_ENTRIES + 30)));
     }
     us.stream = streams[0];
     tfhex_stream_free(streams[1]);
@@ -110,4 +110,22 @@ void a_sum_goes_in_chunks(void **state) {
     assert_true(sum_within(5 * CHUNK + 1, 0) < 2 * whole);
     for (size_t room = whole / 2; room > whole / 100; room /= 3)
         assert_true(sum_within(CHUNK + 7, room) <= room);
+}
+
+/* One instance is all there is, so only narrower levels can make it fit. They take no more bootstraps. */
+void a_wide_instance_narrows_to_the_cap(void **state) {
+    const tfhex_type wide = UNSIGNED(256);
+    oracle_counts costs[2];
+    size_t room = 0;
+    for (size_t capped = 0; capped < 2; capped++) {
+        use_gpu_costs("carries=tree");
+        const tfhex_value left = new_input(wide, 1);
+        new_output(new_operation(TFHEX_MULTIPLY, left, new_input(wide, 1)));
+        us.context->device->cap = capped ? tfhex_context_memory(us.context) + room : 0;
+        costs[capped] = build_for(1);
+        room = tfhex_program_memory(built, 1) / 4;
+        const clear in[] = {clear_random(wide, 1), clear_random(wide, 1)};
+        check_run((clear[]){clear_apply(TFHEX_MULTIPLY, in[0], in[1])}, in, 1);
+    }
+    assert_true(costs[1].levels > costs[0].levels && costs[1].bootstraps == costs[0].bootstraps);
 }

@@ -37,7 +37,7 @@ void large_graphs_are_refused_early(void **state) {
     use_gpu_costs("");
     const clock_t start = clock();
     new_output(new_input(UNSIGNED(2048), 1 << 20));
-    REFUSED(LIMIT, "node 1 (input, u2048): planning the graph is over the limit of 2^28 steps", try_building(1));
+    REFUSED(LIMIT, "node 1 (input, u2048): planning the graph is over the limit of 2^28 words", try_building(1));
 
     tfhex_value x = TFHEX_NO_VALUE, total = TFHEX_NO_VALUE;
     begin_graph();

@@ -68,7 +68,7 @@ tfhex_status compute_calc(workspace *self, tfhex_batch **out, tfhex_batch **in, 
                                              clear.words, clear.count);
         tfhex_batch *trivial = spare_batch(self);
         TRY(tfhex_integer_trivial(self->stream, trivial, clear.type, clear.words, clear.count));
-        all[which == FIRST ? 0 : before + what->operand_count] = trivial;
+        all[which == FIRST ? 0 : what->form == SELECT || what->form == TERNARY ? 2 : 1] = trivial;
     }
     return compute_on_batches(self, out, all, first);
 }

@@ -44,6 +44,22 @@ static void follow_each_recipe(void) {
     finish((int64_t[]){27}, 1);
 }
 
+static void use_clear_values(void) {
+    const tfhex_type wide = {TFHEX_SIGNED, 8};
+    begin();
+    WRITES(x, tfhex_integer_multiply_divide(stream, x, x, y, y));
+    WRITES(x, tfhex_integer_apply_clear(stream, x, NULL, TFHEX_SHIFT_LEFT, x, 1, wide, (uint64_t[]){1},
+                                        1));                                                 /* 8 and -128 */
+    WRITES(x, tfhex_integer_apply_plain(stream, x, TFHEX_REMAINDER, x, (uint64_t[]){3}, 1)); /* 2 and -2 */
+    WRITES(x, tfhex_integer_apply(stream, x, TFHEX_ILOG2, x, NULL));                         /* 1 and -1 */
+    WRITES(y, tfhex_integer_trivial(stream, y, type, (uint64_t[]){UINT64_MAX}, 1));
+    WRITES(x, tfhex_integer_find(stream, x, y, x, y, type));
+    finish((int64_t[]){1}, 1);
+}
+
 void integers_survive_each_failure(void **state) { run_on_context("integers", write_two_outputs); }
 
-void graphs_survive_each_failure(void **state) { run_on_context("graphs", follow_each_recipe); }
+void graphs_survive_each_failure(void **state) {
+    run_on_context("graphs", follow_each_recipe);
+    run_on_context("clear values", use_clear_values);
+}

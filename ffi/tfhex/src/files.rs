@@ -148,7 +148,8 @@ impl<'a> Sink<'a> {
 
     /// Puts a file at its path, or flushes a writer.
     pub fn commit(self) -> Result<()> {
-        Self::commit_all([self])
+        call!(tfhex_sink_commit(self.raw.as_ptr()))?;
+        self.flush()
     }
 
     /// Commits files that belong together, such as a secret key and its evaluation key. If one cannot be written or is
@@ -157,10 +158,12 @@ impl<'a> Sink<'a> {
         let sinks: Vec<Self> = sinks.into_iter().collect();
         let raw: Vec<_> = sinks.iter().map(|sink| sink.raw.as_ptr()).collect();
         call!(tfhex_sink_commit_all(raw.as_ptr(), raw.len()))?;
-        sinks.iter().try_for_each(|sink| {
-            sink.bridge.run(|writer| writer.flush());
-            sink.bridge.settle(Ok(()))
-        })
+        sinks.iter().try_for_each(Self::flush)
+    }
+
+    fn flush(&self) -> Result<()> {
+        self.bridge.run(|writer| writer.flush());
+        self.bridge.settle(Ok(()))
     }
 
     /// Every call that writes goes through here.

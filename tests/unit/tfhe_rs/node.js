@@ -17,7 +17,8 @@ try {
     process.exit(77);
 }
 
-const [serverProgram, commandProgram, saveGraph] = process.argv.slice(2).map(path => require('node:path').resolve(path));
+const [serverProgram, commandProgram, saveGraph] = process.argv.slice(2)
+    .map(path => require('node:path').resolve(path));
 const large = !!process.env.TFHEX_TEST_LARGE;
 const LIMIT = 1n << 31n;
 const work = fs.mkdtempSync(`${require('node:os').tmpdir()}/tfhex-`);

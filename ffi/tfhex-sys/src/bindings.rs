@@ -1384,7 +1384,7 @@ extern "C" {
     pub fn tfhex_program_memory(program: *const tfhex_program, instances: usize) -> usize;
 }
 extern "C" {
-    #[doc = " Queues a run of a program."]
+    #[doc = " Queues a run of a program. What follows holds for a circuit's; tfhex_graph_compile has the batches of a graph's."]
     #[doc = ""]
     #[doc = " - `stream`: where the work is queued. It belongs to the program's context."]
     #[doc = " - `outputs`, `output_count`: a batch for each of the circuit's output values, in order. Each gets a value for each"]
@@ -2587,7 +2587,7 @@ extern "C" {
     #[doc = ""]
     #[doc = " - TFHEX_ERROR_RANGE or TFHEX_ERROR_NOISE: a lookup could be wrong in the context's set."]
     #[doc = " - TFHEX_ERROR_ARGUMENT: the set's digits do not make up a type."]
-    #[doc = " - TFHEX_ERROR_LIMIT: an operation, or the whole, is too large to plan. docs/integers.md has the limits."]
+    #[doc = " - TFHEX_ERROR_LIMIT: an operation, or the whole, is too large to plan. docs/programs.md has the limits."]
     pub fn tfhex_graph_compile(
         program: *mut *mut tfhex_program,
         context: *const tfhex_context,

@@ -104,7 +104,7 @@ void check_sample(const sample *s, size_t expected);
     X(wide_types_and_long_vectors)                                                                                     \
     X(graphs_in_other_sets)                                                                                            \
     X(a_program_runs_again_in_place)                                                                                   \
-    X(a_program_costs_what_it_says) X(graphs_under_caps) X(graphs_on_several_devices)
+    X(a_program_costs_what_it_says) X(graphs_under_caps) X(graphs_compiled_under_caps) X(graphs_on_several_devices)
 
 GRAPH_CASES(DECLARE) DECLARE(graphs_with_real_bootstraps)
 

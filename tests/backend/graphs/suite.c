@@ -138,6 +138,24 @@ void graphs_under_caps(void **state) {
     assert_true(refusals > 0 && chunked > 0);
 }
 
+/* A program that is compiled with little room has narrower levels, and the same answers. */
+void graphs_compiled_under_caps(void **state) {
+    size_t narrowed = 0;
+    for (size_t number = 0; number < scaled(100); number++) {
+        begin_graph("4bit", number);
+        trial t = trial_new(random_sample(USUAL, random_width(3)), 1);
+        tfx_device *device = us.context->device;
+        const size_t depth = tfhex_program_depth(t.program), uncapped = device->cap;
+        device->cap = tfhex_context_memory(us.context) + tfhex_program_memory(t.program, 1) / random_width(16);
+        OK(tfhex_graph_compile(&t.program, us.context, t.sample->graph, 1));
+        narrowed += tfhex_program_depth(keep_program(t.program)) > depth;
+        device->cap = uncapped;
+        OK(trial_run(t));
+        trial_check(t);
+    }
+    assert_true(narrowed > 0);
+}
+
 void graphs_on_several_devices(void **state) {
     size_t on_peers = 0;
     for (size_t number = 0; number < scaled(16); number++) {

@@ -1,5 +1,4 @@
-/* Chooses for each node whether its carries ripple, which takes few bootstraps, or form a tree, which takes few levels.
- */
+/* Chooses for each node whether its carries ripple, for few bootstraps, or form a tree, for few levels. */
 #ifndef TFX_GRAPH_CARRIES_H
 #define TFX_GRAPH_CARRIES_H
 

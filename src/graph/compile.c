@@ -107,8 +107,7 @@ static bool beats(tfx_figures challenger, tfx_figures best) {
     return challenger.cost * handicap <= best.cost;
 }
 
-/* Schedules the graph with the carries in `with->ripples`, and makes that the program's if it is the cheapest so far.
- */
+/* Schedules the graph with the carries in `with->ripples`, and keeps that if it is the best so far. */
 static tfhex_status try_carries(tfhex_program *program, compiler *with, tfx_trial trial) {
     size_t rows = 0;
     for (size_t i = 0; i < program->input_count; i++)

@@ -35,8 +35,7 @@ static tfhex_status keep(const void **copy, tfhex_graph *graph, const void *from
     return TFHEX_OK;
 }
 
-/* Keeps the name of an input or an output, and marks it as taken. That cannot be undone, so it is a call's last step.
- */
+/* Keeps the name of an input or an output, and marks it as taken. That cannot be undone, so a call does it last. */
 static tfhex_status take_name(const char **kept, tfhex_graph *graph, const char *name, bool is_output) {
     const size_t length = name ? strnlen(name, TFHEX_GRAPH_MAX_NAME + 1) : 0, taken = graph->names.ends.count;
     *kept = "";

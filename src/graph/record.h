@@ -34,11 +34,12 @@ typedef enum tfx_node_kind {
     TFX_NODE_SCATTER = 13, /* operands in, updates; the words are the places */
     TFX_NODE_CONCATENATE = 14, /* the operands are the parts */
     TFX_NODE_BROADCAST = 15,   /* length; one operand */
-    TFX_STORED_KINDS,          /* tfx_record_add takes only the kinds before this */
+    TFX_STORED_KINDS = 16,     /* tfx_record_add takes only the kinds before this */
 
     /* A further result of a node. tfx_record_add puts these right after that node, so a file leaves them out. */
     TFX_NODE_RESULT = TFX_STORED_KINDS,
-    TFX_NODE_RECIPE /* of an eager call: `recipe`, with the code as its operation; one word if it takes whole vectors */
+    TFX_NODE_RECIPE =
+        17 /* of an eager call: `recipe`, with the code as its operation; one word if it takes whole vectors */
 } tfx_node_kind;
 
 struct tfx_builder;

@@ -20,6 +20,6 @@ struct tfhex_program {
 };
 
 /* Frees a program that holds no reference to its context. It takes a void pointer, as the cache gives it. */
-void tfx_program_drop(void *program);
+void tfx_program_drop(void *object);
 
 #endif

@@ -11,8 +11,8 @@
  *
  * The e_p are m's non-adjacent form, in which at most every second is not 0, and about every third. Each term is x
  * moved by a public amount and cut at the point, so the terms form a triangle of about w^2 / 6 bits, and t is one sum
- * of columns. Flooring m loses less than 1, and so does each term that is added. The bias is their number, so t is
- * never too low, and it is too high by less than the number of terms plus 3.
+ * of columns. Flooring m loses less than 1, and so does each term that is added. The bias makes up for all of those,
+ * so t is never too low, and it is too high by less than the number of terms plus 3.
  *
  * A negative x rounds up, which is floor((x + d - 1) / d). Its bits read as x + 2^w, so one more term, the sign times
  * 2^f (d - 1 - 2^w) / d, mends both. For a negative divisor the quotient is negated, as -q = ~(q - 1).

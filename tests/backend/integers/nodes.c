@@ -1,4 +1,4 @@
-/* What docs/integers.md says of graphs and of planning. The suite graphs-oracle has random graphs. */
+/* Eager calls spelled as graphs, and the limits on planning. The suite graphs-oracle has random graphs. */
 #include "integers.h"
 
 #include <time.h>

@@ -75,7 +75,8 @@ tfhex_status tfhex_batch_write(tfhex_stream *stream, tfhex_batch *batch, const u
     TRY(tfx_batch_set(
         stream, batch,
         (tfx_rows){batch->kind, batch->rows, batch->width, words, bounds_count ? bounds : NULL, bounds_count}));
-    stream->exposed = batch->exposed = true;
+    stream->exposed = true;
+    batch->exposed = true;
     return TFHEX_OK;
 }
 

@@ -26,12 +26,16 @@ static bool within(const tfx_radix *on, const char *work, size_t size, const cha
     return !tfx_graph_status(on->graph) && tfx_graph_note(on->graph, check_size(work, size, unit, limit));
 }
 
+/* In a long division, planning the tables of a wide digit takes so long that it counts as one for each two bits. */
+static size_t narrow_digits(const tfx_radix *on, size_t digits) { return digits * larger(on->digit_bits, 2) / 2; }
+
 bool tfx_may_multiply(const tfx_radix *on, size_t pairs) {
     return within(on, "this product", pairs, "pairs of digits", MOST_PAIRS);
 }
 
 bool tfx_may_divide(const tfx_radix *on, size_t digits) {
-    return within(on, "this long division", digits, "digits to subtract", MOST_SUBTRACTED);
+    return within(on, "this long division", narrow_digits(on, digits), "digits of up to two bits to subtract",
+                  MOST_SUBTRACTED);
 }
 
 bool tfx_may_divide_by_public(const tfx_radix *on, size_t digits) {
@@ -39,6 +43,6 @@ bool tfx_may_divide_by_public(const tfx_radix *on, size_t digits) {
 }
 
 bool tfx_may_multiply_divide(const tfx_radix *on, size_t digits, bool by_constant) {
-    return within(on, "this product with its division", digits * on->digit_bits * digits, "bits times digits",
-                  by_constant ? MOST_SCALED_BY_CONSTANT : MOST_SCALED);
+    return within(on, "this product with its division", narrow_digits(on, digits * on->digit_bits * digits),
+                  "bits times digits of up to two bits", by_constant ? MOST_SCALED_BY_CONSTANT : MOST_SCALED);
 }

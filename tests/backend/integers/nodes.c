@@ -97,4 +97,13 @@ void wide_work_is_refused_at_once(void **state) {
     check_plain(&out, TFHEX_MULTIPLY, wires, CLEAR(wires.values.type, 1001));
     check_divide(&out, &second, a, present(CLEAR(widest, -1001), TRIVIAL));
     check_divide(&out, &second, a, present(slice(clear_edges(widest), 5, 1), TRIVIAL));
+
+    /* Wider digits are fewer, but each takes longer to plan, so the widths are the same. */
+    use_oracle("8bit", "carries=tree");
+    const tfhex_batch *past_512 = fresh(clear_random(SIGNED(516), 1)).batch,
+                      *past_1024 = fresh(clear_random(SIGNED(1056), 1)).batch;
+    REFUSED(LIMIT, "over the limit of 131072",
+            tfhex_integer_multiply_divide(us.stream, empty(), past_512, past_512, past_512));
+    REFUSED(LIMIT, "over the limit of 270000",
+            tfhex_integer_apply(us.stream, empty(), TFHEX_DIVIDE, past_1024, past_1024));
 }

@@ -99,7 +99,7 @@ TFHEX_API const char *tfhex_context_describe(const tfhex_context *context);
 
 /**
  * The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. What it keeps
- * of freed batches is left out, since that is given back whenever the cap or the device runs short.
+ * of freed batches is left out, since that is given back whenever the context runs short.
  */
 TFHEX_API size_t tfhex_context_memory(const tfhex_context *context);
 

@@ -178,9 +178,13 @@ tfhex_status tfx_call_end(tfx_call *call, tfhex_status status) {
 }
 
 bool tfx_call_again(tfx_call *call) {
-    if (call->status != TFHEX_ERROR_MEMORY || !call->device->cap)
+    if (call->status != TFHEX_ERROR_MEMORY)
         return false;
-    tfx_stream_trim(call->stream);
+    const bool released = tfx_spares_release(&call->stream->context->spares); /* cuFFT cannot ask for them itself */
+    if (call->device->cap)
+        tfx_stream_trim(call->stream);
+    else if (!released)
+        return false;
     *call = (tfx_call){.stream = call->stream, .out = call->out, .queue = call->queue};
     return true;
 }

@@ -81,7 +81,10 @@ tfhex_status tfx_call_lookup_on_device(tfx_call *call, tfx_lookup lookup);
 /* Commits the result or discards it, and passes on `status`. */
 tfhex_status tfx_call_end(tfx_call *call, tfhex_status status);
 
-/* If the call ended for want of memory under a cap, frees what earlier calls left in the stream, and starts afresh. */
+/*
+ * If the call ended for want of memory, frees the context's spares, and under a cap the stream's scratch space. If a
+ * second try may then succeed, it resets the call and returns true.
+ */
 bool tfx_call_again(tfx_call *call);
 
 /* Runs an operation, twice if need be, and evaluates to its status. */

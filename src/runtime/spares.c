@@ -12,10 +12,12 @@ static void release_locked(tfx_spares *spares) {
     spares->bytes = 0;
 }
 
-void tfx_spares_release(tfx_spares *spares) {
+bool tfx_spares_release(tfx_spares *spares) {
     pthread_mutex_lock(&spares->lock);
+    const bool any = spares->count > 0;
     release_locked(spares);
     pthread_mutex_unlock(&spares->lock);
+    return any;
 }
 
 static void reclaim(void *spares) { tfx_spares_release(spares); }

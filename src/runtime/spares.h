@@ -38,7 +38,7 @@ void tfx_spares_put(tfx_spares *spares, tfx_spare spare);
 /* Fills an empty buffer with that many bytes that `queue` may write at once: a spare, or else new memory. */
 tfhex_status tfx_spares_take(tfx_spares *spares, tfx_buffer *buffer, const tfx_queue *queue, size_t bytes);
 
-/* Releases all spares, which waits for the work that uses them. */
-void tfx_spares_release(tfx_spares *spares);
+/* Releases all spares, which waits for the work that uses them. Returns whether there were any. */
+bool tfx_spares_release(tfx_spares *spares);
 
 #endif

@@ -59,6 +59,7 @@ static tfhex_status traced_upload(tfx_queue *queue, void *to, const void *from, 
 }
 
 static tfhex_status traced_rotate(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *in, size_t rows) {
+    REQUIRE(!trace.full, TFHEX_ERROR_MEMORY, "out of memory"); /* as cuFFT may be, for tables that are no buffer */
     past_of(queue)->rotation = ++trace.issued.rotation;
     trace.latest = *past_of(queue);
     return cpu->blind_rotate(queue, rotations, in, rows);
@@ -271,6 +272,17 @@ static void kept_memory_is_given_back_when_needed(void **state) {
     OK(tfhex_stream_new(&us.stream, us.context));
 }
 
+static void kept_memory_also_goes_to_the_backends_own_needs(void **state) {
+    tfhex_batch *x = upload(some_rows(1));
+    const tfhex_table *table = table_of(random_values(16, 16), 16);
+    OK(tfhex_lookup(us.stream, x, x, table)); /* the stream takes its scratch space */
+    use_and_free(us.stream, 3);
+    trace.full = true;
+    OK(tfhex_lookup(us.stream, x, x, table));
+    trace.full = true;
+    REFUSED(MEMORY, "out of memory", tfhex_lookup(us.stream, x, x, table));
+}
+
 static void only_so_many_batches_are_kept(void **state) {
     tfhex_batch *batches[TFX_MOST_SPARES + 1];
     const tfhex_ciphertext *row = some_rows(1);
@@ -304,6 +316,7 @@ int queues_suite(void) {
         TRACED(a_freed_batch_waits_for_nothing_and_is_reused),
         TRACED(another_stream_gets_only_memory_that_is_idle),
         TRACED(kept_memory_is_given_back_when_needed),
+        TRACED(kept_memory_also_goes_to_the_backends_own_needs),
         TRACED(only_so_many_batches_are_kept),
         TRACED(freeing_waits_for_copies_of_the_callers_memory),
     };

@@ -484,7 +484,7 @@ extern "C" {
 }
 extern "C" {
     #[doc = " The bytes that the context's keys, batches, tables and scratch space hold, on all its devices together. What it keeps"]
-    #[doc = " of freed batches is left out, since that is given back whenever the cap or the device runs short."]
+    #[doc = " of freed batches is left out, since that is given back whenever the context runs short."]
     pub fn tfhex_context_memory(context: *const tfhex_context) -> usize;
 }
 extern "C" {

@@ -20,6 +20,7 @@ target_link_libraries(tfhex-tests PRIVATE
     tfhex_host_objects tfhex_server_objects tfhex_client_objects PkgConfig::TEST_LIBRARIES)
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=tfx_allocate) # conformance/steady.c counts its calls
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=access,--wrap=flock) # for files/paths.c
+target_link_options(tfhex-tests PRIVATE LINKER:--wrap=clock_gettime) # for devices/splitting.c
 target_link_options(tfhex-tests PRIVATE LINKER:--wrap=_cmocka_run_group_tests) # main.c counts the tests
 target_compile_definitions(tfhex-tests PRIVATE DEFAULT_VECTORS="${TFHEX_TEST_VECTORS}"
     FROZEN_FILES="${CMAKE_CURRENT_LIST_DIR}/unit/files/format1" FUZZ_SEEDS="${CMAKE_CURRENT_LIST_DIR}/fuzz/seeds")

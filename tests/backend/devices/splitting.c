@@ -7,18 +7,29 @@
 static const uint64_t doubled[] = {0, 2, 4, 6};
 
 static size_t rotated[TFX_MAX_DEVICES];
-static long wave_milliseconds[TFX_MAX_DEVICES];
+
+/* While `stopped_clock` is not 0, it is the time that the library sees, and only rotations move it on. */
+static _Thread_local time_t stopped_clock;
+static time_t rotation_seconds[TFX_MAX_DEVICES];
+
+int __real_clock_gettime(clockid_t id, struct timespec *time),
+    __wrap_clock_gettime(clockid_t id, struct timespec *time);
+int __wrap_clock_gettime(clockid_t id, struct timespec *time) {
+    const int result = __real_clock_gettime(id, time);
+    if (stopped_clock)
+        *time = (struct timespec){.tv_sec = stopped_clock};
+    return result;
+}
 
 static tfhex_status counted_rotation(tfx_queue *queue, const tfx_rotation *rotations, const uint64_t *in, size_t rows) {
     const size_t index = index_of(queue->device);
     rotated[index] += rows;
-    nanosleep(&(struct timespec){.tv_nsec = wave_milliseconds[index] * 1000000}, NULL);
+    stopped_clock += stopped_clock ? rotation_seconds[index] : 0;
     return real(queue->device)->blind_rotate(queue, rotations, in, rows);
 }
 
 static void count_rotations(void) {
     memset(rotated, 0, sizeof rotated);
-    memset(wave_milliseconds, 0, sizeof wave_milliseconds);
     for (size_t i = 0; i < us.context->list.count; i++)
         backend_of(i)->blind_rotate = counted_rotation;
 }
@@ -68,18 +79,21 @@ void a_slower_device_takes_less(void **state) {
     open_on(repeated(3), "");
     split_eagerly(us.context);
     count_rotations();
-    wave_milliseconds[0] = 50;
-    wave_milliseconds[1] = 150;
+    rotation_seconds[0] = 1;
+    rotation_seconds[1] = 3;
     (void)snprintf(us.context->list.at[1].device->hardware, sizeof us.context->device->hardware, "a slower one");
     const size_t memory = tfhex_context_memory(us.context);
-    OK(tfx_devices_weigh(&us.context->list));
+    stopped_clock = 1;
+    const tfhex_status weighed = tfx_devices_weigh(&us.context->list);
+    stopped_clock = 0;
+    OK(weighed);
     assert_int_equal(rotated[2], 0);
     assert_int_equal(tfhex_context_memory(us.context), memory);
     count_rotations();
     const size_t unit = waves(50);
     double_some(7 * unit);
     print_message("shares of %zu, %zu and %zu rows\n", rotated[0], rotated[1], rotated[2]);
-    assert_in_range(rotated[1], unit * 3 / 4, unit * 3 / 2);
+    assert_in_range(rotated[1], unit - 1, unit + 1);
     assert_in_range(rotated[0], rotated[2] - 1, rotated[2] + 1);
 }
 

@@ -26,18 +26,14 @@ static int64_t start_in(tfx_trial trial, const tfx_typed_node *node) {
     return (int64_t)start;
 }
 
-/* The levels that a node takes in a trial. */
+/* The levels that a node takes in a trial. Its further results take none, and count as ready when it is. */
 static int64_t length_in(tfx_trial trial, const tfhex_graph *graph, tfhex_value value) {
-    const int64_t length = trial.traces[value].level - start_in(trial, node_of(graph, value));
-    return length > 0 && !is_move(node_of(graph, value)) ? length : 0;
+    const tfx_typed_node *node = node_of(graph, value);
+    const int64_t length = trial.traces[value].level - start_in(trial, node);
+    return length > 0 && !is_move(node) && node->kind != TFX_NODE_RESULT ? length : 0;
 }
 
-/* The node that a value is a result of. */
-static tfhex_value maker_of(const tfhex_graph *graph, tfhex_value value) {
-    while (node_of(graph, value)->kind == TFX_NODE_RESULT)
-        value--;
-    return value;
-}
+static void hasten(timing *source, int64_t due) { source->deadline = due < source->deadline ? due : source->deadline; }
 
 static void find_deadlines(timing *times, const tfhex_graph *graph, tfx_trial tree, int64_t depth) {
     for (tfhex_value value = 1; value <= graph->nodes.count; value++)
@@ -45,10 +41,10 @@ static void find_deadlines(timing *times, const tfhex_graph *graph, tfx_trial tr
     for (tfhex_value value = (tfhex_value)graph->nodes.count; value > 0; value--) {
         const tfx_typed_node *node = node_of(graph, value);
         const int64_t due = times[value].deadline - times[value].length;
-        for (size_t i = 0; i < node->operand_count; i++) {
-            timing *source = &times[node->operands[i] ? maker_of(graph, node->operands[i]) : 0];
-            source->deadline = due < source->deadline ? due : source->deadline;
-        }
+        for (size_t i = 0; i < node->operand_count; i++)
+            hasten(&times[node->operands[i]], due);
+        if (node->kind == TFX_NODE_RESULT) /* it follows the node that makes it, or another of that node's results */
+            hasten(&times[value - 1], due);
     }
 }
 

@@ -33,6 +33,7 @@ void check_run(const clear *outputs, const clear *inputs, size_t instances);
     X(work_of_every_kind_shares_levels)                                                                                \
     X(sums_propagate_their_carries_once)                                                                               \
     X(carries_ripple_where_other_work_fills_the_levels)                                                                \
+    X(carries_ripple_after_a_second_result)                                                                            \
     X(refusals_name_the_node)                                                                                          \
     X(large_graphs_are_refused_early)                                                                                  \
     X(eager_calls_keep_their_programs)                                                                                 \

@@ -137,3 +137,21 @@ void carries_ripple_where_other_work_fills_the_levels(void **state) {
     const clear a = clear_random(u32, 1), in[] = {a, clear_partners(a), clear_random(U64, SUMS), clear_random(U64, 1)};
     check_run((clear[]){clear_apply(TFHEX_DIVIDE, in[0], in[1]), clear_apply(TFHEX_ADD, in[2], in[3])}, in, 1);
 }
+
+/* The flag is ready after most of the levels of a wider division, and the sums that read it still have enough left. */
+static oracle_counts add_a_late_flag(size_t sums) {
+    use_gpu_costs("");
+    const tfhex_value wide = new_input(U64, 1), narrow = new_input(UNSIGNED(48), 1);
+    new_output(new_operation(TFHEX_DIVIDE, wide, new_input(U64, 1)));
+    tfhex_value late = new_operation(TFHEX_DIVIDE, narrow, new_input(UNSIGNED(48), 1)), flag = TFHEX_NO_VALUE;
+    OK(tfhex_graph_overflowing(recorded, &late, &flag, TFHEX_ADD, late, narrow));
+    OK(tfhex_graph_cast(recorded, &flag, flag, U64));
+    new_output(new_operation(TFHEX_ADD, flag, new_input(U64, sums)));
+    return build_for(1);
+}
+
+void carries_ripple_after_a_second_result(void **state) {
+    const oracle_counts few = add_a_late_flag(1), more = add_a_late_flag(3);
+    assert_int_equal(more.levels, few.levels);
+    assert_int_equal(more.bootstraps, few.bootstraps + (size_t)2 * 32);
+}

@@ -6,6 +6,7 @@
 static tfhex_status record(tfhex_graph *graph, tfhex_value *inputs, const tfhex_circuit *circuit) {
     const size_t count = tfhex_circuit_inputs(circuit);
     tfhex_value first = TFHEX_NO_VALUE;
+    graph->wraps_circuit = true;
     for (size_t i = 0; i < count; i++)
         TRY(tfhex_graph_input(graph, &inputs[i], (tfhex_type){TFHEX_WIRES, tfhex_circuit_input_bits(circuit, i)}, 1,
                               NULL));

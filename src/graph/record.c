@@ -55,8 +55,8 @@ static tfhex_status take_name(const char **kept, tfhex_graph *graph, const char 
     return TFHEX_OK;
 }
 
-static tfhex_status check_room(size_t values, size_t elements) {
-    REQUIRE(values <= TFHEX_GRAPH_MAX_VALUES, TFHEX_ERROR_LIMIT,
+static tfhex_status check_room(const tfhex_graph *graph, size_t values, size_t elements) {
+    REQUIRE(graph->wraps_circuit || values <= TFHEX_GRAPH_MAX_VALUES, TFHEX_ERROR_LIMIT,
             "the graph is over the limit of %d values or outputs; use longer vectors, or split it",
             TFHEX_GRAPH_MAX_VALUES);
     REQUIRE(elements <= TFHEX_GRAPH_MAX_ELEMENTS, TFHEX_ERROR_LIMIT,
@@ -68,7 +68,7 @@ static tfhex_status check_room(size_t values, size_t elements) {
 tfhex_status tfx_record_append(tfhex_graph *graph, tfhex_value *out, tfx_typed_node node, const tfhex_type *types) {
     const size_t elements = size_sum(graph->elements, size_product(node.results, node.length));
     const void *operands = NULL, *words = NULL;
-    TRY(check_room(graph->nodes.count + node.results, elements));
+    TRY(check_room(graph, graph->nodes.count + node.results, elements));
     TRY(RESERVE(graph->nodes, graph->nodes.count + node.results));
     TRY(RESERVE(graph->inputs, graph->inputs.count + 1));
     TRY(keep(&operands, graph, node.operands, node.operand_count * sizeof *node.operands));
@@ -99,7 +99,7 @@ tfhex_status tfhex_graph_output(tfhex_graph *graph, tfhex_value value, const cha
     REQUIRE_GIVEN(graph);
     TRY(tfx_check_value(graph, value));
     const size_t elements = graph->output_elements + node_of(graph, value)->length;
-    TRY(check_room(graph->outputs.count + 1, elements));
+    TRY(check_room(graph, graph->outputs.count + 1, elements));
     TRY(RESERVE(graph->outputs, graph->outputs.count + 1));
     TRY(take_name(&name, graph, name, true));
     graph->outputs.at[graph->outputs.count++] = (tfx_named_value){value, name};

@@ -70,6 +70,7 @@ struct tfhex_graph {
     TFX_ARRAY(tfx_typed_node) nodes; /* value v is nodes.at[v - 1] */
     TFX_ARRAY(tfx_named_value) inputs, outputs;
     size_t elements, output_elements;
+    bool wraps_circuit; /* it has a value for each port of one circuit, whose own limits apply instead */
 
     TFX_ARRAY(void *) blocks;                 /* the arrays and strings that nodes and outputs point to */
     TFX_ARRAY(tfhex_circuit *) circuits;      /* that the graph owns */

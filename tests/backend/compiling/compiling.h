@@ -34,6 +34,7 @@ void check_run(const clear *outputs, const clear *inputs, size_t instances);
     X(sums_propagate_their_carries_once)                                                                               \
     X(carries_ripple_where_other_work_fills_the_levels)                                                                \
     X(carries_ripple_after_a_second_result)                                                                            \
+    X(a_circuit_may_have_more_ports_than_a_graph)                                                                      \
     X(refusals_name_the_node)                                                                                          \
     X(large_graphs_are_refused_early)                                                                                  \
     X(eager_calls_keep_their_programs)                                                                                 \

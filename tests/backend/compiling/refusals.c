@@ -50,3 +50,19 @@ void large_graphs_are_refused_early(void **state) {
     REFUSED(LIMIT, "read over the limit of 2^26 elements", try_building(1));
     assert_true(clock() - start < 4 * CLOCKS_PER_SEC);
 }
+
+/* A circuit has limits of its own, and those of graphs must not reach it. */
+void a_circuit_may_have_more_ports_than_a_graph(void **state) {
+    tfhex_circuit *circuit = NULL;
+    tfhex_program *program = NULL;
+    tfhex_wire wires[2] = {0};
+    use_gpu_costs("");
+    OK(tfhex_circuit_new(&circuit));
+    for (size_t i = 0; i <= TFHEX_GRAPH_MAX_VALUES; i++)
+        OK(tfhex_circuit_add_input(circuit, &wires[i > 0], 1, NULL));
+    OK(tfhex_circuit_add_gate(circuit, wires, TFHEX_GATE_AND, wires, 2));
+    OK(tfhex_circuit_add_output(circuit, wires, 1, NULL));
+    OK(tfhex_program_new(&program, us.context, circuit, 1));
+    tfhex_circuit_free(circuit);
+    assert_int_equal(tfhex_program_bootstraps(keep_program(program)), 1);
+}

@@ -136,7 +136,10 @@ static bool likes_ripples(const compiler *with, size_t elements) {
            tfx_max_weight(with->params) >= 2;
 }
 
-/* Whether the first trial is good enough. Trees take more bootstraps than ripples, and at most about twice as many. */
+/*
+ * Whether to keep the first trial without making the others. `least` is its cost if every level filled the device.
+ * Trees take more bootstraps than ripples, and at most about twice as many, so they cannot beat ripples near that cost.
+ */
 static bool settles(const tfhex_program *program, const compiler *with, bool ripple) {
     const tfx_figures figures = tfx_schedule_figures(program->schedule);
     const double least = row_cost(with->request.context) * (double)figures.bootstraps * (double)with->request.instances;
@@ -243,8 +246,8 @@ tfhex_status tfx_compile_for_user(tfhex_program **program, tfx_compilation reque
 }
 
 double tfx_level_cost(const tfhex_context *context, size_t instances) {
-    if (context->device
-            ->reproducible) /* a circuit's mapping changes the bytes, so it is that of one instance anywhere */
+    /* This cost steers a circuit's mapping, and so its results' bytes, which must not depend on the device or batch. */
+    if (context->device->reproducible)
         return TFX_TYPICAL_WAVE;
     const double row = row_cost(context), fixed = fmax(context_cost(context, 1) - row, 0);
     return fixed / (row * (double)larger(instances, 1));

@@ -11,7 +11,9 @@ typedef struct tfx_compilation {
     size_t instances;
     double level_cost; /* as for tfx_map_circuit */
 
-    /* Null for the bounds that the inputs declare. Otherwise, for each variant in turn, those of all the inputs' rows.
+    /*
+     * Null to compile for the bounds that the inputs declare. Otherwise the program gets `variants` variants (see
+     * program/schedule.h), and this lists, for one after another, the bounds of every row of every input.
      */
     const tfx_row_bounds *bounds;
     size_t variants;

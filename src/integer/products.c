@@ -26,7 +26,9 @@ enum { BOOTH_BASE = 4, BOOTH_SPACE = 16 };
 /* On a GPU, a narrow level takes about as long as this many lookups add to a wide one. */
 enum { LOOKUPS_PER_LEVEL = 40 };
 
-/* For a window w = 2 digit + bit, DIGITS[WINDOW_CODES[w] + FACTOR_CODES[k]] is 0, w / 2 and w % 4 for k = 0, 1 and 2.
+/*
+ * For a window w = 2 digit + bit, DIGITS[WINDOW_CODES[w] + FACTOR_CODES[k]] is that digit of k a. So it is 0, w / 2 and
+ * w % 4 for k = 0, 1 and 2.
  */
 static const int64_t WINDOW_CODES[] = {0, 1, 2, 4, 6, 3, 5, 8}, FACTOR_CODES[] = {0, 7, 8};
 static const int64_t DIGITS[BOOTH_SPACE] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 1, 3, 2, 0, 3};
@@ -66,8 +68,7 @@ static void booth(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_numbe
     }
 }
 
-/* Writes two rows for each digit of b but zeros: the products' low digits, and their high ones. Returns their number.
- */
+/* Writes a row of low digits and one of high digits for each digit of b that is no public 0, and counts them. */
 static size_t schoolbook(const tfx_radix *on, tfx_number *rows, tfx_number a, tfx_number b) {
     size_t count = 0;
     for (size_t j = 0; j < b.count; j++) {

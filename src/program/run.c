@@ -25,8 +25,7 @@ tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, s
     return TFHEX_OK;
 }
 
-/* Two machines may compute the noise of a lookup differently in its last bits, and each must take the other's results.
- */
+/* Two machines may differ in the last bits of a lookup's noise, and each must take the other's results. */
 static const double LEEWAY = 1 + 0x1p-40;
 
 /* Fails unless an instance's row of an operand is within the bounds that its port was built for. */

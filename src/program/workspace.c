@@ -21,13 +21,13 @@ static size_t most_sums(const tfx_schedule *schedule) {
     return larger(schedule->figures.widest, schedule->output_count);
 }
 
-/* The bytes that describe one instance's part of any level. Its rotations reuse those of its sums. */
+/* The bytes that describe one instance's part of any level: first its sums, and then in their place its rotations. */
 static size_t argument_bytes(const tfx_schedule *schedule) {
-    _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "rotations take the entry of sums");
+    _Static_assert(sizeof(tfx_rotation) <= sizeof(tfx_sum), "a level's rotations fit where its sums were described");
     return map_bytes(most_sums(schedule), schedule->most_reads);
 }
 
-/* The map that draws one table. */
+/* The bytes that describe the linear map which writes one table. */
 static size_t drawing_bytes(const tfhex_params *params) {
     return map_bytes(table_sums(params, tfhex_params_space(params)), 0);
 }

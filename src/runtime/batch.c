@@ -22,7 +22,8 @@ tfhex_status tfx_batch_empty(tfhex_batch **batch, const tfhex_context *context, 
 void tfhex_batch_free(tfhex_batch *batch) {
     if (!batch)
         return;
-    if (batch->exposed) /* the caller may take this call as the sign that copies of its own memory have run */
+    /* Releasing waits, and the caller may take this call as the sign that copies of its own memory have run. */
+    if (batch->exposed)
         tfx_buffer_release(batch->context->device, &batch->storage);
     tfx_spares_put(&batch->context->spares, (tfx_spare){batch->storage, batch->history});
     tfhex_context_free(batch->context);

@@ -1,6 +1,5 @@
-/* One object in our format, used with the frozen keys. Its checksums are mended first, unless it ends in a zero. */
+/* One object in our format, used with the frozen keys. */
 #include "fuzz.h"
-#include "unit/files/seal.h"
 
 static party frozen;
 static tfhex_ciphertext *compact;
@@ -68,11 +67,7 @@ static void read_and_use(blob file) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!compact)
         open_frozen();
-    const blob file = {malloc(size ? size : 1), size};
-    CHECK(file.bytes);
-    memcpy(file.bytes, data, size);
-    if (size >= HEADING && data[size - 1])
-        sealed(file);
+    const blob file = mended_copy(data, size);
     read_and_use(file);
     free(file.bytes);
     return 0;

@@ -3,8 +3,19 @@
 #define TESTS_FUZZ_H
 
 #include "harden/check.h"
+#include "unit/files/seal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A copy of an input in our format, for the caller to free. Its checksums are mended, unless it ends in a zero. */
+static inline blob mended_copy(const uint8_t *data, size_t size) {
+    const blob file = {malloc(size ? size : 1), size};
+    CHECK(file.bytes);
+    memcpy(file.bytes, data, size);
+    if (size >= HEADING && data[size - 1])
+        sealed(file);
+    return file;
+}
 
 /* ---- objects.c: whatever a reader accepts must be safe to use, and must survive being stored ---- */
 

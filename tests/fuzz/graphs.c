@@ -1,7 +1,5 @@
-/* A graph's file, which is compiled and run with a frozen key. Its checksums are mended first, unless it ends in a
- * zero. */
+/* A graph's file, which is compiled and run with a frozen key. */
 #include "fuzz.h"
-#include "unit/files/seal.h"
 
 static party frozen;
 
@@ -19,11 +17,7 @@ static void open_frozen(void) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!frozen.stream)
         open_frozen();
-    const blob file = {malloc(size ? size : 1), size};
-    CHECK(file.bytes);
-    memcpy(file.bytes, data, size);
-    if (size >= HEADING && data[size - 1])
-        sealed(file);
+    const blob file = mended_copy(data, size);
     tfhex_source *source = source_over(file.bytes, file.size);
     tfhex_graph *graph = NULL;
     if (tfhex_graph_read(&graph, source) == TFHEX_OK)

@@ -177,12 +177,21 @@ static tfhex_status next_name(const char **name, size_t *used, const stored_grap
 }
 
 /* A few words can declare an input of many wires, so a circuit's memory does not follow from its size in the file. */
-static size_t circuit_memory(const tfx_typed_node *node) {
-    const tfx_circuit_size size = tfx_circuit_measure(node->words, node->word_count);
-    return 2 * (size.wires * sizeof(tfx_cell) + size.pins * sizeof(tfhex_wire)) + (size.ports + 4) * NODE_MEMORY;
+static tfhex_status claim_circuits(tfhex_source *source, const stored_graph *stored) {
+    const uint64_t *words = stored->words.at;
+    size_t memory = 0;
+    for (const stored_node *node = stored->nodes.at; node < stored->nodes.at + stored->nodes.count; node++) {
+        if (node->kind == TFX_NODE_CIRCUIT) {
+            const tfx_circuit_size size = tfx_circuit_measure(words, node->word_count);
+            memory += 2 * (size.wires * sizeof(tfx_cell) + size.pins * sizeof(tfhex_wire));
+            memory += (size.ports + 4) * NODE_MEMORY; /* its results, and the least room of its lists */
+        }
+        words += node->word_count;
+    }
+    return tfx_source_claim(source, 0, memory);
 }
 
-static tfhex_status record_all(tfhex_graph *graph, tfhex_source *source, const stored_graph *stored) {
+static tfhex_status record_all(tfhex_graph *graph, const stored_graph *stored) {
     size_t operands = 0, words = 0, names = 0;
     for (const stored_node *next = stored->nodes.at; next < stored->nodes.at + stored->nodes.count; next++) {
         tfx_typed_node node = {.kind = (tfx_node_kind)next->kind,
@@ -197,8 +206,6 @@ static tfhex_status record_all(tfhex_graph *graph, tfhex_source *source, const s
         words += node.word_count;
         if (node.kind == TFX_NODE_INPUT)
             TRY(next_name(&node.name, &names, stored));
-        if (node.kind == TFX_NODE_CIRCUIT)
-            TRY(tfx_source_claim(source, 0, circuit_memory(&node)));
         tfhex_value value = 0;
         TRY(tfx_record_add(graph, &value, node));
         const tfx_typed_node *made = node_of(graph, value);
@@ -221,7 +228,9 @@ static tfhex_status read_parts(tfx_reader *reader, void *graph) {
     if (status == TFHEX_OK)
         status = read_arrays(reader, &stored);
     if (status == TFHEX_OK)
-        status = record_all(graph, reader->source, &stored);
+        status = claim_circuits(reader->source, &stored);
+    if (status == TFHEX_OK)
+        status = record_all(graph, &stored);
     stored_free(&stored);
     if (status == TFHEX_ERROR_ARGUMENT || status == TFHEX_ERROR_RANGE)
         return MALFORMED("%s", tfhex_last_error());

@@ -220,7 +220,7 @@ TFHEX_API tfhex_status tfhex_integer_sum(tfhex_stream *stream, tfhex_batch *out,
  * - `place`: gets one value of `type`: the first place of `in`, from 0, that equals `value`. If there is none, every
  *   bit is set.
  * - `found`: another batch. It gets one wire, which is 1 if there is such a place.
- * - `in`, `value`: the vector and what is sought, as TFHEX_EQUAL takes them.
+ * - `in`, `value`: the vector and the one value that is sought, of types that TFHEX_EQUAL takes.
  * - `type`: its width is a multiple of the set's digit.
  *
  * Returns TFHEX_ERROR_RANGE if `type` cannot hold the number of values.

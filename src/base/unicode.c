@@ -1,6 +1,8 @@
 /* The one decoder of text files: parameter sets, netlists and the command's values. iconv does the converting. */
 #include "base/unicode.h"
 
+#include "base/magic.h"
+
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +51,10 @@ static const char *convert(char *text, size_t room, const char *bytes, size_t *l
 }
 
 tfx_decoded tfx_unicode_decode(const char *bytes, size_t length) {
+    if (begins_with(bytes, length, TFX_MAGIC, sizeof TFX_MAGIC - 1))
+        return (tfx_decoded){.problem =
+                                 "this is not text, but a key, a ciphertext or a graph; `tfhex info` says which, "
+                                 "and `tfhex run` runs a graph"};
     const char *encoding = wide_encoding(bytes, length), *problem = NULL;
     const size_t room = encoding ? length + length / 2 : length; /* two bytes of UTF-16 give up to three of UTF-8 */
     char *text = calloc(room + 1, 1);

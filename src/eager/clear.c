@@ -127,7 +127,7 @@ tfhex_status tfhex_integer_apply_clear(tfhex_stream *stream, tfhex_batch *out, t
     clear_operand clear = {operation, type, clear_first && is_shift(operation) ? type : in->type, .words = words};
     tfx_output results[] = {{.batch = out}, {overflow, TFX_TRUTH}};
     TRY(count_values(&clear.values, params, type, count));
-    TRY(tfx_operation_type(&results[0].type, operation, clear.wanted, &in->type, false));
+    TRY(tfx_operation_type(&results[0].type, operation, clear.wanted, &in->type, false, TFX_BATCH_CAST));
     if (overflow)
         TRY(tfx_check_overflowing(operation));
     TRY(upload(stream, clear));

@@ -47,6 +47,10 @@ tfhex_status tfhex_integer_find(tfhex_stream *stream, tfhex_batch *place, tfhex_
     TRY(tfx_check_operand(value, "value"));
     TRY(tfhex_type_rows(&(size_t){0}, tfhex_context_params(stream->context), type));
     TRY(tfx_check_integer(type, "type"));
+    size_t each = 0;
+    TRY(tfhex_type_rows(&each, tfhex_context_params(stream->context), value->type));
+    REQUIRE(value->rows == each, TFHEX_ERROR_ARGUMENT,
+            "`value` has %zu values, but a search takes one; search for each by itself", value->rows / each);
     tfhex_batch *own[BATCHES] = {NULL};
     tfhex_status status = TFHEX_OK;
     for (size_t i = 0; status == TFHEX_OK && i < BATCHES; i++)

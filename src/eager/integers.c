@@ -33,7 +33,8 @@ static tfhex_status run(tfhex_stream *stream, void (*recipe)(tfx_builder *), tfh
                         tfhex_operation op, const tfhex_batch *a, const tfhex_batch *b) {
     tfhex_type type;
     REQUIRE_GIVEN(a);
-    TRY(tfx_operation_type(&type, op, a->type, b ? &b->type : NULL, b && (is_public(a) || is_public(b))));
+    TRY(tfx_operation_type(&type, op, a->type, b ? &b->type : NULL, b && (is_public(a) || is_public(b)),
+                           TFX_BATCH_CAST));
     const tfx_integer_task task = {.recipe = recipe,
                                    .operation = op,
                                    .operand_count = b ? 2 : 1,
@@ -64,8 +65,8 @@ tfhex_status tfhex_integer_multiply_divide(tfhex_stream *stream, tfhex_batch *ou
     REQUIRE_GIVEN(a);
     REQUIRE_GIVEN(b);
     REQUIRE_GIVEN(c);
-    TRY(tfx_check_alike(a->type, "a", b->type, "b"));
-    TRY(tfx_check_alike(a->type, "a", c->type, "c"));
+    TRY(tfx_check_alike(a->type, "a", b->type, "b", TFX_BATCH_CAST));
+    TRY(tfx_check_alike(a->type, "a", c->type, "c", TFX_BATCH_CAST));
     const tfx_integer_task task = {
         .recipe = tfx_recipe_multiply_divide,
         .operand_count = 3,
@@ -87,7 +88,7 @@ tfhex_status tfhex_integer_select(tfhex_stream *stream, tfhex_batch *out, const 
     REQUIRE_GIVEN(if_true);
     REQUIRE_GIVEN(if_false);
     REQUIRE_GIVEN(condition);
-    TRY(tfx_check_select(condition->type, if_true->type, if_false->type));
+    TRY(tfx_check_select(condition->type, if_true->type, if_false->type, TFX_BATCH_CAST));
     return tfx_integer_task_run(stream, task);
 }
 

@@ -104,7 +104,8 @@ static tfhex_status check_operation(tfx_typed_node *node, const tfhex_graph *gra
     const bool constant = operand_of(graph, node, 0)->kind == TFX_NODE_CONSTANT ||
                           operand_of(graph, node, node->operand_count - 1)->kind == TFX_NODE_CONSTANT;
     TRY(tfx_operation_type(&node->type, (tfhex_operation)node->code, operand_of(graph, node, 0)->type,
-                           node->operand_count > 1 ? &operand_of(graph, node, 1)->type : NULL, constant));
+                           node->operand_count > 1 ? &operand_of(graph, node, 1)->type : NULL, constant,
+                           TFX_GRAPH_CAST));
     if (node->kind == TFX_NODE_OVERFLOWING) {
         TRY(tfx_check_overflowing((tfhex_operation)node->code));
         node->results = 2;
@@ -116,7 +117,8 @@ static tfhex_status check_select(tfx_typed_node *node, const tfhex_graph *graph)
     TRY(check_counts(node, 3, 0));
     TRY(check_integers(node, graph));
     node->type = operand_of(graph, node, 0)->type;
-    TRY(tfx_check_select(operand_of(graph, node, 2)->type, node->type, operand_of(graph, node, 1)->type));
+    TRY(tfx_check_select(operand_of(graph, node, 2)->type, node->type, operand_of(graph, node, 1)->type,
+                         TFX_GRAPH_CAST));
     return match_lengths(node, graph);
 }
 

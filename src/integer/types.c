@@ -11,16 +11,16 @@ tfhex_status tfx_check_integer(tfhex_type type, const char *name) {
     return TFHEX_OK;
 }
 
-tfhex_status tfx_check_alike(tfhex_type a, const char *a_name, tfhex_type b, const char *b_name) {
+tfhex_status tfx_check_alike(tfhex_type a, const char *a_name, tfhex_type b, const char *b_name, const char *cast) {
     TRY(tfx_check_integer(a, a_name));
     TRY(tfx_check_integer(b, b_name));
-    REQUIRE(type_equal(a, b), TFHEX_ERROR_ARGUMENT, "`%s` is %s and `%s` is %s; convert one with tfhex_integer_cast",
-            a_name, tfx_name_type(a).text, b_name, tfx_name_type(b).text);
+    REQUIRE(type_equal(a, b), TFHEX_ERROR_ARGUMENT, "`%s` is %s and `%s` is %s; convert one with %s", a_name,
+            tfx_name_type(a).text, b_name, tfx_name_type(b).text, cast);
     return TFHEX_OK;
 }
 
 tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, tfhex_type a, const tfhex_type *b,
-                                bool either_public) {
+                                bool either_public, const char *cast) {
     REQUIRE((unsigned)operation <= TFHEX_UNBOUNDED_SHIFT_RIGHT, TFHEX_ERROR_ARGUMENT,
             "there is no operation %d; use a tfhex_operation", (int)operation);
     *result = is_comparison(operation) ? TFX_TRUTH : a;
@@ -31,7 +31,7 @@ tfhex_status tfx_operation_type(tfhex_type *result, tfhex_operation operation, t
     }
     REQUIRE_GIVEN(b);
     const bool any_type = is_shift(operation) || (is_comparison(operation) && either_public);
-    return any_type ? tfx_check_integer(*b, "b") : tfx_check_alike(a, "a", *b, "b");
+    return any_type ? tfx_check_integer(*b, "b") : tfx_check_alike(a, "a", *b, "b", cast);
 }
 
 tfhex_status tfx_check_overflowing(tfhex_operation operation) {
@@ -41,8 +41,8 @@ tfhex_status tfx_check_overflowing(tfhex_operation operation) {
     return TFHEX_OK;
 }
 
-tfhex_status tfx_check_select(tfhex_type condition, tfhex_type if_true, tfhex_type if_false) {
-    TRY(tfx_check_alike(if_true, "if_true", if_false, "if_false"));
+tfhex_status tfx_check_select(tfhex_type condition, tfhex_type if_true, tfhex_type if_false, const char *cast) {
+    TRY(tfx_check_alike(if_true, "if_true", if_false, "if_false", cast));
     TRY(tfx_check_integer(condition, "condition"));
     REQUIRE(type_equal(condition, TFX_TRUTH), TFHEX_ERROR_ARGUMENT,
             "`condition` is %s, but must be 1 wire; make it with a comparison", tfx_name_type(condition).text);

@@ -5,8 +5,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* The rows of one of an operand's values, or 1 if it can only be counted in rows. An instance may take several. */
+static size_t value_rows(const tfx_input *operand) {
+    const tfhex_batch *batch = operand->batch;
+    size_t rows = 1;
+    if (batch->type.encoding != TFHEX_UNTYPED)
+        (void)tfhex_type_rows(&rows, tfhex_context_params(batch->context), batch->type);
+    return rows && operand->rows % rows == 0 ? rows : 1;
+}
+
 tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, size_t count) {
-    const char *decided = NULL;
+    const tfx_input *decided = NULL;
     *instances = 1;
     for (const tfx_input *operand = operands; count && operand < operands + count; operand++) {
         REQUIRE(operand->batch, TFHEX_ERROR_ARGUMENT, "the argument `%s` is null", operand->name);
@@ -14,13 +23,16 @@ tfhex_status tfx_count_instances(size_t *instances, const tfx_input *operands, s
         const size_t rows = input_rows(*operand);
         if (rows == operand->rows)
             continue;
+        const size_t each = value_rows(operand);
         REQUIRE(operand->rows && rows % operand->rows == 0, TFHEX_ERROR_ARGUMENT,
-                "`%s` has %zu rows, but each of its values takes %zu", operand->name, rows, operand->rows);
+                "`%s` has %zu %s, but each instance takes %zu; check the order of the inputs, and their lengths",
+                operand->name, rows / each, each > 1 ? "values" : "rows", operand->rows / each);
         REQUIRE(!decided || rows / operand->rows == *instances, TFHEX_ERROR_ARGUMENT,
-                "`%s` has %zu values and `%s` has %zu; give each the same number, or one for all", decided, *instances,
+                "`%s` has %zu %s and `%s` has %zu; give each the same number, or one for all", decided->name,
+                *instances, operand->rows == each && decided->rows == value_rows(decided) ? "values" : "instances",
                 operand->name, rows / operand->rows);
         *instances = rows / operand->rows;
-        decided = operand->name;
+        decided = operand;
     }
     return TFHEX_OK;
 }

@@ -2228,7 +2228,7 @@ extern "C" {
     #[doc = " - `place`: gets one value of `type`: the first place of `in`, from 0, that equals `value`. If there is none, every"]
     #[doc = "   bit is set."]
     #[doc = " - `found`: another batch. It gets one wire, which is 1 if there is such a place."]
-    #[doc = " - `in`, `value`: the vector and what is sought, as TFHEX_EQUAL takes them."]
+    #[doc = " - `in`, `value`: the vector and the one value that is sought, of types that TFHEX_EQUAL takes."]
     #[doc = " - `type`: its width is a multiple of the set's digit."]
     #[doc = ""]
     #[doc = " Returns TFHEX_ERROR_RANGE if `type` cannot hold the number of values."]

@@ -70,6 +70,37 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// The C functions that messages advise, and this crate's names for them.
+const NAMES: &[(&str, &str)] = &[
+    ("tfhex_batch_assume_range", "Batch::assume_range"),
+    ("tfhex_batch_new", "Stream::batch"),
+    ("tfhex_batch_read", "Stream::read"),
+    ("tfhex_batch_set_type", "Batch::set_value_type"),
+    ("tfhex_circuit_add_output", "Circuit::add_output"),
+    ("tfhex_evalkey_extend", "EvalKey::extend"),
+    ("tfhex_graph_cast", "Graph::cast"),
+    ("tfhex_graph_input_rows", "Graph::input_rows"),
+    ("tfhex_graph_output", "Graph::output"),
+    ("tfhex_integer_cast", "Stream::integer_cast"),
+    ("tfhex_integer_encrypt", "Secret::encrypt_integers"),
+    ("tfhex_linear", "Stream::linear"),
+    ("tfhex_lwe_decrypt", "Secret::decrypt"),
+    ("tfhex_stream_new", "Stream::new"),
+    ("tfhex_table_encrypt", "Secret::encrypt_tables"),
+    ("tfhex_table_new_pair", "Table::from_pair_fn"),
+    ("tfhex_table_new_with", "Table::with_layout"),
+    ("tfhex_table_to_glwe", "Stream::table_to_glwe"),
+];
+
+/// Only whole words change, so a path that holds such a name stays as it is.
+fn in_rust_words(message: &str) -> String {
+    let rename = |word: &str| {
+        let name = word.trim_end_matches([',', ';']);
+        NAMES.iter().find(|pair| pair.0 == name).map_or(word.into(), |pair| word.replace(name, pair.1))
+    };
+    message.split(' ').map(rename).collect::<Vec<_>>().join(" ")
+}
+
 /// Must directly follow the call, on its thread, since the message is that of the thread's latest failure.
 pub(crate) fn check(status: tfhex_status) -> Result<()> {
     let kind = match status {
@@ -94,5 +125,5 @@ pub(crate) fn check(status: tfhex_status) -> Result<()> {
     };
     // SAFETY: the message is a string, and is copied before this thread calls the library again.
     let message = unsafe { std::ffi::CStr::from_ptr(tfhex_sys::tfhex_last_error()) };
-    Err(Error::new(kind, message.to_string_lossy()))
+    Err(Error::new(kind, in_rust_words(&message.to_string_lossy())))
 }

@@ -23,20 +23,21 @@ macro_rules! get {
     };
 }
 
-/// Declares the owner of a C object. Any object may move to another thread.
+/// Declares the owner of a C object. Any object may move to another thread. A further field starts as its default.
 macro_rules! handle {
-    ($(#[$documentation:meta])* $name:ident, $object:ident, $free:ident) => {
+    ($(#[$documentation:meta])* $name:ident, $object:ident, $free:ident $(, $field:ident: $type:ty)?) => {
         $(#[$documentation])*
         #[derive(Debug)]
         pub struct $name {
             raw: *mut tfhex_sys::$object,
+            $($field: $type,)?
         }
 
         impl $name {
             /// Takes what `make` stores. A call that fails stores null, which is safe to free.
             #[allow(dead_code)] // some objects come only from the client
             pub(crate) fn make(make: impl FnOnce(&mut *mut tfhex_sys::$object) -> $crate::Result<()>) -> $crate::Result<Self> {
-                let mut made = Self { raw: std::ptr::null_mut() };
+                let mut made = Self { raw: std::ptr::null_mut() $(, $field: <$type>::default())? };
                 make(&mut made.raw)?;
                 Ok(made)
             }

@@ -1,22 +1,37 @@
 //! Recording whole programs. `tfhex/graph.h` has the details.
 
 use crate::ffi::{c_string, call, get, handle, shareable, text};
-use crate::{Circuit, Context, Gate, Operation, Program, Result, Type, UnaryOperation, Values};
+use crate::{Circuit, Context, Error, ErrorKind, Gate, Operation, Program, Result, Type, UnaryOperation, Values};
 use std::fmt;
 use std::mem::MaybeUninit;
 use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::{AtomicU64, Ordering};
 use tfhex_sys::{
     tfhex_graph_term, tfhex_operation, tfhex_reduction, tfhex_value, tfhex_value_info, TFHEX_NO_VALUE as NO_VALUE,
 };
 
-/// A vector in one [`Graph`], or in a copy that was read from its file. It displays as errors name it: "node 7".
+/// Tells a graph from every other that the process has had. An address would not, since it is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Node(tfhex_value);
+struct Identity(u64);
+
+impl Default for Identity {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// A vector in one [`Graph`]. Any other graph refuses it, as does a copy that was read from a file. It displays as
+/// errors name it: "node 7".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node {
+    graph: Identity,
+    value: tfhex_value,
+}
 
 impl fmt::Display for Node {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "node {}", self.0)
+        write!(formatter, "node {}", self.value)
     }
 }
 
@@ -73,18 +88,22 @@ impl Reduction {
 
 /// One term of [`Graph::linear`].
 #[derive(Clone, Copy, Debug)]
-#[repr(transparent)]
-pub struct GraphTerm(tfhex_graph_term);
+pub struct GraphTerm {
+    row: usize,
+    weight: i64,
+    input: Option<Node>,
+    source: usize,
+}
 
 impl GraphTerm {
     /// Row `row` of the result gains `weight` times row `source` of `input`.
     pub fn new(row: usize, weight: i64, input: Node, source: usize) -> Self {
-        Self(tfhex_graph_term { row, weight, value: input.0, source })
+        Self { row, weight, input: Some(input), source }
     }
 
     /// Row `row` of the result gains a constant.
     pub fn constant(row: usize, value: i64) -> Self {
-        Self::new(row, value, Node(NO_VALUE), 0)
+        Self { row, weight: value, input: None, source: 0 }
     }
 }
 
@@ -120,7 +139,7 @@ handle! {
     /// # }
     /// # Ok::<(), tfhex::Error>(())
     /// ```
-    Graph, tfhex_graph, tfhex_graph_free
+    Graph, tfhex_graph, tfhex_graph_free, identity: Identity
 }
 shareable!(Graph);
 
@@ -128,7 +147,7 @@ shareable!(Graph);
 macro_rules! record {
     ($graph:ident, $function:ident($($argument:expr),*)) => {{
         let mut out = NO_VALUE;
-        call!($function($graph.raw, &mut out, $($argument),*)).map(|()| Node(out))
+        call!($function($graph.raw, &mut out, $($argument),*)).map(|()| $graph.node(out))
     }};
 }
 
@@ -136,6 +155,22 @@ impl Graph {
     /// An empty graph, to record in.
     pub fn new() -> Result<Self> {
         Self::make(|graph| call!(tfhex_graph_new(graph)))
+    }
+
+    fn node(&self, value: tfhex_value) -> Node {
+        Node { graph: self.identity, value }
+    }
+
+    /// The C library's number for a node, which means something else in any other graph.
+    fn value(&self, node: Node) -> Result<tfhex_value> {
+        if node.graph == self.identity {
+            return Ok(node.value);
+        }
+        Err(Error::new(ErrorKind::Argument, format!("{node} belongs to another graph; use one that this graph gave")))
+    }
+
+    fn values(&self, nodes: &[Node]) -> Result<Vec<tfhex_value>> {
+        nodes.iter().map(|&node| self.value(node)).collect()
     }
 
     /// Adds an input of `length` values for each instance. Its name is empty, or that of no other input.
@@ -160,105 +195,113 @@ impl Graph {
     /// Makes a node an output. Its name is empty, or that of no other output.
     pub fn output(&mut self, name: &str, node: Node) -> Result<()> {
         let name = c_string(name)?;
-        call!(tfhex_graph_output(self.raw, node.0, name.as_ptr()))
+        call!(tfhex_graph_output(self.raw, self.value(node)?, name.as_ptr()))
     }
 
     /// Applies an operation to a and b.
     pub fn apply(&mut self, operation: Operation, a: Node, b: Node) -> Result<Node> {
-        record!(self, tfhex_graph_apply(operation.raw(), a.0, b.0))
+        record!(self, tfhex_graph_apply(operation.raw(), self.value(a)?, self.value(b)?))
     }
 
     /// Applies an operation to a.
     pub fn apply_unary(&mut self, operation: UnaryOperation, a: Node) -> Result<Node> {
-        record!(self, tfhex_graph_apply(operation.raw(), a.0, NO_VALUE))
+        record!(self, tfhex_graph_apply(operation.raw(), self.value(a)?, NO_VALUE))
     }
 
     /// Adds, subtracts or multiplies, and also gives a `bool` that says whether the result wrapped.
     pub fn overflowing(&mut self, operation: Operation, a: Node, b: Node) -> Result<(Node, Node)> {
-        self.with_overflow(operation.raw(), a.0, b.0)
+        self.with_overflow(operation.raw(), self.value(a)?, self.value(b)?)
     }
 
     /// The same for a negation or an absolute value.
     pub fn overflowing_unary(&mut self, operation: UnaryOperation, a: Node) -> Result<(Node, Node)> {
-        self.with_overflow(operation.raw(), a.0, NO_VALUE)
+        self.with_overflow(operation.raw(), self.value(a)?, NO_VALUE)
     }
 
     fn with_overflow(&mut self, operation: tfhex_operation, a: tfhex_value, b: tfhex_value) -> Result<(Node, Node)> {
         let mut overflow = NO_VALUE;
         let result = record!(self, tfhex_graph_overflowing(&mut overflow, operation, a, b))?;
-        Ok((result, Node(overflow)))
+        Ok((result, self.node(overflow)))
     }
 
     /// Chooses by a vector of `bool`.
     pub fn select(&mut self, condition: Node, if_true: Node, if_false: Node) -> Result<Node> {
-        record!(self, tfhex_graph_select(condition.0, if_true.0, if_false.0))
+        record!(self, tfhex_graph_select(self.value(condition)?, self.value(if_true)?, self.value(if_false)?))
     }
 
     /// Converts as `as` does. An untyped row becomes the integer that it holds, and `None` turns an integer of up to 16
     /// bits into one such row.
     pub fn cast(&mut self, input: Node, to: impl Into<Option<Type>>) -> Result<Node> {
-        record!(self, tfhex_graph_cast(input.0, Type::raw_or_untyped(to.into())))
+        record!(self, tfhex_graph_cast(self.value(input)?, Type::raw_or_untyped(to.into())))
     }
 
     /// Reduces each run of `segment` consecutive elements to one. A segment of 0 stands for the whole vector.
     pub fn reduce(&mut self, reduction: Reduction, input: Node, segment: usize) -> Result<Node> {
         let (reduction, of) = reduction.raw();
-        record!(self, tfhex_graph_reduce(reduction, input.0, segment, Type::raw_or_untyped(of)))
+        record!(self, tfhex_graph_reduce(reduction, self.value(input)?, segment, Type::raw_or_untyped(of)))
     }
 
     /// Applies a gate to each wire.
     pub fn gate(&mut self, gate: Gate<Node>) -> Result<Node> {
         let (gate, operands) = gate.raw();
-        let [a, b, c] = [0, 1, 2].map(|i| operands.get(i).map_or(NO_VALUE, |node| node.0));
+        let operands = self.values(&operands)?;
+        let [a, b, c] = [0, 1, 2].map(|i| operands.get(i).copied().unwrap_or(NO_VALUE));
         record!(self, tfhex_graph_gate(gate, a, b, c))
     }
 
     /// Runs a circuit on each element. It takes wires for each of the circuit's inputs, and gives its outputs.
     pub fn circuit(&mut self, circuit: &Circuit, inputs: &[Node]) -> Result<Vec<Node>> {
-        let mut outputs = vec![Node(NO_VALUE); circuit.outputs().len()];
-        let (out, count) = (outputs.as_mut_ptr().cast(), outputs.len());
-        call!(tfhex_graph_circuit(self.raw, out, count, circuit.as_ptr(), inputs.as_ptr().cast(), inputs.len()))?;
-        Ok(outputs)
+        let inputs = self.values(inputs)?;
+        let mut outputs = vec![NO_VALUE; circuit.outputs().len()];
+        let (out, count) = (outputs.as_mut_ptr(), outputs.len());
+        call!(tfhex_graph_circuit(self.raw, out, count, circuit.as_ptr(), inputs.as_ptr(), inputs.len()))?;
+        Ok(outputs.into_iter().map(|value| self.node(value)).collect())
     }
 
     /// Replaces each untyped row x by `table[x]`. Compiling refuses a row whose range passes the table.
     pub fn lookup(&mut self, input: Node, table: &[i64]) -> Result<Node> {
-        record!(self, tfhex_graph_lookup(input.0, table.as_ptr(), table.len()))
+        record!(self, tfhex_graph_lookup(self.value(input)?, table.as_ptr(), table.len()))
     }
 
     /// Makes `length` untyped rows, each the sum of the terms that name it. It takes no lookup.
     pub fn linear(&mut self, length: usize, terms: &[GraphTerm]) -> Result<Node> {
-        record!(self, tfhex_graph_linear(length, terms.as_ptr().cast(), terms.len()))
+        let raw = |&GraphTerm { row, weight, input, source }| {
+            let value = input.map_or(Ok(NO_VALUE), |node| self.value(node))?;
+            Ok(tfhex_graph_term { row, weight, value, source })
+        };
+        let terms = terms.iter().map(raw).collect::<Result<Vec<_>>>()?;
+        record!(self, tfhex_graph_linear(length, terms.as_ptr(), terms.len()))
     }
 
     /// Takes consecutive elements. Like the next four, it costs nothing in a run.
     pub fn slice(&mut self, input: Node, places: Range<usize>) -> Result<Node> {
-        record!(self, tfhex_graph_slice(input.0, places.start, places.len()))
+        record!(self, tfhex_graph_slice(self.value(input)?, places.start, places.len()))
     }
 
     /// Takes the elements at these places, which may repeat.
     pub fn gather(&mut self, input: Node, places: &[usize]) -> Result<Node> {
-        record!(self, tfhex_graph_gather(input.0, places.as_ptr(), places.len()))
+        record!(self, tfhex_graph_gather(self.value(input)?, places.as_ptr(), places.len()))
     }
 
     /// Copies `input`, with element i of `updates` at `places[i]`. Where a place repeats, the last counts.
     pub fn scatter(&mut self, input: Node, updates: Node, places: &[usize]) -> Result<Node> {
-        record!(self, tfhex_graph_scatter(input.0, updates.0, places.as_ptr(), places.len()))
+        record!(self, tfhex_graph_scatter(self.value(input)?, self.value(updates)?, places.as_ptr(), places.len()))
     }
 
     /// Joins vectors of one type end to end.
     pub fn concatenate(&mut self, parts: &[Node]) -> Result<Node> {
-        record!(self, tfhex_graph_concatenate(parts.as_ptr().cast(), parts.len()))
+        let parts = self.values(parts)?;
+        record!(self, tfhex_graph_concatenate(parts.as_ptr(), parts.len()))
     }
 
     /// Repeats all of `input` until there are `length` elements, which is a multiple of its own length.
     pub fn broadcast(&mut self, input: Node, length: usize) -> Result<Node> {
-        record!(self, tfhex_graph_broadcast(input.0, length))
+        record!(self, tfhex_graph_broadcast(self.value(input)?, length))
     }
 
     /// The type and length of a node.
     pub fn describe(&self, node: Node) -> Result<NodeInfo<'_>> {
-        self.info(|info| call!(tfhex_graph_describe(info, self.raw, node.0)))
+        self.info(|info| call!(tfhex_graph_describe(info, self.raw, self.value(node)?)))
     }
 
     /// The inputs, in the order in which a run takes them.

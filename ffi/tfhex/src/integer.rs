@@ -355,7 +355,7 @@ impl Stream {
     }
 
     /// Makes `place` one value of the type `of`: the first place of `input` that equals `value`, or every bit set if
-    /// there is none. `found` gets one `bool`.
+    /// there is none. `value` is a single value, and `found` gets one `bool`.
     pub fn integer_find<'a>(
         &self,
         place: &mut Batch,

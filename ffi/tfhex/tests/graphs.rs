@@ -123,7 +123,7 @@ fn a_stored_graph_describes_itself() -> Result<()> {
     let rows = graph.input_rows("r", -1..=2, 5)?;
     let bytes = graph.cast(rows, u8::TYPE)?;
     graph.output("bytes", bytes)?;
-    let stored = graph.to_bytes()?;
+    let (stored, original) = (graph.to_bytes()?, graph);
     assert_eq!(Source::from_bytes(&stored)?.peek()?.map(|next| next.1), Some(Object::Graph));
     assert_eq!(Graph::from_bytes(&stored[..stored.len() - 1]).unwrap_err().kind(), ErrorKind::Truncated);
 
@@ -131,7 +131,7 @@ fn a_stored_graph_describes_itself() -> Result<()> {
     let ([input], [output]) = (&graph.inputs()[..], &graph.outputs()[..]) else { panic!("it has one of each") };
     assert_eq!((input.name, input.value_type, input.length, input.range.clone()), ("r", None, 5, -1..=2));
     assert_eq!((output.name, output.value_type, output.length), ("bytes", Some(u8::TYPE), 5));
-    assert_eq!(&graph.describe(rows)?, input);
+    assert_eq!(&original.describe(rows)?, input);
     Ok(())
 }
 
@@ -142,6 +142,8 @@ fn refusals_name_their_cause() -> Result<()> {
     assert_eq!(graph.input("x", u8::TYPE, 1).unwrap_err().kind(), ErrorKind::Argument);
     assert_eq!(graph.input("y", u8::TYPE, usize::MAX).unwrap_err().kind(), ErrorKind::Limit);
     assert_eq!(graph.apply(Add, x, rows).unwrap_err().kind(), ErrorKind::Argument);
+    let other = graph.constant(1i8)?;
+    assert!(graph.apply(Add, x, other).unwrap_err().to_string().ends_with("convert one with Graph::cast"));
     assert_eq!(graph.slice(x, 1..3).unwrap_err().kind(), ErrorKind::Argument);
     assert_eq!(graph.concatenate(&[]).unwrap_err().kind(), ErrorKind::Argument);
     assert_eq!(graph.reduce(Reduction::Count(Type::Wires(1)), x, 0).unwrap_err().kind(), ErrorKind::Range);
@@ -151,5 +153,31 @@ fn refusals_name_their_cause() -> Result<()> {
     graph.output("", short)?;
     let error = graph.compile(&party.context, 1).unwrap_err();
     assert!(error.kind() == ErrorKind::Range && error.to_string().contains(&short.to_string()), "{error}");
+    Ok(())
+}
+
+#[test]
+fn a_node_of_another_graph_is_refused() -> Result<()> {
+    let foreign = Graph::new()?.input("x", bool::TYPE, 1)?;
+    let mut graph = Graph::new()?;
+    let own = graph.input("x", bool::TYPE, 1)?;
+    assert!(own != foreign && own.to_string() == foreign.to_string());
+    let (and, before) = (Circuit::parse("1 3\n2 1 1\n1 1\n\n2 1 0 1 2 AND\n")?, graph.to_bytes()?);
+    let errors = [
+        graph.output("", foreign).err(),
+        graph.apply(Add, own, foreign).err(),
+        graph.overflowing(Add, foreign, own).err(),
+        graph.select(own, own, foreign).err(),
+        graph.gate(Gate::And(own, foreign)).err(),
+        graph.circuit(&and, &[own, foreign]).err(),
+        graph.linear(1, &[GraphTerm::new(0, 1, foreign, 0)]).err(),
+        graph.concatenate(&[own, foreign]).err(),
+        graph.describe(foreign).err(),
+        Graph::from_bytes(&before)?.describe(own).err(),
+    ];
+    for error in errors.map(Option::unwrap) {
+        assert!(error.kind() == ErrorKind::Argument && error.to_string().contains("another graph"), "{error}");
+    }
+    assert_eq!(graph.to_bytes()?, before);
     Ok(())
 }

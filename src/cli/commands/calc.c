@@ -67,7 +67,7 @@ static const tfhex_type TRUTH = {TFHEX_WIRES, 1};
 
 enum {
     PLACE_BITS = 32, /* of a place that find gives, unless the set's digits need a few more */
-    SPARE_BITS = 257 /* by which a clear amount, or a clear value in a comparison, may pass the type */
+    SPARE_BITS = 257 /* by which a clear amount, or a clear value in a comparison or a search, may pass the type */
 };
 
 static const operation *find_operation(const char *name) {
@@ -86,6 +86,23 @@ static unsigned options_of(const arguments *args, const operation *op) {
            (op->form == SHIFT && args->given[CLEAR_FIRST] ? BIT(TYPE) | BIT(BITS) : 0);
 }
 
+/* Says what was given, since a clear list takes the place of a file. */
+static _Noreturn void refuse_count(const arguments *args, const operation *op) {
+    const size_t wanted = operand_counts[op->form], files = args->count - 1;
+    if (wanted == 1)
+        misuse("calc %s takes 1 file, not %zu", op->name, files);
+    const bool first = args->given[CLEAR_FIRST], last = args->given[CLEAR];
+    const char *last_name = wanted == 2 ? "B" : "C", *cure = "add a file";
+    if (files + first + last > wanted)
+        cure = "leave one out";
+    if (!files)
+        cure = "at least one must be a file";
+    misuse("calc %s takes %zu files, %s, where --clear-first LIST may stand for A, and --clear LIST for %s. It got %zu "
+           "file%s%s%s; %s",
+           op->name, wanted, wanted == 2 ? "A and B" : "A, B and C", last_name, files, files == 1 ? "" : "s",
+           first ? " and --clear-first" : "", last ? " and --clear" : "", cure);
+}
+
 static void check_arguments(const arguments *args, const operation *op) {
     static const option particular[] = {OVERFLOW, REMAINDER, TYPE, BITS, CLEAR, CLEAR_FIRST};
     const size_t wanted = operand_counts[op->form], files = args->count - 1;
@@ -93,10 +110,7 @@ static void check_arguments(const arguments *args, const operation *op) {
         if (args->given[particular[i]] && !(options_of(args, op) & BIT(particular[i])))
             misuse("calc %s takes no --%s", op->name, option_name(particular[i]));
     if (!files || files + (args->given[CLEAR] != NULL) + (args->given[CLEAR_FIRST] != NULL) != wanted)
-        misuse(wanted > 1 ? "calc %s takes %zu files; if one is left, --clear-first LIST may replace the first, and "
-                            "--clear LIST the last"
-                          : "calc %s takes %zu file",
-               op->name, wanted);
+        refuse_count(args, op);
     const char *last = args->operands[files];
     if (wanted > 1 && !last[strspn(last, "0123456789,")] && access(last, F_OK) != 0)
         misuse("there is no file \"%s\"; give a public value as --clear %s", last, last);
@@ -143,21 +157,53 @@ static tfhex_type clear_type(const task *what, clear_side which, tfhex_type main
         return TRUTH;
     if (what->form == SHIFT && which == FIRST)
         return what->type;
-    if (what->form != COMPARISON && what->form != SHIFT)
-        return main;
-    const bool takes_negative = what->form == COMPARISON && main.encoding == TFHEX_UNSIGNED;
-    return (tfhex_type){takes_negative ? TFHEX_SIGNED : main.encoding, main.bits + SPARE_BITS};
+    if (compares(what->form))
+        return (tfhex_type){TFHEX_SIGNED, main.bits + SPARE_BITS};
+    return what->form == SHIFT ? (tfhex_type){main.encoding, main.bits + SPARE_BITS} : main;
+}
+
+typedef struct advice {
+    char text[320];
+} advice;
+
+/* Where that type comes from, to end the message for a value beyond it. */
+static advice explain_type(const arguments *args, form kind, clear_side which, const operand *main) {
+    advice why = {""};
+    if (kind == SELECT && which == FIRST)
+        return (advice){", as --clear-first gives A, the condition"};
+    if (kind == SHIFT && which == FIRST)
+        return (advice){"; give the values that are shifted a type that holds them, with --type or --bits"};
+    if (kind == SELECT && args->given[CLEAR_FIRST])
+        (void)snprintf(why.text, sizeof why.text,
+                       ", as --clear-first gives the condition, so %.80s is B, and C has its type, %s; to choose by a "
+                       "file, give it first, and B as a file too",
+                       main->path, name_operand(main).text);
+    else if (kind != SHIFT && !compares(kind))
+        (void)snprintf(why.text, sizeof why.text, ", as %.80s holds %s; calc cast gives it another type", main->path,
+                       name_operand(main).text);
+    return why;
+}
+
+/* Several values would be compared place by place, which is no search. */
+static void check_sought(const char *name, size_t count) {
+    if (count != 1)
+        fail("%s gives %zu values, but a search takes one; search for each by itself, or to compare place by place, "
+             "use calc eq",
+             name, count);
 }
 
 /* Appends the values of --clear-first or --clear to the task's data. */
-static void read_clear(job *work, const arguments *args, clear_side which, tfhex_type main) {
+static void read_clear(job *work, const arguments *args, clear_side which, const operand *main) {
     const char *name = which == FIRST ? "--clear-first" : "--clear",
                *given = args->given[which == FIRST ? CLEAR_FIRST : CLEAR];
     task *what = &work->task;
-    values clear = {.type = clear_type(what, which, main)};
     if (!given)
         return;
+    const advice why = explain_type(args, what->form, which, main);
+    values clear = {.type = clear_type(what, which, main->shape.type), .advice = why.text};
     values_from_option(&clear, name, given, args->given[COLUMN]);
+    if (searches(what->form) && which == LAST)
+        check_sought(name, clear.count);
     if (clear.count != 1 && work->instances != 1 && clear.count != work->instances)
         fail("%s gives %zu values, but the other operands hold %zu; give equal numbers, or one value for all", name,
              clear.count, work->instances);
@@ -182,6 +228,8 @@ static void check_place(tfhex_type type, size_t count) {
 void calculate(const arguments *args, contents *key, const char *name, operands in) {
     const operation *op = find_operation(name);
     const operand *main = check_types(args, op, &in);
+    if (searches(op->form) && !args->given[CLEAR])
+        check_sought(in.items[in.count - 1].path, in.items[in.count - 1].shape.count);
     job work = {.task = {.kind = CALCULATING,
                          .form = op->form,
                          .operation = op->code,
@@ -193,8 +241,8 @@ void calculate(const arguments *args, contents *key, const char *name, operands 
                 .instances = count_instances(&in),
                 .for_tfhe_rs = IS_TFHE_RS(main->file)};
     choose_result(&work, args, tfhex_evalkey_params(key->evalkey));
-    read_clear(&work, args, FIRST, main->shape.type);
-    read_clear(&work, args, LAST, main->shape.type);
+    read_clear(&work, args, FIRST, main);
+    read_clear(&work, args, LAST, main);
     if (op->form == FIND)
         check_place(work.task.type, work.instances);
     if (work.for_tfhe_rs && (!key->label || work.task.pack))

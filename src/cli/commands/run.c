@@ -23,6 +23,15 @@ static port_name name_port(const char *side, size_t index, const tfhex_value_inf
     return name;
 }
 
+/* How to get values of the type `wanted`. calc cast neither takes nor gives untyped ones. */
+static const char *cure_for_type(tfhex_type given, tfhex_type wanted) {
+    if (!has_type(wanted))
+        return "encrypt them without --type or --bits";
+    if (!has_type(given))
+        return wanted.encoding == TFHEX_WIRES ? "encrypt them with --bits" : "encrypt them with --type";
+    return "use calc cast";
+}
+
 /* Exits unless the operand suits that input, and makes each of its values a whole instance. */
 static void match_input(operand *given, const tfhex_graph *graph, size_t index) {
     tfhex_value_info input;
@@ -30,10 +39,9 @@ static void match_input(operand *given, const tfhex_graph *graph, size_t index) 
         fail("%s: the graph has only %zu inputs, and none is left for this", given->path, tfhex_graph_inputs(graph));
     must(tfhex_graph_describe_input(&input, graph, index));
     if (!same_type(given->shape.type, input.type))
-        fail("%s holds %s, but the graph's %s takes %s; give the files in the order that tfhex info shows, or use "
-             "calc cast",
+        fail("%s holds %s, but the graph's %s takes %s; give the files in the order that tfhex info shows, or %s",
              given->path, name_operand(given).text, name_port("input", index, &input).text,
-             name_type(input.type, false).text);
+             name_type(input.type, false).text, cure_for_type(given->shape.type, input.type));
     if (given->shape.count % input.length)
         fail("%s holds %zu values, but the graph's %s takes %zu for each instance", given->path, given->shape.count,
              name_port("input", index, &input).text, input.length);

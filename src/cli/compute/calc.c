@@ -52,6 +52,15 @@ static tfhex_status compute_on_batches(workspace *self, tfhex_batch **out, const
     }
 }
 
+/* A clear value may lie beyond the type, so it is compared first, and the search is then for a flag that is set. */
+static tfhex_status search_clear(workspace *self, tfhex_batch **out, const tfhex_batch *in, clear_part clear,
+                                 size_t first) {
+    tfhex_batch *flags = spare_batch(self), *set = spare_batch(self);
+    TRY(tfhex_integer_apply_clear(self->stream, flags, NULL, TFHEX_EQUAL, in, 0, clear.type, clear.words, clear.count));
+    TRY(tfhex_integer_trivial(self->stream, set, tfhex_batch_type(flags), &(uint64_t){1}, 1));
+    return compute_on_batches(self, out, (const tfhex_batch *[3]){flags, set}, first);
+}
+
 /* Comparisons and shifts take clear values beyond their type. For the others, those become trivial ciphertexts. */
 tfhex_status compute_calc(workspace *self, tfhex_batch **out, tfhex_batch **in, size_t first, size_t count) {
     const task *what = self->task;
@@ -63,6 +72,8 @@ tfhex_status compute_calc(workspace *self, tfhex_batch **out, tfhex_batch **in, 
         if (!has_type(what->clear[which].type))
             continue;
         const clear_part clear = part_of(what, which, first, count);
+        if (searches(what->form))
+            return search_clear(self, out, *in, clear, first);
         if (what->form == COMPARISON || what->form == SHIFT)
             return tfhex_integer_apply_clear(self->stream, *out, NULL, what->operation, *in, which == FIRST, clear.type,
                                              clear.words, clear.count);

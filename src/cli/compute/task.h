@@ -18,6 +18,9 @@ typedef enum task_kind { LOOKING_UP, PACKING, CALCULATING, RUNNING_CIRCUIT, RUNN
 /* What an operation of calc takes and gives. Those up to SHIFT go through tfhex_integer_apply. */
 typedef enum form { UNARY, BINARY, COMPARISON, SHIFT, SELECT, TERNARY, CAST, SUM, FIND, CONTAINS } form;
 
+static inline bool searches(form which) { return which == FIND || which == CONTAINS; }
+static inline bool compares(form which) { return which == COMPARISON || searches(which); }
+
 /* Which of calc's operands a list of clear values stands for. */
 typedef enum clear_side { FIRST, LAST } clear_side;
 

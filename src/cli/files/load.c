@@ -63,7 +63,10 @@ static contents load_with(const arguments *args, const char *path, tfhex_object 
         must(tfhex_source_from_path(&source, path));
     must(tfhex_source_set_limit(source, size_given(args, LIMIT)));
     contents file = {0};
-    must(tfhex_source_peek(&file.format, &file.object, source));
+    const tfhex_status peeked = tfhex_source_peek(&file.format, &file.object, source);
+    if (peeked == TFHEX_ERROR_FOREIGN && wanted == TFHEX_OBJECT_GRAPH)
+        fail("%s: this is no saved graph; for a netlist, use tfhex circuit", path);
+    must(peeked);
     if (file.object == TFHEX_OBJECT_NONE)
         fail("%s: the file is empty, so it was cut short or never written", path);
     if (wanted != TFHEX_OBJECT_NONE)

@@ -58,16 +58,18 @@ static const char *read_formatted(values *list, cell which, formatted number, bo
 static _Noreturn void refuse_range(const values *list, cell which) {
     const bool is_signed = list->type.encoding == TFHEX_SIGNED;
     const unsigned bits = list->type.bits - is_signed;
-    if (bits > 64 && is_signed)
-        refuse_cell(which, "%s: values here lie from -2^%u to 2^%u - 1", BEYOND_TYPE, bits, bits);
-    if (bits > 64)
-        refuse_cell(which, "%s: values here lie from 0 to 2^%u - 1", BEYOND_TYPE, bits);
     const uint64_t max = !has_type(list->type) ? list->max : bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
-    if (is_signed && bits == 64)
-        refuse_cell(which, "%s: values here lie from -2^64 to %" PRIu64, BEYOND_TYPE, max);
     const uint64_t lowest = is_signed ? max + 1 : lowest_magnitude(list);
-    refuse_cell(which, "%s: values here lie from %s%" PRIu64 " to %" PRIu64, BEYOND_TYPE, lowest ? "-" : "", lowest,
-                max);
+    char from[32], to[32];
+    if (is_signed && bits >= 64)
+        (void)snprintf(from, sizeof from, "-2^%u", bits);
+    else
+        (void)snprintf(from, sizeof from, "%s%" PRIu64, lowest ? "-" : "", lowest);
+    if (bits > 64)
+        (void)snprintf(to, sizeof to, "2^%u - 1", bits);
+    else
+        (void)snprintf(to, sizeof to, "%" PRIu64, max);
+    refuse_cell(which, "%s: values here lie from %s to %s%s", BEYOND_TYPE, from, to, list->advice ? list->advice : "");
 }
 
 /*

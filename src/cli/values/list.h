@@ -12,6 +12,7 @@ typedef struct values {
     bool takes_negative; /* without a type: -x stands for max + 1 - x, as in two's complement, up to half of that */
     bool takes_rounded;  /* whether to take the likes of 1.5e+18, as encrypt does for TFHE-rs's types */
     size_t most;         /* for a table: reading stops with an error past this many entries. Else it is 0. */
+    const char *advice;  /* null, or the end of the message for a value that is out of range */
     uint64_t *items;     /* the words of each value, for free() */
     size_t count, capacity;
 } values;

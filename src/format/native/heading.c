@@ -4,12 +4,14 @@
  */
 #include "format/native/heading.h"
 
+#include "base/magic.h"
+
 #include <sodium.h>
 #include <stdbool.h>
 #include <string.h>
 
-/* As in PNG, a transfer as text changes the first byte or the line ending. */
-static const uint8_t MAGIC[8] = {0x89, 'T', 'F', 'H', 'E', 'X', '\r', '\n'};
+static const uint8_t MAGIC[] = TFX_MAGIC;
+enum { MAGIC_SIZE = sizeof MAGIC - 1 };
 
 static const char *const object_names[] = {
     [TFHEX_OBJECT_SECRET] = "a secret key",     [TFHEX_OBJECT_EVALKEY] = "an evaluation key",
@@ -29,7 +31,7 @@ tfx_checksum tfx_checksum_of(const void *bytes, size_t size) {
 
 tfx_heading tfx_heading_for(tfhex_object object) {
     tfx_heading heading = {.version = TFX_FORMAT_VERSION, .object = object};
-    memcpy(heading.magic, MAGIC, sizeof MAGIC);
+    memcpy(heading.magic, MAGIC, MAGIC_SIZE);
     heading.checksum = tfx_checksum_of(&heading, offsetof(tfx_heading, checksum));
     return heading;
 }
@@ -102,11 +104,11 @@ static tfhex_status peek_tfhe_rs(tfhex_object *object, tfhex_source *source) {
 }
 
 static tfhex_status peek(tfhex_format *format, tfhex_object *object, tfhex_source *source) {
-    static const uint8_t TFHE_RS[sizeof MAGIC] = {3}; /* the length of a version such as 0.5 */
+    static const uint8_t TFHE_RS[MAGIC_SIZE] = {3}; /* the length of a version such as 0.5 */
     REQUIRE(sodium_init() >= 0, TFHEX_ERROR_UNAVAILABLE, "libsodium cannot start");
     const uint8_t *bytes = NULL;
     size_t count = 0, wrong = 0;
-    TRY(tfx_source_look(source, &bytes, &count, sizeof MAGIC));
+    TRY(tfx_source_look(source, &bytes, &count, MAGIC_SIZE));
     *format = count && memcmp(bytes, TFHE_RS, count) == 0 ? TFHEX_FORMAT_TFHE_RS : TFHEX_FORMAT_TFHEX;
     *object = TFHEX_OBJECT_NONE;
     if (!count)

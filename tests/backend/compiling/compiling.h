@@ -36,6 +36,7 @@ void check_run(const clear *outputs, const clear *inputs, size_t instances);
     X(carries_ripple_after_a_second_result)                                                                            \
     X(a_circuit_may_have_more_ports_than_a_graph)                                                                      \
     X(refusals_name_the_node)                                                                                          \
+    X(refusals_speak_of_graphs)                                                                                        \
     X(large_graphs_are_refused_early)                                                                                  \
     X(eager_calls_keep_their_programs)                                                                                 \
     X(a_repeated_run_uploads_nothing)                                                                                  \

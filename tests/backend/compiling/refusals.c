@@ -32,6 +32,25 @@ void refusals_name_the_node(void **state) {
     REFUSED(ARGUMENT, "node 1 (input age, u7): the digits", try_building(1));
 }
 
+void refusals_speak_of_graphs(void **state) {
+    use_gpu_costs("");
+    tfhex_value out = TFHEX_NO_VALUE;
+    const tfhex_value nine = new_input(UNSIGNED(8), 9), six = new_input(UNSIGNED(8), 6);
+    const tfhex_value other = new_operation(TFHEX_LESS, nine, nine);
+    REFUSED(ARGUMENT, "with tfhex_graph_cast", tfhex_graph_apply(recorded, &out, TFHEX_ADD, nine, other));
+    REFUSED(ARGUMENT, "with tfhex_graph_cast", tfhex_graph_select(recorded, &out, other, nine, other));
+    new_output(six);
+    OK(try_building(1));
+    tfhex_batch *result = blank().batch;
+#define RUN_ON(first, second)                                                                                          \
+    tfhex_program_run(us.stream, &result, 1, built,                                                                    \
+                      (const tfhex_batch *[]){fresh(clear_zeros(UNSIGNED(8), first)).batch,                            \
+                                              fresh(clear_zeros(UNSIGNED(8), second)).batch},                          \
+                      2)
+    REFUSED(ARGUMENT, "has 6 values, but each instance takes 9; check the order", RUN_ON(6, 9));
+    REFUSED(ARGUMENT, "has 2 instances and", RUN_ON(18, 18));
+}
+
 /* Planning any of these to the end would take minutes, and planning up to the limit several seconds. */
 void large_graphs_are_refused_early(void **state) {
     use_gpu_costs("");

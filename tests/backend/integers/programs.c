@@ -55,7 +55,8 @@ static void take_step(vector registers[REGISTERS], tfhex_type type, size_t count
         check_multiply_divide(out, a, b, operand(*second, type, count));
         break;
     case 8:
-        check_find(out, second, a, b, (tfhex_type){TFHEX_SIGNED, 12});
+        check_find(out, second, a, b.values.count == 1 ? b : fresh(slice(b.values, 0, 1)),
+                   (tfhex_type){TFHEX_SIGNED, 12});
         break;
     default:
         check_apply(out, operation, a, is_shift(operation) ? any : b);

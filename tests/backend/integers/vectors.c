@@ -49,6 +49,7 @@ void outputs_may_be_operands(void **state) {
         check_select(&a, a, b, fresh(x));
         check_plain(&a, TFHEX_ROTATE_LEFT, a, CLEAR(SIGNED(12), 4));
         check_multiply_divide(&a, a, a, a);
+        b = fresh(slice(y, 0, 1));
         check_find(&b, &a, a, b, SIGNED(12));
         a = fresh(x);
         check_with_clear(&b, &a, TFHEX_MULTIPLY, a, true, y);
@@ -133,10 +134,14 @@ static void refuse_arguments(tfhex_batch *out, tfhex_batch *second, const tfhex_
         RANGE, "of u8",
         tfhex_integer_apply_clear(stream, out, NULL, TFHEX_SHIFT_LEFT, a, 0, SIGNED(8), &(uint64_t){UINT64_MAX}, 1));
     REFUSED(ARGUMENT, "`c` is i8", tfhex_integer_multiply_divide(stream, out, a, a, some(SIGNED(8), 1)));
-    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, out, a, a, UNSIGNED(8)));
-    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, NULL, a, a, UNSIGNED(8)));
-    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, second, a, a, UNSIGNED(7)));
-    REFUSED(RANGE, "cannot count 3", tfhex_integer_find(stream, out, second, a, a, SIGNED(2)));
+    const tfhex_batch *sought = some(UNSIGNED(8), 1);
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, out, a, sought, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, NULL, a, sought, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "", tfhex_integer_find(stream, out, second, a, sought, UNSIGNED(7)));
+    REFUSED(RANGE, "cannot count 3", tfhex_integer_find(stream, out, second, a, sought, SIGNED(2)));
+    REFUSED(ARGUMENT, "3 values, but a search takes one", tfhex_integer_find(stream, out, second, a, a, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "3 values, but a search", tfhex_integer_find(stream, out, second, sought, a, UNSIGNED(8)));
+    REFUSED(ARGUMENT, "tfhex_integer_cast", tfhex_integer_apply(stream, out, TFHEX_ADD, a, some(SIGNED(8), 1)));
     REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, out, TFHEX_ADD, a, a));
     REFUSED(ARGUMENT, "", tfhex_integer_overflowing(stream, out, NULL, TFHEX_ADD, a, a));
     REFUSED(ARGUMENT, "", tfhex_integer_divide(stream, out, out, a, a));

@@ -89,6 +89,13 @@ __device__ inline void barrier(unsigned id) {
     asm volatile("barrier.sync %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
 }
 
+// The same for threads that all wait at one place. For a warp that may have diverged, ptxas 13.0 gives `barrier` a slow
+// path, in which an H100 has raised an illegal instruction. This has no such path.
+template <int THREADS>
+__device__ inline void aligned_barrier(unsigned id) {
+    asm volatile("barrier.sync.aligned %0, %1;" ::"r"(id), "n"(THREADS) : "memory");
+}
+
 // Counts the warp in at such a barrier, and goes on.
 template <int THREADS>
 __device__ inline void arrive(unsigned id) {

@@ -51,7 +51,7 @@ struct ClusterLink {
         if constexpr (SCOPE == Scope::WARP)
             __syncwarp();
         else if constexpr (FETCHER)
-            ptx::barrier<Tiling::THREADS>(1);
+            ptx::aligned_barrier<Tiling::THREADS>(1);
         else if constexpr (SCOPE == Scope::BLOCK || PASS != Tiling::LAST)
             __syncthreads();
         meanwhile();
@@ -153,21 +153,20 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants, Ke
     const auto meet = [] {
         if constexpr (Tiling::CLUSTER > 1)
             ptx::cluster_barrier();
-        else if constexpr (FETCHER) // which comes to it by another path
-            ptx::barrier<ALL_THREADS>(4);
         else
             __syncthreads();
     };
     // The others can be a step ahead of the fetcher, so they hand their stages back at two barriers in turn.
     const auto handover = [](unsigned step) { return 2 + step % 2; };
+    if (FETCHER) // before its path parts from the others'
+        meet();
     if (FETCHER && threadIdx.x >= Tiling::THREADS) {
         start();
-        __syncwarp();
-        meet();
         for (unsigned step = 0; step < job.steps; step++) {
             if (fetches)
                 keys.look_ahead(step + AHEAD);
-            ptx::barrier<ALL_THREADS>(handover(step));
+            __syncwarp();
+            ptx::aligned_barrier<ALL_THREADS>(handover(step));
             if (fetches)
                 refill(step);
         }
@@ -187,7 +186,10 @@ __device__ void rotate_by_cluster(const Job &job, const Constants &constants, Ke
     }
     if (BUNDLED && !FETCHER) // the first bundles were being made meanwhile
         start();
-    meet();
+    if constexpr (FETCHER)
+        ptx::aligned_barrier<Tiling::THREADS>(1); // which shows the compiler that each warp is whole
+    else
+        meet();
 
     // The body comes after the last power, so the loop ends on a rotation that nothing reads.
     const uint64_t *lwe = job.switched + smaller(slice.row, job.rows - 1) * (job.n + 1);

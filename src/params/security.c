@@ -31,7 +31,7 @@ static double best_estimate(const tfx_estimate *rows, size_t dimension, tfx_dist
     return best;
 }
 
-static double secret_security(size_t dimension, tfx_distribution noise) {
+static double estimated_bits(size_t dimension, tfx_distribution noise) {
     return fmax(best_estimate(tfx_estimates, dimension, noise), best_estimate(PACKING_ESTIMATES, dimension, noise));
 }
 
@@ -41,14 +41,14 @@ static double role_security(const tfhex_params *params, tfx_role role) {
     if (tfx_roles[role].choose(&spec, params) != TFHEX_OK)
         return INFINITY;
     if (spec.destination == TFHEX_PACKED)
-        return secret_security(list_dimension(spec.list), spec.noise);
-    return spec.destination == TFHEX_LWE_SMALL ? secret_security(params->lwe_dimension, params->lwe_noise)
-                                               : secret_security(large_dimension(params), params->glwe_noise);
+        return estimated_bits(list_dimension(spec.list), spec.noise);
+    return spec.destination == TFHEX_LWE_SMALL ? estimated_bits(params->lwe_dimension, params->lwe_noise)
+                                               : estimated_bits(large_dimension(params), params->glwe_noise);
 }
 
 /* No role has the secret of a dedicated public key as its destination, so that is counted apart. */
 double tfx_security_bits(const tfhex_params *params) {
-    double bits = secret_security(TFX_DEDICATED_DIMENSION, tfx_tuniform(TFX_DEDICATED_BOUND_LOG));
+    double bits = estimated_bits(TFX_DEDICATED_DIMENSION, tfx_tuniform(TFX_DEDICATED_BOUND_LOG));
     for (tfx_role role = 0; role < TFX_ROLES; role++)
         bits = fmin(bits, role_security(params, role));
     return bits;

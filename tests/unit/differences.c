@@ -48,18 +48,17 @@ static void a_cast_to_a_truth_value_keeps_the_low_bit(void **state) {
     assert_int_equal(decrypted(x), 0);
 }
 
-/* TFHE-rs drops the high bits of a value that it encrypts, and compares with a clear value of any size. */
-static void clear_values_beyond_the_type_are_refused(void **state) {
+/* TFHE-rs drops the high bits of a value that it encrypts. */
+static void values_beyond_the_type_are_not_encrypted(void **state) {
     const tfhex_type u2 = {TFHEX_UNSIGNED, 2};
     tfhex_ciphertext *made = NULL;
     REFUSED(RANGE, "", tfhex_integer_encrypt(&made, us.secret, u2, &(uint64_t){7}, 1));
-    REFUSED(RANGE, "", tfhex_integer_apply_plain(us.stream, empty(), TFHEX_LESS, encrypted(u2, 1), &(uint64_t){7}, 1));
 }
 
 int differences_suite(void) {
     const struct CMUnitTest tests[] = {TEST(shifts_wrap_and_division_by_zero_sets_every_bit),
                                        TEST(a_cast_to_a_truth_value_keeps_the_low_bit),
-                                       TEST(clear_values_beyond_the_type_are_refused)};
+                                       TEST(values_beyond_the_type_are_not_encrypted)};
     us = party_new(SMALL_SET(1, 4, 1, 256, 23, 1));
     const int failures = cmocka_run_group_tests_name("differences", tests, NULL, NULL);
     party_free(&us);

@@ -5,7 +5,7 @@
 namespace tfx::fused {
 
 Kernels bundled_kernels(Shape2048) {
-    return {{bundled_kernel<Block2048, 2, 12>(2550, Arithmetic::CANONICAL),
+    return {{bundled_kernel<Block2048, 2, 12>(2830, Arithmetic::CANONICAL),
              bundled_kernel<Block2048, 0>(3900, Arithmetic::CANONICAL), bundled_kernel<Two2048, 2>(1900),
              bundled_kernel<Four2048, 2>(1380), bundled_kernel<Eight2048, 2>(1200)}};
 }

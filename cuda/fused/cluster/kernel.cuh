@@ -97,7 +97,7 @@ struct ClassicKeys {
     const double2 *keys;
 
     __device__ const double2 *of(unsigned step, unsigned /* row */) const {
-        return keys + step * KeyLayout<Shape, false>::VALUES;
+        return keys + size_t(step) * KeyLayout<Shape, false>::VALUES; // in 32 bits, a step can take 4% longer
     }
 
     __device__ void look_ahead(unsigned /* step */) {} // it will soon be waited for

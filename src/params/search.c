@@ -31,7 +31,7 @@ enum {
 
 /* For each word that a step transforms or has in its GGSW: with cuFFT, and fused in a block or a cluster. */
 static const double CUFFT_WORD = 11e-12;
-static const double BLOCK_WORD[] = {0.7e-12, 3.1e-12}, CLUSTER_WORD[] = {2.5e-12, 5.4e-12}; /* classic, multi-bit */
+static const double BLOCK_WORD[] = {0.68e-12, 2.9e-12}, CLUSTER_WORD[] = {2.5e-12, 5.4e-12}; /* classic, multi-bit */
 
 /* For a whole step of the kernel that keeps its bundles in registers. */
 static const double HORNER_STEP = 19.3e-9;
